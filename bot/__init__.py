@@ -1,0 +1,1 @@
+"""whyred: why CI is red, and whether the pull request's author must act."""

@@ -1,0 +1,1 @@
+"""Routes, event handlers and tasks."""

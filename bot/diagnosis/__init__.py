@@ -1,0 +1,1 @@
+"""What failed in one job: cause, excerpt, tests and fingerprints."""

@@ -1,0 +1,109 @@
+"""What is known about one job. Every text in here is already redacted and bounded.
+
+The server stores a `Diagnosis` as JSON, so a new field needs a default.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.rules.model import Blame, Category
+
+Outcome = Literal["failed", "cancelled", "passed", "unknown"]
+Cancellation = Literal["fail-fast", "superseded", "person"]
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    level: str
+    message: str
+    title: str | None = None
+    path: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class JobFacts:
+    """What GitHub's API says about a job. It overrides what the log suggests."""
+
+    name: str | None = None
+    conclusion: str | None = None
+    steps: tuple[tuple[str, str | None], ...] = ()  # (name, conclusion), in order
+    annotations: tuple[Annotation, ...] = ()
+    self_hosted: bool = False
+    truncated: bool = False  # the caller holds only a part of the log
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    line: int  # 0 for text that is not in the log, such as an annotation
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    line: int
+    text: str
+    category: Category
+    blame: Blame
+    rule: str | None = None
+    title: str | None = None
+    advice: str | None = None
+    link: str | None = None
+    signals: tuple[str, ...] = ()  # why it won, in words
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """One of the separate things that failed in a job: a test, a compile error, a download."""
+
+    fingerprint: str | None  # None when the text is too generic to tell two failures apart
+    text: str
+    category: Category
+    blame: Blame
+    test: str | None = None
+    rule: str | None = None
+    context: tuple[Line, ...] = ()  # at most 6 lines that show it
+    reproduce: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A known signature that did not fail the job."""
+
+    line: int
+    text: str
+    rule: str
+    title: str | None = None
+    advice: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RunnerUp:
+    line: int
+    text: str
+    why_lost: str
+    rule: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    outcome: Outcome
+    job: str | None = None
+    step: str | None = None
+    truncated: bool = False
+    cause: Cause | None = None
+    excerpt: tuple[Line, ...] = ()  # at most 30 lines, in one or more runs
+    brief: tuple[Line, ...] = ()  # at most 10 lines, for the summary comment
+    failures: tuple[Failure, ...] = ()  # the cause's own comes first
+    more_failures: bool = False  # the job had failures beyond those kept
+    recovered: tuple[Failure, ...] = ()  # tests that failed, then passed inside the job
+    failed_tests: tuple[str, ...] = ()
+    flaky_tests: tuple[str, ...] = ()
+    reproduce: str | None = None
+    notes: tuple[Note, ...] = ()
+    runners_up: tuple[RunnerUp, ...] = ()
+    sure: bool = False  # a specific rule or a failed test explains it; a baseline would add nothing
+    wrapper_only: bool = False  # nothing was found beyond an exit code or a like line
+    gate: bool = False  # the job only reports that other jobs failed
+    cancellation: Cancellation | None = None
+    warnings: tuple[str, ...] = ()  # about the reading itself, such as a rule stopped for being slow

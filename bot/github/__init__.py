@@ -1,0 +1,1 @@
+"""Tokens, typed calls and log downloads."""

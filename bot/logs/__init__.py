@@ -1,0 +1,1 @@
+"""Bytes to clean, numbered lines, steps and jobs."""

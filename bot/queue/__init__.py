@@ -1,0 +1,1 @@
+"""Durable work: one interface, with embedded and Procrastinate back ends."""

@@ -1,0 +1,26 @@
+"""A rule, built in or from a repository. Plain data, so that loading the packs needs no pydantic."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Category = Literal[
+    "test", "build", "lint", "dependency", "config", "network", "runner", "resource", "timeout", "gpu", "other"
+]
+Blame = Literal["infra", "change", "unclear"]
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    id: str
+    title: str
+    category: Category = "other"
+    blame: Blame = "unclear"
+    contains: tuple[str, ...] = ()
+    match: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+    unless_match: tuple[str, ...] = ()
+    jobs: tuple[str, ...] = ()
+    advice: str | None = None
+    link: str | None = None
+    examples_match: tuple[str, ...] = ()
+    examples_no_match: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""Diagnoses and history to verdicts."""
