@@ -1,0 +1,108 @@
+"""Tells a rule that names one failure from a rule that would swallow unrelated ones.
+
+A pattern is tried on lines that no sound rule matches. Their variable parts are nonsense ("qzx"), so a pattern
+can only match them by their boilerplate.
+"""
+
+import string
+from collections.abc import Callable
+
+from bot.rules.model import Blame
+from bot.rules.patterns import compile_pattern
+from bot.rules.problems import quoted
+
+_MIN_LITERAL_CHARS = 3
+_BARE_WORDS = (
+    *("error", "errors", "failed", "failure", "fail", "fatal", "exception", "warning", "panic", "aborted"),
+    *("test", "tests", "build", "the", "not", "and", "for", "with", "from", "info", "debug", "passed"),
+    *("cannot", "could not", "unable to", "failed to", "not found", "invalid", "unexpected"),
+)
+_WRAPPER_LINES = (
+    *(f"Process completed with exit code {code}." for code in (1, 2)),
+    "##[error]Process completed with exit code 1.",
+    "Error: Process completed with exit code 1.",
+    "The operation was canceled.",
+    "##[error]The operation was canceled.",
+    "##[error]Executing the custom container implementation failed. "
+    "Please contact your self hosted runner administrator.",
+    "##[error]The process '/usr/bin/qzx' failed with exit code 1",
+    "ERROR: script returned exit code 1",
+    "ERROR: Job failed: exit code 1",
+    'The command "qzx" exited with 1.',
+    "error Command failed with exit code 1.",
+    "Command 'qzx' returned non-zero exit status 1.",
+    "exit status 1",
+    "Got exit code 1",
+    "qzx 1/1 failed!",
+    "make: *** [Makefile:1: qzx] Error 1",
+    "make: *** [Makefile:1: qzx] Error 2",
+    "ninja: build stopped: subcommand failed.",
+    "npm ERR! qzx",
+    "npm error qzx",
+    "BUILD FAILED in 1s",
+    "[INFO] BUILD FAILURE",
+    "FAILURE: Build failed with an exception.",
+    "Traceback (most recent call last):",
+    "=========== FAILURES ===========",
+    "=========== short test summary info ===========",
+    "=========== 1 failed, 1 passed in 1.00s ===========",
+)
+_SAYS_NOTHING = (
+    *_WRAPPER_LINES,
+    *(
+        form.format(word)
+        for bare in _BARE_WORDS
+        for word in (bare, bare.capitalize(), bare.upper())
+        for form in ("{}", "{}: qzx", "qzx {} qzx")
+    ),
+    *("", "    qzx", "[ERROR] qzx", "[INFO] qzx", "##[group]Run qzx", "qzx/qzx.qzx:1:1", "0123456789"),
+    *string.digits,
+    *string.punctuation,
+    " ".join(["qzx"] * 60),
+    "qzx" * 60,
+)
+# A rule may well name these, but not to excuse them.
+_EVERYDAY_FAILURES = (
+    "FAILED tests/test_qzx.py::test_qzx - AssertionError: qzx",
+    "E       assert qzx == xzq",
+    *(
+        f"{kind}Error: qzx"
+        for kind in ("Assertion", "Type", "Value", "Runtime", "Key", "Syntax", "Attribute")
+    ),
+    "java.lang.NullPointerException: qzx",
+    "--- FAIL: TestQzx (0.00s)",
+    "[  FAILED  ] Qzx.Qzx (0 ms)",
+    "test qzx ... FAILED",
+    "thread 'qzx' panicked at src/qzx.rs:1:1:",
+    "Error: expect(received).toBe(expected)",
+    "src/qzx.c:1:1: error: qzx",
+    "src/qzx.ts(1,1): error TS0000: qzx",
+    "error[E0000]: qzx",
+    "error: could not compile `qzx` (lib) due to 1 previous error",
+    "[ERROR] COMPILATION ERROR :",
+    "qzx.c:(.text+0x1): undefined reference to `qzx'",
+)
+
+
+def literal_too_broad(text: str, blame: Blame) -> str | None:
+    """Why a `contains` text is refused, or None."""
+    if len(text.strip()) < _MIN_LITERAL_CHARS:
+        return f"{quoted(text)} is too short: it matches nearly anything"
+    return _too_broad(text, lambda line: text in line, blame)
+
+
+def pattern_too_broad(pattern: str, blame: Blame) -> str | None:
+    """Why a `match` pattern is refused, or None."""
+    return _too_broad(pattern, compile_pattern(pattern).search, blame)
+
+
+def _too_broad(source: str, matches: Callable[[str], object], blame: Blame) -> str | None:
+    fix = "use words that only this failure prints"
+    if any(map(matches, _SAYS_NOTHING)):
+        wrapper = next(filter(matches, _WRAPPER_LINES), None)
+        example = f", such as {quoted(wrapper.replace('qzx', '…'))}" if wrapper else ""
+        return f"{quoted(source)} is too broad: it matches nearly anything that fails{example}; {fix}"
+    if blame == "infra" and (line := next(filter(matches, _EVERYDAY_FAILURES), None)):
+        example = quoted(line.replace("qzx", "…").replace("xzq", "…").replace("Qzx", "…"))
+        return f"{quoted(source)} is too broad for blame infra: it would excuse any {example}; {fix}"
+    return None
