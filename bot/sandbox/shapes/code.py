@@ -1,0 +1,152 @@
+"""Commits, comparisons, files and pushes."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from itertools import takewhile
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from bot.sandbox.shapes.accounts import timestamp, user
+from bot.sandbox.state import Commit, Json
+
+if TYPE_CHECKING:
+    from bot.sandbox.repository import Repository
+
+_MAX_BASE64_BYTES = 1024 * 1024
+
+
+def _person(commit: Commit) -> Json:
+    return {"name": commit.author, "email": f"{commit.author}@example.com"}
+
+
+def _blob_sha(content: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
+
+
+def _between(ancestor: Commit, head: Commit) -> list[Commit]:
+    return list(takewhile(lambda each: each is not ancestor, head.history()))[::-1]
+
+
+def simple_commit(commit: Commit) -> Json:
+    return {
+        "id": commit.sha,
+        "tree_id": commit.sha[::-1],
+        "message": commit.message,
+        "timestamp": timestamp(commit.date),
+        "author": _person(commit),
+        "committer": _person(commit),
+    }
+
+
+def commit(repo: Repository, commit: Commit) -> Json:
+    url = f"{repo.url}/commits/{commit.sha}"
+    signature = {**_person(commit), "date": timestamp(commit.date)}
+    parent = commit.parent
+    return {
+        "sha": commit.sha,
+        "node_id": f"Commit_{commit.sha}",
+        "url": url,
+        "html_url": f"{repo.html_url}/commit/{commit.sha}",
+        "comments_url": f"{url}/comments",
+        "author": user(repo.github, commit.author),
+        "committer": user(repo.github, commit.author),
+        "parents": [{"sha": parent.sha, "url": f"{repo.url}/commits/{parent.sha}"}] if parent else [],
+        "commit": {
+            "url": f"{repo.url}/git/commits/{commit.sha}",
+            "message": commit.message,
+            "author": signature,
+            "committer": signature,
+            "comment_count": 0,
+            "tree": {"sha": commit.sha[::-1], "url": f"{repo.url}/git/trees/{commit.sha[::-1]}"},
+        },
+    }
+
+
+def changed_file(repo: Repository, head: Commit, path: str, status: str) -> Json:
+    content = head.files.get(path, b"")
+    return {
+        "filename": path,
+        "status": status,
+        "sha": _blob_sha(content),
+        "additions": content.count(b"\n"),
+        "deletions": 0,
+        "changes": content.count(b"\n"),
+        "blob_url": f"{repo.html_url}/blob/{head.sha}/{quote(path)}",
+        "raw_url": f"{repo.html_url}/raw/{head.sha}/{quote(path)}",
+        "contents_url": f"{repo.url}/contents/{quote(path)}?ref={head.sha}",
+    }
+
+
+def comparison(repo: Repository, base: Commit, head: Commit) -> Json:
+    merge_base = head.merge_base(base)
+    ahead, behind = _between(merge_base, head), _between(merge_base, base)
+    html_url = f"{repo.html_url}/compare/{base.sha}...{head.sha}"
+    return {
+        "url": f"{repo.url}/compare/{base.sha}...{head.sha}",
+        "html_url": html_url,
+        "permalink_url": html_url,
+        "diff_url": f"{html_url}.diff",
+        "patch_url": f"{html_url}.patch",
+        "base_commit": commit(repo, base),
+        "merge_base_commit": commit(repo, merge_base),
+        "status": ("diverged" if behind else "ahead") if ahead else ("behind" if behind else "identical"),
+        "ahead_by": len(ahead),
+        "behind_by": len(behind),
+        "total_commits": len(ahead),
+        "commits": [commit(repo, each) for each in ahead[-250:]],
+        "files": [changed_file(repo, head, *change) for change in head.changes_since(merge_base).items()],
+    }
+
+
+def directory_entry(repo: Repository, commit: Commit, path: str) -> Json:
+    content = commit.files.get(path, b"")
+    url = f"{repo.url}/contents/{quote(path)}?ref={commit.sha}"
+    git_url = f"{repo.url}/git/blobs/{_blob_sha(content)}"
+    html_url = f"{repo.html_url}/blob/{commit.sha}/{quote(path)}"
+    return {
+        "type": "file" if path in commit.files else "dir",
+        "name": path.rpartition("/")[2],
+        "path": path,
+        "sha": _blob_sha(content),
+        "size": len(content),
+        "url": url,
+        "git_url": git_url,
+        "html_url": html_url,
+        "download_url": None,
+        "_links": {"self": url, "git": git_url, "html": html_url},
+    }
+
+
+def file(repo: Repository, commit: Commit, path: str) -> Json:
+    entry, content = directory_entry(repo, commit, path), commit.files[path]
+    if len(content) > _MAX_BASE64_BYTES:
+        return {**entry, "encoding": "none", "content": ""}
+    return {**entry, "encoding": "base64", "content": base64.encodebytes(content).decode()}
+
+
+def push(repo: Repository, branch: str, before: Commit | None, after: Commit) -> Json:
+    changes = after.changes_since(after.parent)
+    pushed = {
+        **simple_commit(after),
+        "distinct": True,
+        "url": f"{repo.html_url}/commit/{after.sha}",
+        **{
+            kind: [path for path, status in changes.items() if status == kind]
+            for kind in ("added", "modified", "removed")
+        },
+    }
+    return {
+        "ref": f"refs/heads/{branch}",
+        "before": before.sha if before else "0" * 40,
+        "after": after.sha,
+        "created": before is None,
+        "deleted": False,
+        "forced": before not in (None, after.parent),
+        "base_ref": None,
+        "compare": f"{repo.html_url}/compare/{after.sha}",
+        "commits": [pushed],
+        "head_commit": pushed,
+        "pusher": _person(after),
+    }

@@ -1,0 +1,214 @@
+"""Signs and sends webhooks, and loses, delays or repeats them on request."""
+
+from __future__ import annotations
+
+import asyncio
+import hmac
+import json
+import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlencode, urlsplit
+
+import aiohttp
+
+from bot.sandbox.shapes import accounts
+from bot.sandbox.state import Installation, Json
+
+if TYPE_CHECKING:
+    from bot.sandbox.repository import Repository
+    from bot.sandbox.server import Sandbox
+
+# An event is sent only to an installation that can read its subject.
+EVENT_PERMISSIONS = {
+    "check_run": "checks",
+    "issue_comment": "issues",
+    "pull_request": "pull_requests",
+    "push": "contents",
+    "repository": "metadata",
+    "workflow_job": "actions",
+    "workflow_run": "actions",
+}
+
+
+@dataclass(eq=False)
+class Webhook:
+    event: str
+    action: str | None
+    installation_id: int
+    repository_id: int | None
+    # Compressed, because a benchmark keeps tens of thousands.
+    packed: bytes = field(repr=False)
+    guid: str = field(default_factory=lambda: str(uuid.uuid4()))
+
+    @property
+    def payload(self) -> Any:
+        return json.loads(zlib.decompress(self.packed))
+
+
+@dataclass
+class Delivery:
+    id: int
+    webhook: Webhook
+    redelivery: bool
+    delivered_at: datetime
+    seconds: float
+    # 0 when there was no answer.
+    status: int
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+
+def is_loopback(url: str) -> bool:
+    return urlsplit(url).hostname in ("127.0.0.1", "::1", "localhost")
+
+
+class Webhooks:
+    def __init__(self, github: Sandbox) -> None:
+        self.form_encoded = False
+        self.timeout = 10.0
+        self.deliveries: list[Delivery] = []
+        self.held: list[Webhook] = []
+        self._github = github
+        self._holding = False
+        self._dropped_events: tuple[str, ...] | None = None
+        self._background: set[asyncio.Task[Any]] = set()
+        self._session: aiohttp.ClientSession | None = None
+
+    def hold(self) -> None:
+        """Keep webhooks in `held`, a list that may be reordered or edited, until `release`."""
+        self._holding = True
+
+    async def release(self, *, reverse: bool = False, at_once: bool = False) -> None:
+        held, self.held, self._holding = self.held[:: -1 if reverse else 1], [], False
+        if at_once:
+            await asyncio.gather(*map(self.send, held))
+        else:
+            await self.send(*held)
+
+    @contextmanager
+    def dropped(self, *events: str) -> Iterator[None]:
+        """Inside the block these events, or all, are never sent and leave no record."""
+        before, self._dropped_events = self._dropped_events, events
+        try:
+            yield
+        finally:
+            self._dropped_events = before
+
+    def last(self, event: str, action: str | None = None) -> Webhook:
+        for delivery in reversed(self.deliveries):
+            if delivery.webhook.event == event and action in (None, delivery.webhook.action):
+                return delivery.webhook
+        raise LookupError(f"no {event} webhook with action {action} was sent")
+
+    async def repeat(self, webhook: Webhook) -> Delivery:
+        """Deliver it again, with the same GUID."""
+        return await self._deliver(webhook, redelivery=True)
+
+    async def settle(self) -> None:
+        """Wait for the webhooks that API calls caused."""
+        while self._background:
+            await asyncio.wait(self._background)
+
+    def encode(self, webhook: Webhook) -> tuple[dict[str, str], bytes]:
+        """The signed headers and the body of a delivery."""
+        body = zlib.decompress(webhook.packed)
+        if self.form_encoded:
+            body = urlencode({"payload": body}).encode()
+        secret = self._github.secret.encode()
+        headers = {
+            "Content-Type": "application/x-www-form-urlencoded" if self.form_encoded else "application/json",
+            "User-Agent": "GitHub-Hookshot/sandbox",
+            "X-GitHub-Delivery": webhook.guid,
+            "X-GitHub-Event": webhook.event,
+            "X-GitHub-Hook-Installation-Target-ID": str(self._github.app.id),
+            "X-GitHub-Hook-Installation-Target-Type": "integration",
+            "X-Hub-Signature": "sha1=" + hmac.new(secret, body, "sha1").hexdigest(),
+            "X-Hub-Signature-256": "sha256=" + hmac.new(secret, body, "sha256").hexdigest(),
+        }
+        return headers, body
+
+    # The rest serves the sandbox's other modules.
+
+    def about_repository(self, event: str, repo: Repository, payload: Json, sender: str) -> Webhook | None:
+        """The webhook for an event, or None if GitHub would not tell the App."""
+        installation = self._github.installation_covering(repo)
+        if not installation or installation.suspended or event not in self._github.app.events:
+            return None
+        if EVENT_PERMISSIONS[event] not in installation.permissions:
+            return None
+        context = {
+            "repository": accounts.repository(repo),
+            "installation": accounts.identity("Installation", installation.id),
+        }
+        return self._build(event, context | payload, sender)
+
+    def about_installation(self, event: str, installation: Installation, payload: Json) -> Webhook | None:
+        context = {"installation": accounts.installation(self._github, installation)}
+        return self._build(event, context | payload, "maintainer")
+
+    async def send(self, *webhooks: Webhook | None) -> None:
+        for webhook in filter(None, webhooks):
+            if self._holding:
+                self.held.append(webhook)
+            elif self._github.webhook_url:
+                await self._deliver(webhook, redelivery=False)
+
+    def send_later(self, *webhooks: Webhook | None) -> None:
+        self._track(asyncio.create_task(self.send(*webhooks)))
+
+    def repeat_later(self, webhook: Webhook) -> None:
+        self._track(asyncio.create_task(self.repeat(webhook)))
+
+    async def close(self) -> None:
+        for task in self._background:
+            task.cancel()
+        await self.settle()
+        if self._session:
+            await self._session.close()
+
+    def _track(self, task: asyncio.Task[Any]) -> None:
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)
+
+    def _build(self, event: str, payload: Json, sender: str) -> Webhook | None:
+        if self._dropped_events == () or event in (self._dropped_events or ()):
+            return None
+        payload["sender"] = accounts.user(self._github, sender)
+        packed = zlib.compress(json.dumps(payload).encode(), 1)
+        repository_id = payload.get("repository", {}).get("id")
+        return Webhook(event, payload.get("action"), payload["installation"]["id"], repository_id, packed)
+
+    async def _deliver(self, webhook: Webhook, *, redelivery: bool) -> Delivery:
+        began = datetime.now(UTC)
+        status = await self._post(webhook)
+        seconds = (datetime.now(UTC) - began).total_seconds()
+        self.deliveries.append(
+            Delivery(len(self.deliveries) + 1, webhook, redelivery, began, seconds, status)
+        )
+        return self.deliveries[-1]
+
+    async def _post(self, webhook: Webhook) -> int:
+        url = self._github.webhook_url
+        # A manifest may name a public address, and nothing leaves this machine.
+        if not url or not is_loopback(url):
+            return 0
+        # Like GitHub, open a connection for each delivery.
+        self._session = self._session or aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(force_close=True)
+        )
+        headers, body = self.encode(webhook)
+        try:
+            async with (
+                asyncio.timeout(self.timeout),
+                self._session.post(url, data=body, headers=headers, allow_redirects=False) as response,
+            ):
+                return response.status
+        except (aiohttp.ClientError, TimeoutError):
+            return 0
