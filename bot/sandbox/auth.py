@@ -174,7 +174,8 @@ class Auth:
         if not isinstance(issued, int) or issued > now:
             raise ApiError(
                 401,
-                "'Issued at' claim ('iat') must be an Integer representing the time that the assertion was issued",
+                "'Issued at' claim ('iat') must be an Integer representing the time "
+                "that the assertion was issued",
             )
         if not isinstance(expires, int) or expires <= now:
             raise ApiError(

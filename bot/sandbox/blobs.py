@@ -78,5 +78,6 @@ def not_found() -> web.Response:
 
 
 def _error(status: int, code: str, message: str) -> web.Response:
-    text = f'<?xml version="1.0" encoding="utf-8"?><Error><Code>{code}</Code><Message>{message}</Message></Error>'
+    error = f"<Error><Code>{code}</Code><Message>{message}</Message></Error>"
+    text = f'<?xml version="1.0" encoding="utf-8"?>{error}'
     return web.Response(status=status, text=text, content_type="application/xml")

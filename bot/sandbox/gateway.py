@@ -23,8 +23,7 @@ if TYPE_CHECKING:
     from bot.sandbox.repository import Repository
     from bot.sandbox.server import Sandbox
 
-# The sandbox's shapes are those of this version, so it refuses every other.
-API_VERSION = "2022-11-28"
+_API_VERSIONS = (None, "2022-11-28", "2026-03-10")
 _REPOSITORY_PREFIXES = ("/repos/{owner}/{name}", r"/repositories/{repository_id:\d+}")
 
 
@@ -47,6 +46,7 @@ def blob_application(github: Sandbox) -> web.Application:
 
 async def _serve_api(github: Sandbox, route: Route | None, request: web.Request) -> web.StreamResponse:
     record = await _record(request, github.api_prefix)
+    record.route = route.path if route else None
     github.requests.append(record)
 
     async def proceed() -> web.StreamResponse:
@@ -99,9 +99,9 @@ def _answer(
     if not request.headers.get("User-Agent"):
         raise ApiError(
             403,
-            "Request forbidden by administrative rules. Please make sure your request has a User-Agent header",
+            "Please make sure your request has a User-Agent header",
         )
-    if (version := request.headers.get("X-GitHub-Api-Version", API_VERSION)) != API_VERSION:
+    if (version := request.headers.get("X-GitHub-Api-Version")) not in _API_VERSIONS:
         raise ApiError(400, f"Unsupported 'X-GitHub-Api-Version' header: {version}")
     caller = github.auth.identify(request.headers.get("Authorization"))
     quota, limit = github.auth.quota(caller), github.rate_limit

@@ -175,3 +175,5 @@ class RecordedRequest:
     time: float
     # None until it is answered.
     status: int | None = None
+    # The route that it fits, such as "/pulls/{id}": a key for counting calls.
+    route: str | None = None

@@ -63,6 +63,13 @@ def get_run(call: Call) -> web.Response:
     return web.json_response(actions.run(_run(call)))
 
 
+@routes("GET", "/actions/runs/{id}/artifacts", "actions")
+def list_artifacts(call: Call) -> web.Response:
+    """Runs have none, but `gh run view` insists on asking."""
+    _run(call)
+    return web.json_response({"total_count": 0, "artifacts": []})
+
+
 @routes("GET", "/actions/runs/{id}/jobs", "actions")
 def list_jobs(call: Call) -> web.Response:
     run = _run(call)

@@ -5,8 +5,15 @@ from aiohttp import web
 from bot.sandbox.errors import ApiError, found
 from bot.sandbox.routes.call import Call, Routes
 from bot.sandbox.shapes import code, pulls
+from bot.sandbox.state import Json
 
 routes = Routes()
+
+
+def _for_version(call: Call, pull: Json) -> Json:
+    if call.request.headers.get("X-GitHub-Api-Version") == "2026-03-10":
+        del pull["merge_commit_sha"], pull["assignee"]
+    return pull
 
 
 @routes("GET", "/pulls", "pull_requests")
@@ -24,12 +31,12 @@ def list_pulls(call: Call) -> web.Response:
         chosen.sort(key=lambda pull: pull.updated_at)
     if call.query.get("direction", "desc" if sort == "created" else "asc") == "desc":
         chosen.reverse()
-    return call.page(chosen, pulls.listed_pull)
+    return call.page(chosen, lambda pull: _for_version(call, pulls.listed_pull(pull)))
 
 
 @routes("GET", "/pulls/{id}", "pull_requests")
 def get_pull(call: Call) -> web.Response:
-    return web.json_response(pulls.pull(found(call.repo.pulls.get(call.number()))))
+    return web.json_response(_for_version(call, pulls.pull(found(call.repo.pulls.get(call.number())))))
 
 
 @routes("GET", "/pulls/{id}/files", "pull_requests")
@@ -51,4 +58,4 @@ def list_pulls_of_commit(call: Call) -> web.Response:
         for pull in call.repo.pulls_by_sha.get(commit.sha, [])
         if pull.merge_commit or (pull.state == "open" and pull.head_repo is call.repo)
     ]
-    return call.page(chosen, pulls.listed_pull)
+    return call.page(chosen, lambda pull: _for_version(call, pulls.listed_pull(pull)))
