@@ -1,0 +1,10 @@
+messages:
+  # PyTorch wraps the real error in one that only names the input.
+  - {before: '^Exception: Caused by sample input', match: '^[\w.]*(?:Error|Exception|Failed): .*', pick: last}
+  - {after: '^\s*File ".*", line \d+', pick: last, match: '^(?:[A-Za-z_]\w*\.|<locals>\.)*_?[A-Z]\w*(?:: .*)?$'}
+  - {match: '^[\w.]*(?:Error|Exception)\b.*', pick: last}
+  - {match: '^Expected(?::| nothing)|^Exception raised:'}  # doctest
+locations:
+  - {match: '^\s*File "(?P<file>[^"]+)", line (?P<line>\d+)', pick: last}
+generic: '^Expected|^Exception raised|(?:^|: )assert (?:False|None|not True)$|:$|^[\w.]+$|\.\.\.|are not (?:close|equal)'
+values_end: '^Traceback |^\s*File "|^During handling|^The above exception|^To execute this test|: DocTestFailure$'

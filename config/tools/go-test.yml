@@ -1,0 +1,29 @@
+# go test and gotestsum. With -v a test's output stands above its result, and without it below.
+scope_follows: true
+subtest_separator: /
+marks:
+  - {match: '^ *--- FAIL: (?P<name>\S+) \(', means: failed, detail: around}
+  - {match: '^=== FAIL: (?P<scope>\S+) (?P<name>[A-Z]\S*) \(', means: mentioned, detail: after}
+  - {match: '^FAIL (?P<scope>\S+?)\.(?P<name>(?:Test|Example|Fuzz)\S*) \(', means: failed}
+  - {match: '^PASS (?P<scope>\S+?)\.(?P<name>(?:Test|Example|Fuzz)\S*) \(re-run \d+\)', means: passed}
+  - {match: '^FAIL\t(?P<scope>\S+)\s+[\d.]+s|^FAIL (?P<scope2>[\w./-]+)(?: \([\d.]+m?s\))?$', means: scope}
+  - {match: '^panic: test timed out after ', section: timeout}
+  - {within: timeout, match: '^\t\t(?P<name>(?:Test|Example|Fuzz)\S*) \(\w[\w.]*\)$', means: failed, says: 'panic: test timed out'}
+  - {within: timeout, match: '^goroutine \d', section: ''}
+own_output: '^=== (?:RUN|CONT|NAME) +(?P<name>\S+)'
+detail_ends: '^ *(?:--- (?:PASS|SKIP)|=== [A-Z]|FAIL\b|PASS\b|ok\s|DONE \d)'
+messages:
+  - {match: '^\s+Error: +\t?(?P<text>.*\S)'}  # testify
+  - {match: '^(?P<text>panic: .*?)(?: \[recovered.*\])?$'}
+  - {match: '^\s+\S+_test\.go:\d+: (?P<text>.*\S)', pick: last}
+  - {match: '^\s+\S+\.go:\d+: (?P<text>.*\S)', pick: last}
+  - {match: '^got:$'}
+  - {match: '^\s+\S.*', weak: true}
+locations:
+  - {match: '^\s+Error Trace:\s+(?P<file>\S+\.go):(?P<line>\d+)'}
+  - {match: '^\t(?P<file>\S+\.go):(?P<line>\d+)(?: \+0x\w+)?$'}
+  - {match: '^\s+(?P<file>\S+\.go):(?P<line>\d+):', pick: last}
+generic: ':$|^Should |^Condition never|^An error is expected'
+values: '^ {8,}(?:\t *\t|\tMessages: +\t)?(?P<text>[^\s].*)'
+values_end: '^\s+(?:Diff:|Test: )|\.go:\d+|^goroutine '
+reproduce: ['go test {scope|package} -run {name|levels}', 'go test ./... -run {name|levels}']

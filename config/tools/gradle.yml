@@ -1,0 +1,10 @@
+# The test-retry plug-in prints no mark of its own: a test that fails, then passes, in a build that succeeds.
+extends: jvm
+follows: true
+marks:
+  - {match: '^(?P<name>(?P<class>[\w.$]+) > (?P<method>\w+)(?:[(\[].*)?) FAILED$', means: failed, detail: after}
+  - {match: '^(?P<name>(?:(?P<class>[\w.$]+)|[^\s>].*?) > .*) FAILED$', means: failed, detail: after}
+  - {match: '^(?P<name>[^\s>].* > .*) PASSED$', means: repeated}
+  - {match: '^BUILD SUCCESSFUL\b', means: finished}
+detail_ends: '^\S'
+reproduce: ['./gradlew test --tests {class}.{method}', './gradlew test --tests {class}']
