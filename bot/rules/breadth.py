@@ -1,6 +1,6 @@
 """Tells a rule that names one failure from a rule that would swallow unrelated ones.
 
-A pattern is tried on lines that no sound rule matches. Their variable parts are nonsense ("qzx"), so a pattern
+A pattern is tried on lines that no sound rule matches. Their variable parts are nonsense ("qzx"), so it
 can only match them by their boilerplate.
 """
 

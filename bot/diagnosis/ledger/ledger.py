@@ -96,9 +96,9 @@ def _unwrapped(found: list[_Found]) -> list[_Found]:
         spans = [sighting.detail.span for sighting in outer.entry.evidence if sighting.detail]
         for inner in found:
             if inner.tool is not outer.tool and any(inner.entry.failed_at in span for span in spans):
-                message = inner.test if inner.test.message else outer.test
+                shown = inner.test if inner.test.message else outer.test
                 inner.test = replace(
-                    message, id=inner.test.id, tool=outer.test.tool, reproduce=outer.test.reproduce
+                    shown, id=inner.test.id, tool=outer.tool.name, reproduce=outer.test.reproduce
                 )
                 inner.flaky = outer.flaky
                 wrappers.add(outer)

@@ -1,4 +1,4 @@
-"""Loads `config/tools/`. Only the index is read at start-up; a tool's file waits until its trigger is seen."""
+"""Loads `config/tools/`. Only the index is read at start-up; a tool's file waits for its trigger."""
 
 import re
 from dataclasses import dataclass, field
