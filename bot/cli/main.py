@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import explain, rules
+from bot.cli import comment, explain, rules, serve
 
 app = typer.Typer(
     help="Why CI is red, and whether you must act.",
@@ -10,7 +10,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(serve.serve)
+app.command()(serve.worker)
 app.command()(explain.explain)
+app.command()(comment.comment)
 app.add_typer(rules.app, name="rules")
 
 

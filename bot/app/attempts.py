@@ -1,0 +1,102 @@
+"""Jobs of Actions and checks of other CI systems in one shape, each with its earlier attempts. No I/O."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.github.models import CheckRun, Job, Run
+from bot.triage.model import RED
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    key: str  # the same for the copies that a partial re-run makes
+    source: Job | CheckRun
+    run: Run | None = None
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def url(self) -> str:
+        return self.source.html_url or (self.run.html_url if self.run else "")
+
+    @property
+    def ended(self) -> bool:
+        return self.source.status == "completed"
+
+    @property
+    def conclusion(self) -> str | None:
+        return self.source.conclusion if self.ended else None
+
+    @property
+    def is_red(self) -> bool:
+        return self.conclusion in RED
+
+    @property
+    def started_at(self) -> float:
+        return _seconds(self.source.started_at)
+
+    @property
+    def at(self) -> float:
+        created = self.run.created_at if self.run else None
+        return _seconds(self.source.completed_at or self.source.started_at or created)
+
+    @property
+    def seconds(self) -> float:
+        return max(self.at - self.started_at, 0) if self.started_at else 0
+
+
+@dataclass(frozen=True, slots=True)
+class JobHistory:
+    latest: Attempt
+    earlier: tuple[Attempt, ...] = ()  # its failed earlier attempts, oldest first
+
+    @property
+    def passed_on_rerun(self) -> bool:
+        return self.latest.conclusion == "success" and bool(self.earlier)
+
+
+def job_histories(run: Run, jobs: Iterable[Job]) -> list[JobHistory]:
+    """`jobs` are those of all the run's attempts."""
+    twins = Counter[object]()
+    by_name: dict[str, dict[int, list[Attempt]]] = defaultdict(lambda: defaultdict(list))
+    for job in sorted(jobs, key=lambda job: job.id):
+        # Two jobs may share a name and a start; their order then tells them apart.
+        twins[job.run_attempt, job.name, job.started_at] += 1
+        key = _key(
+            run.id, job.name, _seconds(job.started_at), twins[job.run_attempt, job.name, job.started_at]
+        )
+        by_name[job.name][job.run_attempt].append(Attempt(key, job, run))
+    histories = []
+    for attempts in by_name.values():
+        rounds = [attempts[number] for number in sorted(attempts)]
+        # With several jobs of one name, nothing says which is the re-run of which.
+        earlier = [only for (only,) in rounds[:-1]] if all(len(same) == 1 for same in rounds) else []
+        histories += [_history(latest, earlier) for latest in rounds[-1]]
+    return histories
+
+
+def check_histories(checks: Iterable[CheckRun], own_app_id: int | None) -> list[JobHistory]:
+    by_name: dict[object, list[Attempt]] = defaultdict(list)
+    for check in sorted(checks, key=lambda check: check.id):
+        if check.is_third_party(own_app_id):
+            key = _key("check", check.id, _seconds(check.completed_at))
+            by_name[check.app and check.app.id, check.name].append(Attempt(key, check))
+    return [_history(attempts[-1], attempts[:-1]) for attempts in by_name.values()]
+
+
+def _history(latest: Attempt, earlier: Sequence[Attempt]) -> JobHistory:
+    failed = {a.key: a for a in earlier if a.conclusion in ("failure", "timed_out") and a.key != latest.key}
+    return JobHistory(latest, tuple(failed.values()))
+
+
+def _key(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+
+
+def _seconds(moment: datetime | None) -> float:
+    return moment.timestamp() if moment else 0

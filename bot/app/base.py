@@ -1,0 +1,195 @@
+"""The same job on the base branch, fetched on demand, so that it works on the day of installation."""
+
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import ParamSpec, TypeVar, cast
+
+from bot.app.attempts import Attempt, check_histories, job_histories
+from bot.app.records import Records
+from bot.app.services import Scope
+from bot.diagnosis.baseline import Baseline
+from bot.github.errors import Refused, Unavailable
+from bot.github.models import Run
+from bot.store import jobs
+from bot.store.jobs import Origin
+from bot.triage.model import FAILED, BaseResult
+from bot.triage.shards import without_shard
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+RUNS_LISTED = 30
+COMMITS_TRIED = 5
+SHARDS_READ = 10
+BASELINES_PER_REFRESH = 8
+
+_BRANCH_EVENTS = ("push", "schedule", "workflow_dispatch")
+
+
+@dataclass(frozen=True, slots=True)
+class OnBase:
+    """The shards of one job on one commit of the base branch."""
+
+    origin: Origin
+    shards: list[Attempt]
+
+    @property
+    def failed(self) -> list[Attempt]:
+        return [shard for shard in self.shards if shard.conclusion in FAILED]
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.shards) and all(shard.conclusion == "success" for shard in self.shards)
+
+
+class Base:
+    """Lives for one task, and asks GitHub for nothing twice."""
+
+    def __init__(self, scope: Scope, records: Records, branch: str) -> None:
+        self._scope = scope
+        self._records = records
+        self._branch = branch
+        self._answers: dict[object, object] = {}
+        self._baselines_left = BASELINES_PER_REFRESH
+
+    async def compare(self, attempt: Attempt) -> BaseResult:
+        try:
+            return await self._compare(attempt)
+        except (Refused, Unavailable) as error:
+            why = "GitHub would not list its runs"
+            return BaseResult(
+                self._branch, "unknown", why_unknown=why, provisional=isinstance(error, Unavailable)
+            )
+
+    async def baseline_for(self, attempt: Attempt) -> Baseline | None:
+        """The digest of the job's last green log."""
+        try:
+            async for found in self._results(attempt, await self._base_time(attempt)):
+                green = [shard for shard in found.shards if shard.conclusion == "success" and shard.run]
+                if green:
+                    return await self._digest(min(green, key=lambda shard: shard.name != attempt.name))
+        except (Refused, Unavailable):
+            pass  # the diagnosis is then made without one
+        return None
+
+    async def _compare(self, attempt: Attempt) -> BaseResult:
+        provisional = False
+        async for found in self._results(attempt, await self._base_time(attempt)):
+            provisional |= any(not shard.ended for shard in found.shards)
+            if found.passed or found.failed:
+                shard = (found.failed or found.shards)[0]
+                result = BaseResult(
+                    self._branch, "passed", found.origin.sha, shard.url, shard.at, provisional=provisional
+                )
+                return result if found.passed else await self._with_failures(result, found, attempt)
+        why = "the job is still running there" if provisional else "the job has no recent result there"
+        return BaseResult(self._branch, "unknown", why_unknown=why, provisional=provisional)
+
+    async def _with_failures(self, result: BaseResult, found: OnBase, attempt: Attempt) -> BaseResult:
+        failed = sorted(found.failed, key=lambda shard: shard.name != attempt.name)[:SHARDS_READ]
+        records = [await self._records.read(shard, found.origin, self.baseline_for) for shard in failed]
+        fingerprints = {
+            f.fingerprint for record in records for f in record.diagnosis.failures if f.fingerprint
+        }
+        result = replace(
+            result,
+            state="failed",
+            url=failed[0].url,
+            fingerprints=frozenset(fingerprints),
+            provisional=result.provisional or any(record.gap == "not_yet" for record in records),
+        )
+        async for newest in self._results(attempt, None):
+            if newest.passed or newest.failed:
+                is_later = newest.origin.sha != found.origin.sha
+                return replace(result, fixed_in=newest.origin.sha) if newest.passed and is_later else result
+        return result
+
+    async def _base_time(self, attempt: Attempt) -> datetime:
+        """Base is the branch's tip at this time."""
+        run = attempt.run
+        if run is None:
+            return datetime.fromtimestamp(attempt.started_at or attempt.at, UTC)
+        if run.event not in _BRANCH_EVENTS or self._is_on_branch(run):
+            return run.created_at  # it tested a merge with the tip
+        api = self._scope.api
+        forked_at = await self._once(api.merge_base, self._branch, run.head_sha)
+        its_runs = await self._once(api.runs_of_commit, forked_at.sha)
+        pushed = [r.created_at for r in its_runs if r.event == "push" and self._is_on_branch(r)]
+        return max(pushed, default=forked_at.commit.committer.date)
+
+    async def _results(self, attempt: Attempt, until: datetime | None) -> AsyncIterator[OnBase]:
+        """Newest first."""
+        name = without_shard(attempt.name)
+        commits = self._runs(attempt.run.workflow_id, until) if attempt.run else self._checks(until)
+        async for origin, attempts in commits:
+            yield OnBase(
+                origin, [a for a in attempts if without_shard(a.name) == name and a.conclusion != "skipped"]
+            )
+
+    async def _runs(
+        self, workflow: int, until: datetime | None
+    ) -> AsyncIterator[tuple[Origin, list[Attempt]]]:
+        listed = await self._once(self._scope.api.runs_on_branch, workflow, self._branch, until, RUNS_LISTED)
+        runs = [
+            run for run in listed if self._is_on_branch(run) and (until is None or run.created_at <= until)
+        ]
+        for run in sorted(runs, key=lambda run: (run.created_at, run.id), reverse=True)[:COMMITS_TRIED]:
+            yield origin_on_branch(run), await self._once(self._jobs, run)
+
+    async def _jobs(self, run: Run) -> list[Attempt]:
+        cache, key = (
+            self._scope.services.ended_runs,
+            (self._scope.repo.id, run.id, run.run_attempt, run.updated_at),
+        )
+        if (listed := cache.get(key)) is None:
+            listed = await self._scope.api.jobs_of_all_attempts(run.id)
+            if run.ended and 0 < len(listed) <= cache.maxsize:
+                cache[key] = listed
+        return [history.latest for history in job_histories(run, listed)]
+
+    async def _checks(self, until: datetime | None) -> AsyncIterator[tuple[Origin, list[Attempt]]]:
+        api = self._scope.api
+        for commit in await self._once(api.commits, self._branch, until, COMMITS_TRIED):
+            checks = await self._once(api.check_runs, commit.sha)
+            histories = check_histories(checks, self._scope.settings.gh_app_id)
+            author = commit.author.login if commit.author else ""
+            yield Origin(commit.sha, None, author, False), [history.latest for history in histories]
+
+    async def _digest(self, green: Attempt) -> Baseline | None:
+        scope = self._scope
+        name = f"{green.run and green.run.workflow_id}:{self._branch}:{green.name}"
+        async with scope.services.lock("baseline", scope.repo.id, name):
+            if stored := await scope.query(jobs.baseline, name, green.source.id):
+                return Baseline.from_bytes(stored)
+            if self._baselines_left == 0:
+                return None
+            self._baselines_left -= 1
+            baseline = await self._records.reader.digest(green.source.id)
+            await scope.query(jobs.save_baseline, name, green.source.id, baseline.to_bytes(), time.time())
+            return baseline
+
+    def _is_on_branch(self, run: Run) -> bool:
+        return is_on_branch(run, self._scope.repo.id, self._branch)
+
+    async def _once(self, ask: Callable[P, Awaitable[T]], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        question = (ask.__name__, repr(args), repr(kwargs))
+        async with self._scope.services.lock(id(self), question):
+            if question not in self._answers:
+                try:
+                    self._answers[question] = await ask(*args, **kwargs)
+                except (Refused, Unavailable) as error:
+                    self._answers[question] = error
+        if isinstance(answer := self._answers[question], Exception):
+            raise answer
+        return cast(T, answer)
+
+
+def is_on_branch(run: Run, repository_id: int, branch: str) -> bool:
+    # A fork's branch may have the same name.
+    return run.head_branch == branch and run.event in _BRANCH_EVENTS and run.is_from(repository_id)
+
+
+def origin_on_branch(run: Run) -> Origin:
+    return Origin(run.head_sha, None, run.actor.login if run.actor else "", from_fork=False)

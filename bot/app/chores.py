@@ -1,0 +1,83 @@
+"""What happens without a webhook: missed deliveries, pull requests left pending, and pruning."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+import structlog
+from sqlalchemy.exc import DBAPIError
+
+from bot.app.handlers import ROUTES
+from bot.app.inbox import Inbox
+from bot.app.services import Services
+from bot.github.errors import Refused
+from bot.github.models import Delivery
+from bot.queue.work import Priority, Work
+from bot.store import deliveries, pulls, repositories, upkeep
+
+SWEPT_AT_ONCE = 500
+REDELIVERY_WINDOW = 3 * 86400
+# GitHub lists a delivery some time after it failed.
+REDELIVERY_OVERLAP = 600
+PRUNE_SECONDS = 3600
+
+log = structlog.get_logger()
+
+
+async def keep_asking_for_chores(services: Services) -> None:
+    """Every worker asks; the queue merges the requests."""
+
+    def plan(inbox: Inbox) -> None:
+        for name in CHORES:
+            inbox.queue.put(inbox.connection, Work(name, key=name, priority=Priority.BACKGROUND))
+
+    while True:
+        with suppress(DBAPIError):  # the queue reports that
+            await services.ask(plan)
+        await asyncio.sleep(services.settings.whyred_sweep_seconds)
+
+
+async def sweep(services: Services) -> None:
+    def plan(inbox: Inbox) -> None:
+        for watched in pulls.due_for_sweep(inbox.connection, inbox.now, SWEPT_AT_ONCE):
+            repo, number = repositories.get(inbox.connection, watched.repository_id), watched.number
+            abandoned = inbox.now - watched.asked_at > pulls.SWEEP_SECONDS
+            again = None if abandoned else inbox.now + inbox.settings.whyred_sweep_seconds
+            pulls.change(inbox.connection, watched.repository_id, number, sweep_at=again)
+            if repo:
+                inbox.ask(repo, "refresh", number, priority=Priority.BACKGROUND, number=number)
+
+    await services.ask(plan)
+
+
+async def redeliver(services: Services) -> None:
+    """GitHub does not retry a failed delivery unless it is asked to."""
+    database, client, started = services.database, services.app.client, time.time()
+    checked = await database.run(upkeep.last_done, "redeliver")
+    since = max(checked - REDELIVERY_OVERLAP, started - REDELIVERY_WINDOW)
+    failed: dict[str, Delivery] = {}
+    async for delivery in client.each(Delivery, "/app/hook/deliveries", status="failure"):
+        if delivery.delivered_at.timestamp() < since:
+            break
+        if (delivery.event, delivery.action) in ROUTES and not 200 <= delivery.status_code < 300:
+            failed.setdefault(delivery.guid, delivery)
+    # Oldest first, except that Actions' own check runs, which we ignore, cannot be told from others here.
+    for delivery in sorted(failed.values(), key=lambda d: (d.event == "check_run", d.delivered_at)):
+        if await database.run(deliveries.should_ask_again, delivery.guid, delivery.id):
+            with suppress(Refused):
+                await client.post(f"/app/hook/deliveries/{delivery.id}/attempts", data=b"")
+            await database.run(deliveries.note_asked_again, delivery.guid, delivery.id, time.time())
+            log.info("redelivery_requested", guid=delivery.guid)
+            await asyncio.sleep(services.settings.whyred_write_gap_seconds / 2)
+    await database.run(upkeep.note_done, "redeliver", started)
+
+
+async def prune(services: Services) -> None:
+    database, now = services.database, time.time()
+    if now - await database.run(upkeep.last_done, "prune") >= PRUNE_SECONDS:
+        while await database.run(upkeep.prune_some, now, services.settings.whyred_retention_days):
+            pass
+        await database.run(upkeep.note_done, "prune", now)
+
+
+CHORES = {"sweep": sweep, "redeliver": redeliver, "prune": prune}

@@ -1,0 +1,111 @@
+"""The check run on a pull request that changes the configuration.
+
+The proposed file is only ever tried out here. Nothing made with it is stored or reaches a comment.
+"""
+
+import asyncio
+import time
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import structlog
+from sqlalchemy import Connection
+
+from bot.app.reading import Reader
+from bot.app.refresh import fetch_pull
+from bot.app.repo_config import CONFIG_PATHS, Rules, parse, read_config
+from bot.app.services import Scope
+from bot.github.errors import Refused
+from bot.render.config_check import mistakes_output, replay_output
+from bot.rules.globs import matches_any
+from bot.rules.loader import Problem, check_config
+from bot.store import history, jobs
+from bot.store.jobs import JobRecord
+from bot.triage.model import Case, Judgement, Verdict
+from bot.triage.verdicts import judge
+
+CHECK_NAME = "whyred configuration"
+REPLAYED = 20
+REPLAY_DAYS = 14
+
+log = structlog.get_logger()
+
+
+async def check_proposed_config(scope: Scope, number: int) -> None:
+    changed = [f.filename async for f in scope.api.changed_files(number) if f.status != "removed"]
+    path = next((path for path in CONFIG_PATHS if path in changed), None)
+    if path is None:
+        return
+    sha = (await fetch_pull(scope, number)).head.sha
+    existing = await scope.api.check_runs(sha, CHECK_NAME)
+    if any(check.app and check.app.id == scope.settings.gh_app_id for check in existing):
+        return
+    conclusion, output = await _review(scope, path, sha)
+    if scope.settings.whyred_dry_run:
+        log.info("dry_run_check", pull=number, conclusion=conclusion, title=output["title"])
+        return
+    await scope.api.create_check_run(
+        {
+            "name": CHECK_NAME,
+            "head_sha": sha,
+            "status": "completed",
+            "conclusion": conclusion,
+            "output": output,
+        }
+    )
+
+
+async def _review(scope: Scope, path: str, sha: str) -> tuple[str, dict[str, Any]]:
+    try:
+        data = await scope.api.file(path, sha)
+    except Refused as refusal:
+        if refusal.lacks_permission:
+            raise
+        return "failure", mistakes_output(path, [Problem(1, refusal.message)])
+    if data is None:
+        return "failure", mistakes_output(path, [Problem(1, "this is not a regular file")])
+    if problems := await asyncio.to_thread(check_config, data):
+        return "failure", mistakes_output(path, problems)
+    current, proposed = await read_config(scope), await asyncio.to_thread(parse, path, data)
+    replayed = []
+    for record in await scope.query(_recent_failures):
+        if now := await _judge_under(scope, current, record):
+            replayed.append((now, await _judge_under(scope, proposed, record)))
+    return "success", replay_output(replayed)
+
+
+async def _judge_under(scope: Scope, rules: Rules, record: JobRecord) -> Judgement | None:
+    if matches_any(record.name, rules.config.ignore_jobs):
+        return None
+    if record.rules_digest != rules.book.digest and record.job_id:
+        reader = Reader(scope.api, rules.book, scope.settings.max_log_bytes)
+        async with scope.services.log_slots:
+            reading = await reader.read_log(record.job_id, record.facts)
+        if not reading.gap:
+            record = replace(record, diagnosis=reading.diagnosis)
+    evidence = await scope.query(history.evidence, record.origin, record.diagnosis.failures, record.at)
+    case = Case(
+        record.name,
+        record.url,
+        record.conclusion,
+        record.diagnosis,
+        record.at,
+        gap=record.gap,
+        evidence=evidence,
+    )
+    return judge(case, rules.config)
+
+
+def _recent_failures(connection: Connection, repository_id: int) -> list[JobRecord]:
+    """One job for each different failure, leaving out those whose verdict did not come from the rules."""
+    different: dict[object, JobRecord] = {}
+    for record in islice(jobs.since(connection, repository_id, time.time() - REPLAY_DAYS * 86400), 1000):
+        if record.diagnosis.outcome == "failed" and record.verdict not in (
+            Verdict.BROKEN_ON_BASE,
+            Verdict.LEFT_OUT,
+        ):
+            different.setdefault(
+                (record.name, *(f.fingerprint or f.text for f in record.diagnosis.failures)), record
+            )
+    return list(different.values())[:REPLAYED]

@@ -1,0 +1,70 @@
+"""Webhook payloads as typed events."""
+
+from bot.app.repo_config import CONFIG_PATHS
+from bot.github.models import CheckRun, Comment, Id, Identified, Job, Model, Pull, Repository, Run
+from bot.store.repositories import Repo
+
+
+class Event(Model):
+    action: str = ""
+    installation: Identified
+
+
+class RepositoryEvent(Event):
+    repository: Repository
+
+    @property
+    def repo(self) -> Repo:
+        found = self.repository
+        return Repo(found.id, self.installation.id, found.full_name, found.default_branch or "main")
+
+
+class JobEvent(RepositoryEvent):
+    workflow_job: Job | None  # GitHub has sent null
+
+
+class RunEvent(RepositoryEvent):
+    workflow_run: Run | None
+
+
+class CheckEvent(RepositoryEvent):
+    check_run: CheckRun
+
+
+class PullWithCounts(Pull):
+    comments: int = 0
+
+
+class PullEvent(RepositoryEvent):
+    pull_request: PullWithCounts
+
+
+class Issue(Model):
+    number: Id
+    pull_request: dict[str, object] | None = None
+
+
+class CommentEvent(RepositoryEvent):
+    issue: Issue
+    comment: Comment
+
+
+class PushedCommit(Model):
+    added: tuple[str, ...] = ()
+    modified: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+
+
+class PushEvent(RepositoryEvent):
+    ref: str
+    forced: bool = False
+    commits: tuple[PushedCommit, ...] = ()
+
+    @property
+    def may_change_config(self) -> bool:
+        paths = {path for commit in self.commits for path in commit.added + commit.modified + commit.removed}
+        return self.forced or not paths or not paths.isdisjoint(CONFIG_PATHS)
+
+
+class InstallationEvent(Event):
+    repositories_removed: tuple[Identified, ...] = ()

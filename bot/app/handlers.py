@@ -1,0 +1,158 @@
+"""What each webhook asks for. Handlers call no API: a webhook only ever says "look again"."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Collection
+from typing import Any
+
+from bot.app import events
+from bot.app.command_parser import find_commands, may_hold_a_command
+from bot.app.inbox import Inbox
+from bot.app.services import Services
+from bot.github.models import numbers_in
+from bot.logs.redact import redact
+from bot.queue.work import Priority
+from bot.store import pulls, repositories
+from bot.triage.model import RED
+
+# What a handler wants stored. Most events need nothing, and then nothing is written.
+Plan = Callable[[Inbox], None]
+
+
+async def job_completed(event: events.JobEvent, services: Services) -> Plan | None:
+    job, repo = event.workflow_job, event.repo
+    if job is None or job.conclusion == "skipped":
+        return None
+
+    def locate(inbox: Inbox) -> None:
+        inbox.ask(repo, "locate_run", job.run_id, run_id=job.run_id)
+
+    if job.conclusion in RED:
+        return locate
+    interest = await services.database.run(pulls.interest_in, repo.id, job.head_sha)
+    return locate if interest.scan_passing else _refresh(event, interest.pulls_where_failed(job.name))
+
+
+async def run_completed(event: events.RunEvent, services: Services) -> Plan | None:
+    run, repo = event.workflow_run, event.repo
+    if run is None:
+        return None
+    rerun_on_default = run.run_attempt > 1 and run.head_branch == repo.default_branch
+    if run.conclusion in RED or rerun_on_default:
+        return lambda inbox: inbox.ask(repo, "locate_run", f"{run.id}:ended", run_id=run.id, ended=True)
+    interest = await services.database.run(pulls.interest_in, repo.id, run.head_sha)
+    return _refresh(event, interest.failed_jobs, at_once=True)
+
+
+async def rerun_started(event: events.RunEvent, services: Services) -> Plan | None:
+    run = event.workflow_run
+    if run is None or run.run_attempt == 1:
+        return None
+    interest = await services.database.run(pulls.interest_in, event.repo.id, run.head_sha)
+    return _refresh(event, interest.failed_jobs)
+
+
+async def check_completed(event: events.CheckEvent, services: Services) -> Plan | None:
+    check, repo = event.check_run, event.repo
+    if not check.is_third_party(services.settings.gh_app_id):
+        return None
+    if check.conclusion not in RED:
+        interest = await services.database.run(pulls.interest_in, repo.id, check.head_sha)
+        return _refresh(event, interest.failed_jobs)
+    return lambda inbox: inbox.ask(
+        repo,
+        "locate_check",
+        check.head_sha,
+        sha=check.head_sha,
+        branch=check.check_suite and check.check_suite.head_branch,
+        numbers=numbers_in(repo.id, check.pull_requests),
+    )
+
+
+async def pull_changed(event: events.PullEvent, services: Services) -> Plan | None:
+    pull, repo = event.pull_request, event.repo
+    has_new_code = event.action in ("opened", "synchronize", "reopened")
+
+    def plan(inbox: Inbox) -> None:
+        watched = pulls.get(inbox.connection, repo.id, pull.number)
+        # With no record of the pull request, one of its comments may still be ours.
+        may_be_red = watched.red if watched else has_new_code and pull.comments > 0
+        if may_be_red or (has_new_code and pulls.is_linked(inbox.connection, repo.id, pull.head.sha)):
+            inbox.refresh(repo, pull.number)
+        if has_new_code:
+            inbox.ask(repo, "check_config", pull.number, priority=Priority.BACKGROUND, number=pull.number)
+
+    return plan
+
+
+async def comment_created(event: events.CommentEvent, services: Services) -> Plan | None:
+    comment, number = event.comment, event.issue.number
+    author, body = comment.user, comment.body or ""
+    if event.issue.pull_request is None or author is None or author.is_bot or not may_hold_a_command(body):
+        return None
+    found = await asyncio.to_thread(find_commands, body)
+
+    def plan(inbox: Inbox) -> None:
+        for index, command in enumerate(found):
+            inbox.ask(
+                event.repo,
+                "command",
+                f"{comment.id}:{index}",
+                priority=Priority.COMMAND,
+                lock=f"commands:{number}",
+                number=number,
+                comment_id=comment.id,
+                index=index,
+                login=author.login,
+                to=command.to,
+                verb=command.verb,
+                argument=redact(command.argument),
+            )
+
+    return plan if found else None
+
+
+async def pushed(event: events.PushEvent, services: Services) -> Plan | None:
+    if event.ref != f"refs/heads/{event.repo.default_branch}":
+        return None
+
+    def plan(inbox: Inbox) -> None:
+        # Read at once only when it may matter before the next failure: `scan_passing` acts on green jobs.
+        never_read = repositories.config_file(inbox.connection, event.repo.id) is None
+        for repo in repositories.expire_config(inbox.connection, event.repo):
+            if never_read or event.may_change_config:
+                inbox.ask(repo, "read_config", "", priority=Priority.BACKGROUND)
+
+    return plan
+
+
+async def uninstalled(event: events.InstallationEvent, services: Services) -> Plan | None:
+    return lambda inbox: inbox.forget_installation(event.installation.id)
+
+
+async def repositories_removed(event: events.InstallationEvent, services: Services) -> Plan | None:
+    removed = [repository.id for repository in event.repositories_removed]
+    return lambda inbox: repositories.forget(inbox.connection, event.installation.id, removed)
+
+
+def _refresh(
+    event: events.RepositoryEvent, numbers: Collection[int], *, at_once: bool = False
+) -> Plan | None:
+    return (lambda inbox: inbox.refresh_all(event.repo, numbers, at_once=at_once)) if numbers else None
+
+
+Route = tuple[type[events.Event], Callable[[Any, Services], Awaitable[Plan | None]]]
+
+ROUTES: dict[tuple[str, str | None], Route] = {
+    ("workflow_job", "completed"): (events.JobEvent, job_completed),
+    ("workflow_run", "completed"): (events.RunEvent, run_completed),
+    ("workflow_run", "in_progress"): (events.RunEvent, rerun_started),
+    ("check_run", "completed"): (events.CheckEvent, check_completed),
+    **{
+        ("pull_request", action): (events.PullEvent, pull_changed)
+        for action in ("opened", "synchronize", "reopened", "ready_for_review", "unlabeled", "unlocked")
+    },
+    ("issue_comment", "created"): (events.CommentEvent, comment_created),
+    ("push", None): (events.PushEvent, pushed),
+    ("installation", "deleted"): (events.InstallationEvent, uninstalled),
+    ("installation_repositories", "removed"): (events.InstallationEvent, repositories_removed),
+}

@@ -1,0 +1,127 @@
+"""From a job on GitHub to its diagnosis: annotations, the log, and the classifier in a thread."""
+
+import asyncio
+import io
+import tempfile
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from typing import BinaryIO
+
+import structlog
+
+from bot.app.attempts import Attempt
+from bot.diagnosis.baseline import Baseline
+from bot.diagnosis.job import diagnose_job
+from bot.diagnosis.model import Annotation, Diagnosis, JobFacts
+from bot.github.errors import NotFound, Refused, Unavailable
+from bot.github.models import CheckRun, Job
+from bot.github.repository import RepositoryApi
+from bot.logs.redact import redact
+from bot.rules.book import RuleBook
+from bot.triage.model import Gap
+
+KEPT_ANNOTATIONS = 60
+ANNOTATION_WIDTH = 4096
+
+FindBaseline = Callable[[], Awaitable[Baseline | None]]
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    diagnosis: Diagnosis
+    facts: JobFacts
+    gap: Gap | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    api: RepositoryApi
+    book: RuleBook
+    max_bytes: int
+
+    async def read(self, attempt: Attempt, find_baseline: FindBaseline | None = None) -> Reading:
+        source = attempt.source
+        facts = JobFacts(attempt.name, attempt.conclusion, annotations=await self._annotations(attempt))
+        if isinstance(source, CheckRun):
+            text = "\n".join(filter(None, [source.output.title, source.output.summary, source.output.text]))
+            return await self._diagnose(
+                io.BytesIO(text.encode(errors="replace")) if text.strip() else None, facts
+            )
+        steps = tuple((step.name, step.conclusion) for step in source.steps or ())
+        facts = replace(facts, steps=steps, self_hosted="self-hosted" in source.labels)
+        if attempt.conclusion == "cancelled":
+            called_off = await self._diagnose(None, facts)
+            if called_off.diagnosis.cancellation and called_off.diagnosis.outcome != "failed":
+                return called_off
+        return await self.read_log(source.id, facts, find_baseline)
+
+    async def read_log(
+        self, job_id: int, facts: JobFacts, find_baseline: FindBaseline | None = None
+    ) -> Reading:
+        # An unnamed file: memory stays flat, a second pass needs no download, and a crash leaves nothing.
+        with tempfile.TemporaryFile() as file:
+            try:
+                facts = replace(facts, truncated=await self.api.download_log(job_id, file, self.max_bytes))
+            except (Refused, Unavailable) as error:
+                log.info("no_log", job=job_id, error=str(error))
+                return await self._diagnose(None, facts, gap=_gap_for(error))
+            reading = await self._diagnose(file, facts)
+            unsure = reading.diagnosis.outcome == "failed" and not reading.diagnosis.sure and not reading.gap
+            if unsure and find_baseline and (baseline := await find_baseline()):
+                return await self._diagnose(file, facts, baseline)
+            return reading
+
+    async def digest(self, job_id: int) -> Baseline:
+        with tempfile.TemporaryFile() as file:
+            await self.api.download_log(job_id, file, self.max_bytes)
+            file.seek(0)
+            return await asyncio.to_thread(Baseline.from_log, file)
+
+    async def _diagnose(
+        self, file: BinaryIO | None, facts: JobFacts, baseline: Baseline | None = None, gap: Gap | None = None
+    ) -> Reading:
+        try:
+            if file:
+                file.seek(0)
+            return Reading(
+                await asyncio.to_thread(diagnose_job, file, self.book, facts, baseline), facts, gap
+            )
+        except Exception:
+            # Our own fault must cost one job its answer, and never turn into an excuse.
+            log.exception("diagnosis_failed", job=facts.name)
+            return Reading(Diagnosis("unknown", facts.name), facts, "crashed")
+
+    async def _annotations(self, attempt: Attempt) -> tuple[Annotation, ...]:
+        source = attempt.source
+        if not attempt.is_red or (isinstance(source, CheckRun) and not source.output.annotations_count):
+            return ()
+        try:
+            found = await self.api.annotations(_check_run_id(source))
+        except Refused:
+            return ()
+        found.sort(key=lambda annotation: annotation.annotation_level != "failure")
+        return tuple(
+            Annotation(
+                a.annotation_level or "notice", _kept(a.message), _kept(a.title) or None, a.path, a.start_line
+            )
+            for a in found[:KEPT_ANNOTATIONS]
+        )
+
+
+def _gap_for(error: Refused | Unavailable) -> Gap:
+    if isinstance(error, NotFound) and error.status == 410:
+        return "expired"
+    if isinstance(error, NotFound | Unavailable):
+        return "not_yet"
+    return "forbidden" if error.lacks_permission else "missing"
+
+
+def _check_run_id(source: Job | CheckRun) -> int:
+    last = (source.check_run_url or "").rpartition("/")[2] if isinstance(source, Job) else ""
+    return int(last) if last.isdecimal() else source.id
+
+
+def _kept(text: str | None) -> str:
+    return redact(text or "")[:ANNOTATION_WIDTH].encode(errors="replace").decode()

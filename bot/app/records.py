@@ -1,0 +1,159 @@
+"""Each job is read once and stored. It is read again when the rules change, or while its log is missing."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from bot.app.attempts import Attempt, JobHistory
+from bot.app.reading import Reader
+from bot.app.repo_config import Rules
+from bot.app.services import Scope
+from bot.diagnosis.baseline import Baseline
+from bot.github.models import Job
+from bot.store import jobs
+from bot.store.jobs import JobRecord, Origin
+from bot.triage.model import FAILED
+
+T = TypeVar("T")
+
+LOG_TRIES = 7
+AT_ONCE = 3  # one fewer than the process allows, so a single pull request cannot take every slot
+
+BaselineFor = Callable[[Attempt], Awaitable[Baseline | None]]
+
+
+class Records:
+    def __init__(self, scope: Scope, rules: Rules) -> None:
+        self._scope = scope
+        self._digest = rules.book.digest
+        self.reader = Reader(scope.api, rules.book, scope.settings.max_log_bytes)
+
+    async def read(
+        self, attempt: Attempt, origin: Origin, baseline_for: BaselineFor | None = None
+    ) -> JobRecord:
+        scope = self._scope
+        async with scope.services.lock("job", scope.repo.id, attempt.key):
+            before = (await scope.query(jobs.get, [attempt.key])).get(attempt.key)
+            if before and self._is_current(before):
+                return before
+            async with scope.services.log_slots:
+                reading = await self.reader.read(attempt, baseline_for and partial(baseline_for, attempt))
+            record = JobRecord(
+                key=attempt.key,
+                job_id=attempt.source.id if attempt.run else None,
+                name=attempt.name,
+                url=attempt.url,
+                conclusion=attempt.conclusion or "",
+                origin=origin,
+                at=attempt.at,
+                seconds=attempt.seconds,
+                diagnosis=reading.diagnosis,
+                facts=reading.facts,
+                rules_digest=self._digest,
+                gap=reading.gap,
+                read_at=time.time(),
+            )
+            if before:
+                record = _merged(before, record)
+            await scope.query(jobs.save, record)
+            return record
+
+    async def read_many(
+        self, attempts: Sequence[Attempt], origin: Origin, limit: int, baseline_for: BaselineFor | None = None
+    ) -> dict[str, JobRecord]:
+        """What is stored, and at most `limit` more. The rest are missing from the result."""
+        stored = await self._scope.query(jobs.get, [attempt.key for attempt in attempts])
+        due = [a for a in attempts if a.key not in stored or not self._is_current(stored[a.key])]
+        fresh = await in_parallel([partial(self.read, a, origin, baseline_for) for a in due[:limit]])
+        for attempt in due[limit:]:
+            if attempt.key in stored and stored[attempt.key].rules_digest != self._digest:
+                del stored[attempt.key]
+        return stored | {record.key: record for record in fresh}
+
+    async def learn_from_reruns(
+        self,
+        histories: Iterable[JobHistory],
+        origin: Origin,
+        limit: int,
+        baseline_for: BaselineFor | None = None,
+    ) -> dict[str, JobRecord]:
+        """Reads the failed earlier attempts, and records whether the attempt after each passed."""
+        histories = list(histories)
+        records = await self.read_many([a for h in histories for a in h.earlier], origin, limit, baseline_for)
+        for history in histories:
+            for failed, following in zip(
+                history.earlier, [*history.earlier[1:], history.latest], strict=False
+            ):
+                if failed.key in records and following.conclusion in (*FAILED, "success"):
+                    passed = following.conclusion == "success"
+                    if records[failed.key].rerun_passed != passed:
+                        await self._scope.query(jobs.note_rerun, failed.key, passed)
+        return records
+
+    async def count_runners(self, histories: Iterable[JobHistory]) -> None:
+        by_run: dict[int, list[Attempt]] = {}
+        for history in histories:
+            if (run := history.latest.run) and run.ended:
+                by_run.setdefault(run.id, []).extend([*history.earlier, history.latest])
+        for run_id, attempts in by_run.items():
+            ran = Counter(_runner(a) for a in attempts if a.conclusion in (*FAILED, "success"))
+            failed = Counter(_runner(a) for a in attempts if a.conclusion in FAILED)
+            counts = {runner: (total, failed[runner]) for runner, total in ran.items() if runner}
+            await self._scope.query(jobs.count_runners, run_id, counts, max(a.at for a in attempts))
+
+    def next_try(self, records: Iterable[JobRecord]) -> float | None:
+        """Seconds until a missing log should be asked for again."""
+        waits = [self._retry_at(record) - time.time() for record in records if record.gap == "not_yet"]
+        return max(min(waits), 0) if waits else None
+
+    def _is_current(self, record: JobRecord) -> bool:
+        if record.gap in ("not_yet", "forbidden") and time.time() >= self._retry_at(record):
+            return False
+        return record.rules_digest == self._digest
+
+    def _retry_at(self, record: JobRecord) -> float:
+        return record.read_at + self._scope.settings.whyred_retry_seconds * 2.0 ** min(
+            record.tries - 1, LOG_TRIES
+        )
+
+
+async def in_parallel(calls: Sequence[Callable[[], Awaitable[T]]]) -> list[T]:
+    """A few at a time. After an error none is started, those under way finish, and the error is raised."""
+    slots = asyncio.Semaphore(AT_ONCE)
+    results: dict[int, T] = {}
+    errors: list[Exception] = []
+
+    async def run(index: int) -> None:
+        async with slots:
+            try:
+                if not errors:
+                    results[index] = await calls[index]()
+            except Exception as error:
+                errors.append(error)
+
+    await asyncio.gather(*map(run, range(len(calls))))
+    if errors:
+        raise errors[0]
+    return [results[index] for index in range(len(calls))]
+
+
+def _merged(before: JobRecord, record: JobRecord) -> JobRecord:
+    if record.gap and not before.gap:
+        # The log has gone since it was read. What the old rules made of it is better than nothing.
+        return replace(before, rules_digest=record.rules_digest)
+    tries = before.tries + 1 if before.gap else 1
+    gap = "missing" if record.gap == "not_yet" and tries >= LOG_TRIES else record.gap
+    return replace(record, tries=tries, gap=gap, verdict=before.verdict, rerun_passed=before.rerun_passed)
+
+
+def _runner(attempt: Attempt) -> str | None:
+    """A hosted runner's name is used once, so its image stands for it."""
+    job = attempt.source
+    if not isinstance(job, Job):
+        return None
+    hosted = not job.runner_name or job.runner_name.startswith(("GitHub Actions", "Hosted Agent"))
+    return ", ".join(job.labels) if hosted else job.runner_name

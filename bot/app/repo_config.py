@@ -1,0 +1,73 @@
+"""The repository's configuration: from its default branch, else from the owner's `.github` repository."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bot.app.services import Scope
+from bot.github.errors import Refused
+from bot.github.repository import RepositoryApi
+from bot.rules.book import RuleBook
+from bot.rules.config import RepoConfig
+from bot.rules.loader import ConfigError, load_config
+from bot.store import repositories
+from bot.store.repositories import ConfigFile
+from bot.triage.summary import BrokenConfig
+
+CONFIG_PATHS = (".github/whyred.yml", ".github/whyred.yaml")
+FRESH_SECONDS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    config: RepoConfig
+    book: RuleBook
+    broken: BrokenConfig | None = None
+
+
+async def read_config(scope: Scope) -> Rules:
+    async with scope.services.lock("config", scope.repo.id):
+        file = await scope.query(repositories.config_file)
+        if file and time.time() - file.read_at < FRESH_SECONDS:
+            return await asyncio.to_thread(parse, file.path, file.data)
+        try:
+            file = await _fetch(scope)
+        except Refused as refusal:
+            why = "the App lacks the Contents permission" if refusal.lacks_permission else refusal.message
+            return await asyncio.to_thread(
+                _built_in, BrokenConfig(CONFIG_PATHS[0], ((0, f"Unreadable: {why}"),))
+            )
+        rules = await asyncio.to_thread(parse, file.path, file.data)
+        await scope.query(repositories.save_config, file, rules.config.scan_passing)
+        return rules
+
+
+@lru_cache(maxsize=32)
+def parse(path: str | None, data: bytes) -> Rules:
+    try:
+        config = load_config(data)
+    except ConfigError as error:
+        return _built_in(BrokenConfig(path or "", tuple((p.line, p.message) for p in error.problems)))
+    return Rules(config, config.book())
+
+
+def _built_in(broken: BrokenConfig) -> Rules:
+    config = RepoConfig()
+    return Rules(config, config.book(), broken)
+
+
+async def _fetch(scope: Scope) -> ConfigFile:
+    now = time.time()
+    shared = RepositoryApi(scope.api.client, f"{scope.repo.owner}/.github")
+    for api, prefix in ((scope.api, ""), (shared, f"{shared.full_name}/")):
+        for path in CONFIG_PATHS:
+            try:
+                data = await api.file(path)
+            except Refused as refusal:
+                if api is shared and refusal.lacks_permission:
+                    break  # the installation does not cover that repository
+                raise
+            if data is not None:
+                return ConfigFile(prefix + path, data, now)
+    return ConfigFile(None, b"", now)

@@ -1,0 +1,94 @@
+"""The HTTP routes, and a running process: its listener, its worker, or both."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from sqlalchemy import text
+from sqlalchemy.exc import DBAPIError
+
+from bot.app.services import Services, open_services
+from bot.app.webhook import MAX_BODY_BYTES, receive_webhook
+from bot.app.worker import work_forever
+from bot.settings import Settings, SettingsError
+
+
+@dataclass(frozen=True, slots=True)
+class Process:
+    services: Services
+    port: int | None
+
+
+@asynccontextmanager
+async def run_process(
+    settings: Settings, *, webhooks: bool = True, worker: bool = True
+) -> AsyncIterator[Process]:
+    if missing := [name for name in settings.missing_credentials if webhooks or name != "GH_SECRET"]:
+        raise SettingsError(f"{' and '.join(missing)} must be set")
+    settings.private_key()
+    port = settings.port if webhooks else settings.whyred_worker_port
+    async with AsyncExitStack() as stack:
+        services = await stack.enter_async_context(open_services(settings))
+        if port is not None:
+            port = await stack.enter_async_context(
+                listen(_application(services, webhooks), settings.host, port)
+            )
+        if worker:
+            await stack.enter_async_context(_working(services))
+        yield Process(services, port)
+
+
+@asynccontextmanager
+async def listen(application: web.Application, host: str, port: int) -> AsyncIterator[int]:
+    # No access log: GitHub's setup redirect carries a secret in its URL.
+    runner = web.AppRunner(application, access_log=None, shutdown_timeout=5, auto_decompress=False)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port, backlog=1024).start()
+        except OSError as error:
+            raise SettingsError(f"cannot listen on {host}:{port} (HOST and PORT): {error.strerror}") from None
+        yield runner.addresses[0][1]
+    finally:
+        await runner.cleanup()
+
+
+@asynccontextmanager
+async def _working(services: Services) -> AsyncIterator[None]:
+    # In a task group, so that a worker that dies takes the process with it and the host restarts both.
+    async with asyncio.TaskGroup() as group:
+        task = group.create_task(work_forever(services))
+        try:
+            yield
+        finally:
+            task.cancel()
+
+
+def _application(services: Services, webhooks: bool) -> web.Application:
+    application = web.Application(client_max_size=MAX_BODY_BYTES)
+    application.router.add_get("/healthz", partial(_health, services))
+    application.router.add_get("/metrics", partial(_metrics, services))
+    if webhooks:
+        application.router.add_post("/webhook", partial(receive_webhook, services))
+    return application
+
+
+async def _health(services: Services, request: web.Request) -> web.Response:
+    try:
+        await services.database.run(lambda connection: connection.scalar(text("SELECT 1")))
+    except DBAPIError:
+        return web.json_response({"status": "the database is unreachable"}, status=503)
+    return web.json_response({"status": "ok"})
+
+
+async def _metrics(services: Services, request: web.Request) -> web.Response:
+    metrics = services.metrics
+    with suppress(DBAPIError):  # the rest is most wanted just then
+        backlog = await services.database.run(services.queue.backlog)
+        metrics.queue_depth.set(backlog.depth)
+        metrics.queue_age.set(backlog.oldest_seconds)
+    return web.Response(body=generate_latest(metrics.registry), headers={"content-type": CONTENT_TYPE_LATEST})

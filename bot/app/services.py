@@ -1,0 +1,132 @@
+"""What a process shares among its tasks, and the part of it that one task on one repository sees."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Concatenate, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+import aiohttp
+from cachetools import TTLCache
+from sqlalchemy import Connection
+
+from bot.app.inbox import Inbox
+from bot.app.metrics import Metrics
+from bot.github.auth import GitHubApp, InstallationToken
+from bot.github.client import Client, open_session
+from bot.github.models import Job
+from bot.github.repository import RepositoryApi
+from bot.queue.embedded import EmbeddedQueue
+from bot.queue.work import Queue, Work
+from bot.settings import Settings, SettingsError
+from bot.store import repositories
+from bot.store.database import Database
+from bot.store.repositories import Repo
+from bot.store.schema import open_for_writing
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+LOGS_AT_ONCE = 4
+
+
+@dataclass
+class Services:
+    settings: Settings
+    database: Database
+    queue: Queue
+    session: aiohttp.ClientSession
+    metrics: Metrics = field(default_factory=Metrics)
+    # Bounds the temporary files and the scanning threads.
+    log_slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(LOGS_AT_ONCE))
+    # The jobs of ended runs on base branches, sized by the number of jobs.
+    ended_runs: TTLCache[object, list[Job]] = field(
+        default_factory=lambda: TTLCache(5000, 600, getsizeof=len)
+    )
+    pulls_of_runs: TTLCache[object, list[int]] = field(default_factory=lambda: TTLCache(5000, 600))
+    _locks: WeakValueDictionary[object, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+    _app: GitHubApp | None = None
+
+    @property
+    def app(self) -> GitHubApp:
+        if self._app is None:
+            settings = self.settings
+            if settings.gh_app_id is None:
+                raise SettingsError("GH_APP_ID is not set")
+            self._app = GitHubApp(
+                self.session, settings.gh_api_url, settings.gh_app_id, settings.private_key()
+            )
+        return self._app
+
+    def lock(self, *name: object) -> asyncio.Lock:
+        """Keeps this process's tasks from fetching one thing twice."""
+        return self._locks.setdefault(name, asyncio.Lock())
+
+    async def ask(self, plan: Callable[[Inbox], T], cause: Work | None = None) -> T:
+        """Runs `plan` in a transaction in which it can ask for work."""
+        delivery, asked_at = (cause.delivery, cause.asked_at) if cause else (None, None)
+        return await self.database.run(
+            lambda connection: plan(
+                Inbox(connection, self.queue, self.settings, time.time(), delivery, asked_at)
+            )
+        )
+
+    async def scope(self, repo: Repo, work: Work) -> "Scope":
+        client = Client(
+            self.session,
+            self.settings.gh_api_url,
+            InstallationToken(self.app, repo.installation),
+            before_write=partial(self._wait_to_write, repo.installation),
+            on_response=partial(self.metrics.count_response, repo.installation),
+        )
+        slug = (await self.app.describe()).slug
+        return Scope(self, repo, RepositoryApi(client, repo.full_name), f"{slug}[bot]", slug, work)
+
+    async def _wait_to_write(self, installation: int) -> None:
+        gap = self.settings.whyred_write_gap_seconds
+        turn = await self.database.run(repositories.reserve_write, installation, time.time(), gap)
+        await asyncio.sleep(turn - time.time())
+
+
+@dataclass(frozen=True)
+class Scope:
+    services: Services
+    repo: Repo
+    api: RepositoryApi
+    login: str  # who our comments appear to be from
+    slug: str | None = None  # None without an App: then there are no commands and no re-runs
+    work: Work | None = None
+
+    @property
+    def settings(self) -> Settings:
+        return self.services.settings
+
+    async def query(
+        self, query: Callable[Concatenate[Connection, int, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Runs a store query for this repository, so that no task can read another's history."""
+        return await self.services.database.run(query, self.repo.id, *args, **kwargs)
+
+    async def ask(self, plan: Callable[[Inbox], T]) -> T:
+        return await self.services.ask(plan, self.work)
+
+
+@asynccontextmanager
+async def open_services(settings: Settings) -> AsyncIterator[Services]:
+    database = await asyncio.to_thread(open_for_writing, settings.database_url)
+    try:
+        async with open_session(settings.whyred_timeout_seconds) as session:
+            yield Services(settings, database, _queue_for(database, settings), session)
+    finally:
+        database.close()
+
+
+def _queue_for(database: Database, settings: Settings) -> Queue:
+    if database.is_sqlite:
+        return EmbeddedQueue(database)
+    from bot.queue.postgres import PostgresQueue  # an optional dependency
+
+    return PostgresQueue(database, settings.whyred_takeover_seconds)

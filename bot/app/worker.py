@@ -1,0 +1,99 @@
+"""Runs one piece of work, and decides what an error means: try later, or end quietly."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+
+import structlog
+from sqlalchemy.exc import DBAPIError
+
+from bot.app.chores import CHORES, keep_asking_for_chores
+from bot.app.commands import command
+from bot.app.config_check import check_proposed_config
+from bot.app.default_branch import record_run
+from bot.app.locate import locate_check, locate_run
+from bot.app.refresh import refresh
+from bot.app.repo_config import read_config
+from bot.app.services import Services
+from bot.github.errors import RateLimited, Refused, Suspended, Unavailable, Uninstalled
+from bot.queue.work import Later, Work
+from bot.store import repositories
+
+MAX_ATTEMPTS = 20  # about three hours
+LONGEST_WAIT = 900
+
+# Waiting work names its task and arguments, so both are part of the stored format.
+TASKS: dict[str, Callable[..., Awaitable[object]]] = {
+    "locate_run": locate_run,
+    "locate_check": locate_check,
+    "refresh": refresh,
+    "record_run": record_run,
+    "command": command,
+    "check_config": check_proposed_config,
+    "read_config": read_config,
+}
+
+log = structlog.get_logger()
+
+
+async def work_forever(services: Services) -> None:
+    async with asyncio.TaskGroup() as group:
+        group.create_task(
+            services.queue.serve(partial(perform, services), services.settings.whyred_concurrency)
+        )
+        group.create_task(keep_asking_for_chores(services))
+
+
+async def perform(services: Services, work: Work) -> Later | None:
+    with structlog.contextvars.bound_contextvars(delivery=work.delivery, work=work.key):
+        result, later = await _attempt(services, work)
+    services.metrics.tasks.labels(work.task, result).inc()
+    return later
+
+
+async def _attempt(services: Services, work: Work) -> tuple[str, Later | None]:
+    if work.attempt >= MAX_ATTEMPTS:
+        log.error("gave_up", attempts=work.attempt)
+        return "gave_up", None
+    backoff = services.settings.whyred_retry_seconds * 2**work.attempt
+    try:
+        if (
+            wait := await services.database.run(repositories.paused_until, work.installation) - time.time()
+        ) > 0:
+            return "paused", Later(work, wait)
+        await _run(services, work)
+    except RateLimited as limit:
+        # With no word on how long, GitHub asks for a minute, and for longer each time.
+        wait = min(30 * backoff, 3600) if limit.wait is None else limit.wait
+        log.warning("rate_limited", wait=wait)
+        with suppress(DBAPIError):
+            await services.database.run(repositories.pause, work.installation, time.time() + wait)
+        return "rate_limited", Later(work.again(), wait)
+    except Uninstalled:
+        log.info("uninstalled")
+        with suppress(DBAPIError):
+            await services.ask(lambda inbox: inbox.forget_installation(work.installation))
+        return "ended", None
+    except (Refused, Suspended) as refusal:
+        if isinstance(refusal, Suspended) or refusal.status != 401:
+            log.info("ended", reason=str(refusal))
+            return "ended", None
+        log.error("credentials_rejected", error=str(refusal), hint="run `whyred doctor`")
+    except Unavailable as error:
+        log.warning("github_unavailable", error=str(error))
+    except Exception:
+        log.exception("task_failed")
+    else:
+        return "done", None
+    return "retried", Later(work.again(), min(backoff, LONGEST_WAIT))
+
+
+async def _run(services: Services, work: Work) -> None:
+    if work.task in CHORES:
+        await CHORES[work.task](services)
+        return
+    args = dict(work.args)
+    if repo := await services.database.run(repositories.get, args.pop("repository")):
+        await TASKS[work.task](await services.scope(repo, work), **args)

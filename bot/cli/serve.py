@@ -1,0 +1,42 @@
+"""`whyred serve` and `whyred worker`."""
+
+from typing import Annotated
+
+import typer
+
+
+def serve(
+    worker: Annotated[bool, typer.Option(help="Also do the work. Without it, run `whyred worker`.")] = True,
+) -> None:
+    """Run the webhook server and, by default, its worker."""
+    from bot.cli.running import run_command
+
+    run_command(_run(webhooks=True, worker=worker))
+
+
+def worker() -> None:
+    """Run a worker alone. It needs PostgreSQL."""
+    from bot.cli.running import run_command
+
+    run_command(_run(webhooks=False, worker=True))
+
+
+async def _run(*, webhooks: bool, worker: bool) -> None:
+    import asyncio
+
+    import structlog
+
+    from bot.app.logging import configure_logging
+    from bot.app.server import run_process
+    from bot.settings import SettingsError, load_settings
+
+    settings = load_settings()
+    configure_logging(settings.whyred_log_format)
+    if not (webhooks and worker) and settings.database_url.startswith("sqlite"):
+        raise SettingsError(
+            "SQLite allows one process, which `whyred serve` is. "
+            "To run workers apart, set DATABASE_URL to a PostgreSQL database."
+        )
+    async with run_process(settings, webhooks=webhooks, worker=worker) as process:
+        structlog.get_logger().info("started", host=settings.host, port=process.port, worker=worker)
+        await asyncio.Event().wait()

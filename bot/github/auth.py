@@ -1,0 +1,73 @@
+"""The App's JWT and its installations' tokens, each cached until shortly before it expires."""
+
+import asyncio
+from collections import defaultdict
+
+import aiohttp
+from cachetools import TTLCache
+from gidgethub.apps import get_jwt
+
+from bot.github.client import Client
+from bot.github.errors import NotFound, Uninstalled
+from bot.github.models import App
+
+# GitHub allows ten minutes. Nine leaves room for a clock that runs fast.
+JWT_LIFETIME = 9 * 60
+JWT_REUSE = 6 * 60
+TOKEN_REUSE = 50 * 60
+
+
+class AppJwt:
+    def __init__(self, app_id: int, private_key: str) -> None:
+        self._app_id = str(app_id)
+        self._private_key = private_key
+        self._cache: TTLCache[str, str] = TTLCache(1, JWT_REUSE)
+
+    async def token(self) -> str:
+        if (jwt := self._cache.get("jwt")) is None:
+            jwt = get_jwt(app_id=self._app_id, private_key=self._private_key, expiration=JWT_LIFETIME)
+            self._cache["jwt"] = jwt
+        return jwt
+
+    def discard(self) -> None:
+        self._cache.clear()
+
+
+class GitHubApp:
+    def __init__(self, session: aiohttp.ClientSession, base_url: str, app_id: int, private_key: str) -> None:
+        self.client = Client(session, base_url, AppJwt(app_id, private_key))
+        self._tokens: TTLCache[int, str] = TTLCache(10_000, TOKEN_REUSE)
+        self._minting = defaultdict[int, asyncio.Lock](asyncio.Lock)
+        self._description: TTLCache[str, App] = TTLCache(1, 3600)
+
+    async def describe(self) -> App:
+        if (app := self._description.get("app")) is None:
+            app = self._description["app"] = await self.client.one(App, "/app")
+        return app
+
+    async def installation_token(self, installation: int) -> str:
+        async with self._minting[installation]:
+            if (token := self._tokens.get(installation)) is None:
+                try:
+                    minted = await self.client.post(
+                        f"/app/installations/{installation}/access_tokens", data=b""
+                    )
+                except NotFound:
+                    raise Uninstalled(f"installation {installation} does not exist") from None
+                token = self._tokens[installation] = str(minted["token"])
+            return token
+
+    def discard_token(self, installation: int) -> None:
+        self._tokens.pop(installation, None)
+
+
+class InstallationToken:
+    def __init__(self, app: GitHubApp, installation: int) -> None:
+        self._app = app
+        self._installation = installation
+
+    async def token(self) -> str:
+        return await self._app.installation_token(self._installation)
+
+    def discard(self) -> None:
+        self._app.discard_token(self._installation)

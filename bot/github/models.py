@@ -1,0 +1,210 @@
+"""The parts of GitHub's objects that whyred reads."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Id = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Identified(Model):
+    id: Id
+
+
+class User(Model):
+    login: str = "ghost"
+    type: str = "User"
+
+    @property
+    def is_bot(self) -> bool:
+        return self.type == "Bot" or self.login.endswith("[bot]")
+
+
+class Repository(Model):
+    id: Id
+    full_name: str
+    default_branch: str | None = None
+    archived: bool = False
+
+    @property
+    def owner(self) -> str:
+        return self.full_name.partition("/")[0]
+
+
+class Branch(Model):
+    ref: str = ""
+    sha: str = ""
+    repo: Identified | None = None
+
+
+class BaseBranch(Model):
+    ref: str
+    repo: Repository
+
+
+class Label(Model):
+    name: str
+
+
+class Pull(Model):
+    number: Id
+    state: str
+    head: Branch
+    base: BaseBranch
+    user: User | None = None
+    draft: bool = False
+    locked: bool = False
+    labels: tuple[Label, ...] = ()
+
+    @property
+    def author(self) -> str:
+        return self.user.login if self.user else "ghost"
+
+    @property
+    def from_fork(self) -> bool:
+        return self.head.repo is None or self.head.repo.id != self.base.repo.id
+
+
+class LinkedPull(Model):
+    """An entry of `pull_requests`, which may belong to another repository."""
+
+    number: Id
+    base: Branch
+
+
+def numbers_in(repository_id: int, linked: tuple[LinkedPull, ...] | None) -> tuple[int, ...]:
+    return tuple(p.number for p in linked or () if p.base.repo and p.base.repo.id == repository_id)
+
+
+class Run(Model):
+    id: Id
+    workflow_id: Id
+    event: str
+    head_sha: str
+    html_url: str
+    created_at: datetime
+    updated_at: datetime | None = None
+    name: str | None = None
+    path: str | None = None
+    status: str | None = None
+    conclusion: str | None = None
+    run_attempt: int = 1
+    head_branch: str | None = None
+    head_repository: Repository | None = None
+    pull_requests: tuple[LinkedPull, ...] | None = None
+    actor: User | None = None
+
+    @property
+    def ended(self) -> bool:
+        return self.status == "completed"
+
+    def is_from(self, repository_id: int) -> bool:
+        return self.head_repository is not None and self.head_repository.id == repository_id
+
+
+class Step(Model):
+    name: str
+    conclusion: str | None = None
+
+
+class Job(Model):
+    id: Id
+    run_id: Id
+    name: str
+    head_sha: str
+    status: str
+    conclusion: str | None = None
+    run_attempt: int = 1
+    created_at: datetime | None = None
+    started_at: datetime | None = None
+    completed_at: datetime | None = None
+    html_url: str | None = None
+    check_run_url: str | None = None
+    labels: tuple[str, ...] = ()
+    runner_name: str | None = None
+    steps: tuple[Step, ...] | None = None
+
+
+class App(Model):
+    id: Id
+    slug: str = ""
+    name: str = ""
+    html_url: str = ""
+    events: tuple[str, ...] = ()
+    permissions: dict[str, str] = Field(default_factory=dict)
+
+
+class CheckOutput(Model):
+    title: str | None = None
+    summary: str | None = None
+    text: str | None = None
+    annotations_count: int = 0
+
+
+class CheckSuite(Model):
+    head_branch: str | None = None
+
+
+class CheckRun(Model):
+    id: Id
+    name: str
+    head_sha: str
+    status: str
+    conclusion: str | None = None
+    started_at: datetime | None = None
+    completed_at: datetime | None = None
+    html_url: str | None = None
+    app: App | None = None
+    output: CheckOutput = CheckOutput()
+    check_suite: CheckSuite | None = None
+    pull_requests: tuple[LinkedPull, ...] | None = None
+
+    def is_third_party(self, own_app_id: int | None) -> bool:
+        return self.app is None or (self.app.slug != "github-actions" and self.app.id != own_app_id)
+
+
+class CheckAnnotation(Model):
+    annotation_level: str | None = None
+    message: str | None = None
+    title: str | None = None
+    path: str | None = None
+    start_line: int | None = None
+
+
+class Comment(Model):
+    id: Id
+    body: str | None = None
+    user: User | None = None
+
+
+class ChangedFile(Model):
+    filename: str
+    status: str
+
+
+class Signature(Model):
+    date: datetime
+
+
+class CommitDetail(Model):
+    committer: Signature
+
+
+class Commit(Model):
+    sha: str
+    commit: CommitDetail
+    author: User | None = None
+
+
+class Delivery(Model):
+    id: int
+    guid: str
+    event: str
+    delivered_at: datetime
+    status_code: int
+    action: str | None = None

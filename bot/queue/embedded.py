@@ -1,0 +1,113 @@
+"""The queue on SQLite. One process owns the file, so work marked as running at start was cut short."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+import structlog
+from sqlalchemy import Connection, delete, func, select, text, update
+from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy.exc import DBAPIError
+
+from bot.queue.work import CROWDED, SHUTDOWN_GRACE_SECONDS, Backlog, Handler, Later, Work
+from bot.store.database import Database
+from bot.store.tables import work as rows
+
+POLL_SECONDS = 0.1
+
+log = structlog.get_logger()
+
+_NEW = insert(rows)
+_PUT = _NEW.on_conflict_do_update(
+    index_elements=["key"],
+    index_where=text("running = 0"),
+    set_={
+        "run_at": func.min(rows.c.run_at, _NEW.excluded.run_at),
+        "priority": func.max(rows.c.priority, _NEW.excluded.priority),
+    },
+)
+
+
+class EmbeddedQueue:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def put(self, connection: Connection, work: Work, delay: float = 0) -> None:
+        waiting = connection.execute(
+            select(rows.c.id).filter_by(installation=work.installation).limit(CROWDED)
+        )
+        values = {
+            "key": work.key,
+            "lock": work.lock or work.key,
+            "installation": work.installation,
+            "priority": work.priority.given(len(waiting.all())),
+            "run_at": time.time() + delay,
+            "running": False,
+            "payload": work.dumps(),
+        }
+        connection.execute(_PUT, values)
+
+    def drop(self, connection: Connection, installation: int) -> None:
+        connection.execute(delete(rows).filter_by(installation=installation, running=False))
+
+    def backlog(self, connection: Connection) -> Backlog:
+        depth = connection.execute(select(func.count()).select_from(rows)).scalar_one()
+        due = connection.scalar(select(func.min(rows.c.run_at)).where(~rows.c.running))
+        return Backlog(depth, max(time.time() - due, 0) if due else 0)
+
+    async def serve(self, handle: Handler, concurrency: int) -> None:
+        running: dict[int, asyncio.Task[Later | None]] = {}
+        try:
+            while True:
+                ended = {row: task.result() for row, task in running.items() if task.done()}
+                busy = [row for row in running if row not in ended]
+                try:
+                    claimed = await self._database.run(self._turn, ended, busy, concurrency - len(busy))
+                except DBAPIError as error:
+                    log.error("queue_unavailable", error=str(error.orig))
+                    await asyncio.sleep(1)
+                    continue
+                running = {row: running[row] for row in busy}
+                running |= {row: asyncio.ensure_future(handle(work)) for row, work in claimed.items()}
+                if running:
+                    await asyncio.wait(
+                        running.values(), timeout=POLL_SECONDS, return_when=asyncio.FIRST_COMPLETED
+                    )
+                else:
+                    await asyncio.sleep(POLL_SECONDS)
+        finally:
+            await self._wind_down(running)
+
+    def _turn(
+        self, connection: Connection, ended: dict[int, Later | None], busy: list[int], room: int
+    ) -> dict[int, Work]:
+        """Clears away what has ended, and claims up to `room` pieces of due work."""
+        locks = set()
+        for row in connection.execute(select(rows).filter_by(running=True)).all():
+            if row.id in busy:
+                locks.add(row.lock)
+                continue
+            connection.execute(delete(rows).filter_by(id=row.id))
+            if later := ended.get(row.id, Later(Work.loads(row.payload).again(), 0)):
+                self.put(connection, later.work, later.delay)
+        claimed: dict[int, Work] = {}
+        due = select(rows).filter_by(running=False).where(rows.c.run_at <= time.time())
+        while len(claimed) < room:
+            free = due.where(rows.c.lock.not_in(locks)).order_by(rows.c.priority.desc(), rows.c.id)
+            if (next_up := connection.execute(free.limit(1)).first()) is None:
+                break
+            connection.execute(update(rows).filter_by(id=next_up.id).values(running=True))
+            locks.add(next_up.lock)
+            claimed[next_up.id] = Work.loads(next_up.payload)
+        return claimed
+
+    async def _wind_down(self, running: dict[int, asyncio.Task[Later | None]]) -> None:
+        if not running:
+            return
+        done, unfinished = await asyncio.wait(running.values(), timeout=SHUTDOWN_GRACE_SECONDS)
+        for task in unfinished:
+            task.cancel()
+        await asyncio.gather(*unfinished, return_exceptions=True)
+        with suppress(DBAPIError):  # then the next start repeats the work
+            ended = {row: task.result() for row, task in running.items() if task in done}
+            await self._database.run(self._turn, ended, [], 0)

@@ -1,0 +1,123 @@
+"""The long form of one job: the reply to `explain`, and `whyred explain --markdown`."""
+
+from bot.diagnosis.model import Diagnosis
+from bot.render import phrases
+from bot.render.markup import code, excerpt, fence, fold, link, paragraphs, prose
+from bot.rules.suggest import suggest_rule
+from bot.triage.model import Evidence, Gap, Judgement, Verdict
+
+LISTED = 10
+
+_OUTCOMES = {
+    "failed": ("❌", "failed"),
+    "cancelled": ("⚪", "was cancelled"),
+    "passed": ("✅", "passed"),
+    "unknown": ("❔", "shows no result"),
+}
+_BLAMES = {
+    "infra": "a re-run may well pass",
+    "change": "code or configuration must change",
+    "unclear": "the log does not show whose fault it is",
+}
+_CANCELLATIONS = {
+    "fail-fast": "It was cancelled because another job of its matrix failed.",
+    "superseded": "It was cancelled in favour of a newer run.",
+    "person": "Someone cancelled it.",
+}
+
+
+def diagnosis_markdown(diagnosis: Diagnosis, url: str | None = None, gap: Gap | None = None) -> str:
+    icon, outcome = _OUTCOMES[diagnosis.outcome]
+    name = link(code(diagnosis.job), url) if diagnosis.job else "The job"
+    return paragraphs(
+        f"### {icon} {name} {outcome}",
+        _finding(diagnosis),
+        "The log was cut, so a part of it was not read." if diagnosis.truncated else None,
+        f"There was no log to read: {phrases.GAPS[gap]}." if gap else None,
+        _appendix(diagnosis)
+        or ("Its log shows no known problem." if diagnosis.outcome == "passed" and not gap else None),
+    )
+
+
+def judgement_markdown(judgement: Judgement) -> str:
+    case = judgement.case
+    icon, label = phrases.LABELS[judgement.verdict]
+    unknown = judgement.verdict is Verdict.UNKNOWN
+    return paragraphs(
+        f"### {icon} {link(code(case.name), case.url)}: {label.lower()}",
+        f"No cause was found: {phrases.why_unknown(case)}." if unknown else None,
+        _finding(case.diagnosis),
+        " ".join(phrases.reasons(judgement)),
+        _history(judgement),
+        _appendix(case.diagnosis),
+    )
+
+
+def _finding(diagnosis: Diagnosis) -> str:
+    cause = diagnosis.cause
+    if cause is None:
+        return _CANCELLATIONS.get(diagnosis.cancellation or "", "")
+    facts = [
+        f"**{prose(cause.title, 200)}**" if cause.title else None,
+        f"step {code(diagnosis.step)}" if diagnosis.step else None,
+        f"rule {code(cause.rule)}" if cause.rule else "no rule matched",
+        f"{cause.category}: {_BLAMES[cause.blame]}",
+    ]
+    return paragraphs(
+        " · ".join(filter(None, facts)),
+        excerpt(diagnosis.excerpt, numbered=True, cause=cause.line)
+        if diagnosis.excerpt
+        else fence([cause.text]),
+        " ".join(filter(None, [prose(cause.advice or ""), cause.link and link("More", cause.link)])),
+        f"Chosen because: {prose('; '.join(cause.signals))}." if cause.signals else None,
+    )
+
+
+def _history(judgement: Judgement) -> str | None:
+    case, failure = judgement.case, judgement.failure
+    if judgement.verdict is Verdict.LEFT_OUT:
+        return None
+    items = [f"Base: {phrases.base_result(case.base, judgement)}"] if case.base else []
+    if failure and failure.fingerprint:
+        evidence = case.evidence.get(failure.fingerprint, Evidence())
+        items.append(f"On other authors' commits: {phrases.recoveries(evidence)}")
+        items.append(f"At the time: {phrases.elsewhere(evidence)}")
+    elif failure:
+        items.append("The failure is too generic to look up, so history cannot excuse it")
+    return "\n".join(["**History**", *(f"- {item}." for item in items)]) if items else None
+
+
+def _appendix(diagnosis: Diagnosis) -> str:
+    failed = [code(test) for test in diagnosis.failed_tests]
+    flaky = [code(test) for test in diagnosis.flaky_tests]
+    notes = [
+        f"- {_where(note.line)}{prose(note.title or note.rule, 150)} ({code(note.rule)}): {code(note.text)}"
+        + (f". {prose(note.advice, 300)}" if note.advice else "")
+        for note in diagnosis.notes[:LISTED]
+    ]
+    losers = [
+        f"- {_where(loser.line)}{code(loser.text)}: {prose(loser.why_lost, 200)}"
+        for loser in diagnosis.runners_up[:LISTED]
+    ]
+    return paragraphs(
+        f"Failed tests: {phrases.some_of(failed, LISTED)}" if failed else None,
+        f"Passed on a retry: {phrases.some_of(flaky, LISTED)}" if flaky else None,
+        f"Reproduce: {code(diagnosis.reproduce, 1000)}" if diagnosis.reproduce else None,
+        "\n".join(["**Seen, but it did not fail the job**", *notes]) if notes else None,
+        *(prose(warning, 200) for warning in diagnosis.warnings[:3]),
+        fold("Other candidates, and why each lost", "\n".join(losers)) if losers else None,
+        _suggested_rule(diagnosis),
+    )
+
+
+def _suggested_rule(diagnosis: Diagnosis) -> str | None:
+    cause = diagnosis.cause
+    if cause is None or diagnosis.sure or diagnosis.wrapper_only:
+        return None
+    rule = suggest_rule(cause.text, cause.category)
+    how = "Add this to `.github/whyred.yml`, then set its title, blame and advice."
+    return rule and fold("Teach whyred this failure", paragraphs(how, fence(rule.splitlines(), "yaml", 1000)))
+
+
+def _where(line: int) -> str:
+    return f"Line {line}: " if line else ""

@@ -1,0 +1,140 @@
+"""The connection. Queries are plain functions of a `Connection`; `run` gives each its own transaction."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+POSTGRES_CONNECTIONS = 4
+
+
+class DatabaseError(Exception):
+    """The database cannot be used. The message says why, and holds no password."""
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.url = _parse(url)
+        self.is_sqlite = self.url.drivername == "sqlite"
+        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgres_engine(self.url)
+        # One thread for SQLite, so that our own transactions never wait on each other's locks.
+        self._threads = ThreadPoolExecutor(1 if self.is_sqlite else POSTGRES_CONNECTIONS, "database")
+        self._ownership: sqlite3.Connection | None = None
+
+    @property
+    def path(self) -> Path:
+        """The SQLite file."""
+        return Path(self.url.database or "").resolve()
+
+    def call(self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        with self.engine.begin() as connection:
+            return query(connection, *args, **kwargs)
+
+    async def run(
+        self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        call = partial(self.call, query, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
+
+    def own(self) -> None:
+        """Takes a SQLite file for this process until it ends, however it ends. Readers need not call this."""
+        if not self.is_sqlite:
+            return
+        try:
+            # SQLite's own file lock works on every platform, and dies with the process.
+            self._ownership = sqlite3.connect(f"{self.path}.lock", timeout=0, check_same_thread=False)
+            self._ownership.execute("PRAGMA journal_mode = OFF")
+            self._ownership.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if "locked" not in str(error):
+                raise DatabaseError(
+                    f"cannot open {self.path}: {error}. Is its folder there, and writable?"
+                ) from None
+            raise DatabaseError(
+                f"another whyred process is using {self.path}. "
+                "SQLite allows one; for more, set DATABASE_URL to a PostgreSQL database."
+            ) from None
+
+    def describe_error(self, error: DBAPIError) -> DatabaseError:
+        reason = str(error.orig).strip().splitlines()[0]
+        return DatabaseError(f"cannot use {self.url.set(query={}).render_as_string()}: {reason}")
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        self.engine.dispose()
+        if self._ownership:
+            self._ownership.close()
+
+
+def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that has `on_conflict_do_update` and `on_conflict_do_nothing`."""
+    return (sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert)(table)
+
+
+def put(connection: Connection, table: Table, values: dict[str, Any], /, **if_new: Any) -> None:
+    """Inserts or updates one row by its primary key. `if_new` gives values that an update leaves alone."""
+    key = [column.name for column in table.primary_key]
+    changes = {name: value for name, value in values.items() if name not in key}
+    insert = upsert(connection, table).values({**if_new, **values})
+    connection.execute(
+        insert.on_conflict_do_update(index_elements=key, set_=changes)
+        if changes
+        else insert.on_conflict_do_nothing()
+    )
+
+
+def _parse(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        raise DatabaseError(
+            "DATABASE_URL is not a URL such as sqlite:///whyred.db or postgresql://…"
+        ) from None
+    kind = url.drivername.partition("+")[0]
+    if kind in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if kind != "sqlite":
+        raise DatabaseError(f"DATABASE_URL must start with sqlite:/// or postgresql://, not {kind}://")
+    if url.database in (None, "", ":memory:"):
+        raise DatabaseError("DATABASE_URL needs a file, as in sqlite:///whyred.db")
+    return url.set(drivername="sqlite")
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    engine = create_engine(url, hide_parameters=True, connect_args={"timeout": 5})
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.isolation_level = None  # the driver would leave DDL outside the transaction
+        connection.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL"
+        )
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        connection.exec_driver_sql("BEGIN")
+
+    return engine
+
+
+def _postgres_engine(url: URL) -> Engine:
+    if not (find_spec("psycopg") and find_spec("procrastinate")):
+        raise DatabaseError("PostgreSQL needs the `postgres` extra: pip install '.[postgres]'")
+    return create_engine(
+        url,
+        hide_parameters=True,
+        pool_size=POSTGRES_CONNECTIONS,
+        pool_pre_ping=True,
+        connect_args={"connect_timeout": 5},
+    )

@@ -1,0 +1,157 @@
+"""Diagnosed jobs, with what is needed to diagnose them again."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
+
+from bot.diagnosis.model import Diagnosis, JobFacts
+from bot.store.database import put
+from bot.store.tables import baselines, jobs, runner_counts, sightings
+from bot.triage.model import Gap, Verdict
+
+_DIAGNOSIS = TypeAdapter(Diagnosis)
+_FACTS = TypeAdapter(JobFacts)
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Whose code a job ran."""
+
+    sha: str
+    pull: int | None
+    author: str
+    from_fork: bool
+
+
+@dataclass(frozen=True, slots=True)
+class JobRecord:
+    key: str
+    job_id: int | None
+    name: str
+    url: str
+    conclusion: str
+    origin: Origin
+    at: float
+    seconds: float
+    diagnosis: Diagnosis
+    facts: JobFacts
+    rules_digest: str = ""
+    gap: Gap | None = None
+    tries: int = 1
+    read_at: float = 0
+    verdict: str | None = None
+    rerun_passed: bool | None = None
+
+
+def save(connection: Connection, repository_id: int, record: JobRecord) -> None:
+    values = {name: getattr(record, name) for name in _PLAIN} | asdict(record.origin)
+    values |= {
+        "repository_id": repository_id,
+        "diagnosis": _DIAGNOSIS.dump_python(record.diagnosis, mode="json"),
+        "facts": _FACTS.dump_python(record.facts, mode="json"),
+    }
+    put(connection, jobs, values)
+    connection.execute(delete(sightings).where(_sightings_of(repository_id, record.key)))
+    failed_job = {f.fingerprint: False for f in record.diagnosis.recovered}
+    failed_job |= {f.fingerprint: True for f in record.diagnosis.failures}
+    rows = [
+        {
+            "repository_id": repository_id,
+            "job_key": record.key,
+            "fingerprint": fingerprint,
+            "failed_job": failed,
+            "recovered": not failed or bool(record.rerun_passed),
+            "at": record.at,
+        }
+        for fingerprint, failed in failed_job.items()
+        if fingerprint
+    ]
+    if rows:
+        connection.execute(insert(sightings), rows)
+
+
+def get(connection: Connection, repository_id: int, keys: Iterable[str]) -> dict[str, JobRecord]:
+    found = select(jobs).where(jobs.c.repository_id == repository_id, jobs.c.key.in_(list(keys)))
+    return {row.key: _record(row) for row in connection.execute(found)}
+
+
+def since(connection: Connection, repository_id: int, start: float) -> Iterator[JobRecord]:
+    """Newest first, streamed: use it up inside the transaction."""
+    found = select(jobs).where(jobs.c.repository_id == repository_id, jobs.c.at >= start)
+    with connection.execute(found.order_by(jobs.c.at.desc()).execution_options(yield_per=200)) as rows:
+        yield from map(_record, rows)
+
+
+def note_rerun(connection: Connection, repository_id: int, key: str, passed: bool) -> None:
+    """Records how the next attempt of a failed job ended."""
+    connection.execute(update(jobs).where(_is(repository_id, key)).values(rerun_passed=passed))
+    if passed:
+        connection.execute(update(sightings).where(_sightings_of(repository_id, key)).values(recovered=True))
+
+
+def retry_missing_logs(connection: Connection, repository_id: int, pull: int) -> None:
+    unread = update(jobs).where(
+        jobs.c.repository_id == repository_id, jobs.c.pull == pull, jobs.c.gap.is_not(None)
+    )
+    connection.execute(unread.values(rules_digest=""))
+
+
+def note_verdicts(
+    connection: Connection, repository_id: int, verdicts: Mapping[str, Verdict]
+) -> list[Verdict]:
+    """Returns the verdicts that are new or changed."""
+    stored = select(jobs.c.key, jobs.c.verdict).where(
+        jobs.c.repository_id == repository_id, jobs.c.key.in_(list(verdicts))
+    )
+    changed = sorted(key for key, verdict in connection.execute(stored) if verdict != verdicts[key])
+    for key in changed:
+        connection.execute(update(jobs).where(_is(repository_id, key)).values(verdict=verdicts[key].value))
+    return [verdicts[key] for key in changed]
+
+
+def count_runners(
+    connection: Connection, repository_id: int, run_id: int, counts: Mapping[str, tuple[int, int]], at: float
+) -> None:
+    put(
+        connection,
+        runner_counts,
+        {"repository_id": repository_id, "run_id": run_id, "counts": counts, "at": at},
+    )
+
+
+def baseline(connection: Connection, repository_id: int, name: str, job_id: int) -> bytes | None:
+    stored = select(baselines.c.digest).where(
+        baselines.c.repository_id == repository_id, baselines.c.name == name, baselines.c.job_id == job_id
+    )
+    digest: bytes | None = connection.scalar(stored)
+    return digest
+
+
+def save_baseline(
+    connection: Connection, repository_id: int, name: str, job_id: int, digest: bytes, now: float
+) -> None:
+    values = {"repository_id": repository_id, "name": name, "job_id": job_id, "digest": digest, "at": now}
+    put(connection, baselines, values)
+
+
+_PLAIN = [field.name for field in fields(JobRecord) if field.name not in ("origin", "diagnosis", "facts")]
+
+
+def _record(row: Row[Any]) -> JobRecord:
+    return JobRecord(
+        origin=Origin(row.sha, row.pull, row.author, row.from_fork),
+        diagnosis=_DIAGNOSIS.validate_python(row.diagnosis),
+        facts=_FACTS.validate_python(row.facts),
+        **{name: getattr(row, name) for name in _PLAIN},
+    )
+
+
+def _is(repository_id: int, key: str) -> ColumnElement[bool]:
+    return (jobs.c.repository_id == repository_id) & (jobs.c.key == key)
+
+
+def _sightings_of(repository_id: int, key: str) -> ColumnElement[bool]:
+    return (sightings.c.repository_id == repository_id) & (sightings.c.job_key == key)

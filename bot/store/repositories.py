@@ -1,0 +1,114 @@
+"""Installations and their repositories. Deleting one deletes all that is stored about it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, case, delete, select, update
+
+from bot.store.database import put
+from bot.store.tables import installations, repositories
+
+
+@dataclass(frozen=True, slots=True)
+class Repo:
+    id: int
+    installation: int
+    full_name: str
+    default_branch: str
+
+    @property
+    def owner(self) -> str:
+        return self.full_name.partition("/")[0]
+
+
+@dataclass(frozen=True, slots=True)
+class ConfigFile:
+    path: str | None  # None when there is no file
+    data: bytes
+    read_at: float
+
+
+def remember(connection: Connection, repo: Repo, now: float) -> None:
+    put(connection, installations, {"id": repo.installation}, paused_until=0, next_write_at=0)
+    values = {
+        "id": repo.id,
+        "installation": repo.installation,
+        "full_name": repo.full_name,
+        "default_branch": repo.default_branch,
+        "seen_at": now,
+    }
+    put(connection, repositories, values, scan_passing=False)
+
+
+def get(connection: Connection, repository_id: int) -> Repo | None:
+    row = connection.execute(_REPOS.where(repositories.c.id == repository_id)).first()
+    return Repo(*row) if row else None
+
+
+def named(connection: Connection, full_name: str) -> Repo | None:
+    same_name = repositories.c.full_name.ilike(full_name.replace("_", r"\_").replace("%", r"\%"), escape="\\")
+    row = connection.execute(_REPOS.where(same_name).order_by(repositories.c.seen_at.desc())).first()
+    return Repo(*row) if row else None
+
+
+def forget(connection: Connection, installation: int, repository_ids: Iterable[int]) -> None:
+    connection.execute(
+        delete(repositories).where(
+            repositories.c.installation == installation, repositories.c.id.in_(list(repository_ids))
+        )
+    )
+
+
+def forget_installation(connection: Connection, installation: int) -> None:
+    connection.execute(delete(installations).where(installations.c.id == installation))
+
+
+def config_file(connection: Connection, repository_id: int) -> ConfigFile | None:
+    columns = select(repositories.c.config_path, repositories.c.config, repositories.c.config_read_at)
+    row = connection.execute(columns.where(repositories.c.id == repository_id)).first()
+    return ConfigFile(*row) if row and row.config_read_at is not None else None
+
+
+def save_config(connection: Connection, repository_id: int, file: ConfigFile, scan_passing: bool) -> None:
+    connection.execute(
+        update(repositories)
+        .where(repositories.c.id == repository_id)
+        .values(
+            config=file.data, config_path=file.path, config_read_at=file.read_at, scan_passing=scan_passing
+        )
+    )
+
+
+def expire_config(connection: Connection, repo: Repo) -> list[Repo]:
+    """Returns the repositories affected: the owner's `.github` repository speaks for all of them."""
+    shared = repo.full_name.lower().endswith("/.github")
+    affected = repositories.c.installation == repo.installation if shared else repositories.c.id == repo.id
+    connection.execute(update(repositories).where(affected).values(config_read_at=0))
+    return [Repo(*row) for row in connection.execute(_REPOS.where(affected))]
+
+
+def paused_until(connection: Connection, installation: int) -> float:
+    return (
+        connection.scalar(select(installations.c.paused_until).where(installations.c.id == installation)) or 0
+    )
+
+
+def pause(connection: Connection, installation: int, until: float) -> None:
+    connection.execute(
+        update(installations)
+        .where(installations.c.id == installation, installations.c.paused_until < until)
+        .values(paused_until=until)
+    )
+
+
+def reserve_write(connection: Connection, installation: int, now: float, gap: float) -> float:
+    """The moment at which the caller may write. Moments are `gap` apart across all processes."""
+    turn = case((installations.c.next_write_at > now, installations.c.next_write_at), else_=now)
+    reserve = update(installations).where(installations.c.id == installation).values(next_write_at=turn + gap)
+    after: float | None = connection.scalar(reserve.returning(installations.c.next_write_at))
+    return now if after is None else after - gap
+
+
+_REPOS = select(
+    repositories.c.id, repositories.c.installation, repositories.c.full_name, repositories.c.default_branch
+)

@@ -1,0 +1,68 @@
+"""Brings a database to the current schema with Alembic."""
+
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, text
+from sqlalchemy.exc import DBAPIError
+
+from bot.store.database import Database, DatabaseError
+
+_MIGRATION_LOCK = 0x776879726564  # "whyred"
+
+
+def open_for_writing(url: str) -> Database:
+    database = Database(url)
+    try:
+        database.own()
+        database.call(_migrate)
+    except (DBAPIError, DatabaseError) as error:
+        database.close()
+        raise database.describe_error(error) if isinstance(error, DBAPIError) else error from None
+    return database
+
+
+def open_for_reading(url: str) -> Database:
+    """Opens a database that a server may be using, and changes nothing in it."""
+    database = Database(url)
+    if database.is_sqlite and not database.path.is_file():
+        raise DatabaseError(f"there is no database at {database.path}; `whyred serve` creates it")
+    try:
+        if database.call(_known_revision) != _scripts().get_current_head():
+            raise DatabaseError(
+                "the database's tables are missing or old; `whyred serve` brings them up to date"
+            )
+    except (DBAPIError, DatabaseError) as error:
+        database.close()
+        raise database.describe_error(error) if isinstance(error, DBAPIError) else error from None
+    return database
+
+
+def _migrate(connection: Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        # Processes that start together take turns; all but the first find nothing to do.
+        connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+    _known_revision(connection)
+    config = _config()
+    config.attributes["connection"] = connection
+    command.upgrade(config, "head")
+
+
+def _known_revision(connection: Connection) -> str | None:
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision and revision not in {script.revision for script in _scripts().walk_revisions()}:
+        raise DatabaseError(f"the database was written by a newer whyred (schema {revision}); upgrade whyred")
+    return revision
+
+
+def _config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
+    return config
+
+
+def _scripts() -> ScriptDirectory:
+    return ScriptDirectory.from_config(_config())

@@ -1,0 +1,212 @@
+"""The schema as it is now. Times are seconds since the epoch. A change here needs a migration."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    text,
+)
+
+
+class AnyText(TypeDecorator[str]):
+    """Text that may come from a log. PostgreSQL refuses NUL, and both back ends refuse lone surrogates."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "").encode(errors="replace").decode()
+
+
+def _required(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+def _repository(primary_key: bool = True) -> Column[int]:
+    owner = ForeignKey("repositories.id", ondelete="CASCADE")
+    return Column("repository_id", BigInteger, owner, primary_key=primary_key, nullable=False)
+
+
+metadata = MetaData()
+
+installations = Table(
+    "installations",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    _required("paused_until", Double),
+    _required("next_write_at", Double),
+)
+
+repositories = Table(
+    "repositories",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("installation", BigInteger, ForeignKey("installations.id", ondelete="CASCADE"), nullable=False),
+    _required("full_name", AnyText),
+    _required("default_branch", AnyText),
+    _required("seen_at", Double),
+    _required("scan_passing", Boolean),
+    Column("config", LargeBinary),
+    Column("config_path", Text),
+    Column("config_read_at", Double),
+    Index("repositories_by_installation", "installation"),
+)
+
+pulls = Table(
+    "pulls",
+    metadata,
+    _repository(),
+    Column("number", BigInteger, primary_key=True),
+    Column("head_sha", AnyText),
+    Column("comment_id", BigInteger),
+    _required("red", Boolean),  # it has had a failure or a comment, so green news matters
+    _required("failed_jobs", JSON),
+    _required("writes", Integer),  # comment writes for this head
+    _required("written_at", Double),
+    _required("asked_at", Double),
+    Column("sweep_at", Double),
+    Index("pulls_to_sweep", "sweep_at"),
+)
+
+# Which pull request a commit belongs to. Number 0 is a red commit that has none yet.
+commits = Table(
+    "commits",
+    metadata,
+    _repository(),
+    Column("sha", AnyText, primary_key=True),
+    Column("pull", BigInteger, primary_key=True),
+    _required("in_merge_queue", Boolean),
+    _required("at", Double),
+    Index("commits_by_pull", "repository_id", "pull"),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    _repository(),
+    Column("key", Text, primary_key=True),
+    Column("job_id", BigInteger),  # null for another CI system's check
+    _required("name", AnyText),
+    _required("url", AnyText),
+    _required("conclusion", AnyText),
+    _required("sha", AnyText),
+    Column("pull", BigInteger),
+    _required("author", AnyText),
+    _required("from_fork", Boolean),
+    _required("at", Double),
+    _required("seconds", Double),
+    _required("rules_digest", Text),
+    _required("facts", JSON),
+    _required("diagnosis", JSON),
+    Column("gap", Text),
+    _required("tries", Integer),
+    _required("read_at", Double),
+    Column("verdict", Text),
+    Column("rerun_passed", Boolean),  # null until a re-run of it has ended
+    Index("jobs_by_time", "repository_id", "at"),
+)
+
+# Each fingerprinted failure of each job: the history.
+sightings = Table(
+    "sightings",
+    metadata,
+    _repository(),
+    Column("job_key", Text, primary_key=True),
+    Column("fingerprint", Text, primary_key=True),
+    _required("failed_job", Boolean),  # false for a test that passed on retry inside the job
+    _required("recovered", Boolean),
+    _required("at", Double),
+    Index("sightings_by_time", "repository_id", "fingerprint", "at"),
+    Index("sightings_recovered", "repository_id", "fingerprint", "recovered", "at"),
+)
+
+# For each run that was looked at: {runner: [jobs, failed jobs]}.
+runner_counts = Table(
+    "runner_counts",
+    metadata,
+    _repository(),
+    Column("run_id", BigInteger, primary_key=True),
+    _required("counts", JSON),
+    _required("at", Double),
+)
+
+baselines = Table(
+    "baselines",
+    metadata,
+    _repository(),
+    Column("name", AnyText, primary_key=True),  # workflow, branch and job
+    _required("job_id", BigInteger),
+    _required("digest", LargeBinary),
+    _required("at", Double),
+)
+
+reruns = Table(
+    "reruns",
+    metadata,
+    _repository(),
+    Column("run_id", BigInteger, primary_key=True),
+    Column("attempt", Integer, primary_key=True),
+    _required("sha", AnyText),
+    _required("jobs", JSON),
+    _required("state", Text),
+    Column("command", BigInteger),
+    _required("at", Double),
+    Index("reruns_by_commit", "repository_id", "sha"),
+    Index("reruns_by_time", "repository_id", "at"),
+)
+
+commands = Table(
+    "commands",
+    metadata,
+    _repository(),
+    Column("key", Text, primary_key=True),
+    _required("pull", BigInteger),
+    _required("throttle", AnyText),
+    _required("done", Boolean),
+    _required("at", Double),
+    Index("commands_by_pull", "repository_id", "pull", "at"),
+)
+
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("guid", AnyText, primary_key=True),
+    _required("received", Boolean),
+    _required("asked_again", Integer),
+    Column("asked_for", BigInteger),  # the failed try that was last asked for again
+    _required("at", Double),
+    Index("deliveries_by_time", "at"),
+)
+
+# When each periodic chore last got to its end.
+chores = Table("chores", metadata, Column("name", Text, primary_key=True), _required("at", Double))
+
+# The embedded queue. On PostgreSQL it stays empty, and Procrastinate's tables hold the work.
+work = Table(
+    "work",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _required("key", Text),
+    _required("lock", Text),
+    _required("installation", BigInteger),
+    _required("priority", Integer),
+    _required("run_at", Double),
+    _required("running", Boolean),
+    _required("payload", Text),
+    Index("work_waiting", "key", unique=True, sqlite_where=text("running = 0")),
+    Index("work_in_order", "running", text("priority DESC"), "id"),
+    Index("work_by_installation", "installation"),
+)

@@ -1,0 +1,42 @@
+"""Pruning, and the record of periodic chores."""
+
+from sqlalchemy import Column, Connection, delete, select, tuple_
+
+from bot.store import tables
+from bot.store.database import put
+
+DAY = 86400
+DELIVERY_DAYS = 8  # GitHub Enterprise Server redelivers for seven
+BASELINE_DAYS = 14
+# Short transactions, so that webhooks are not kept waiting.
+BATCH = 1000
+
+
+def prune_some(connection: Connection, now: float, retention_days: int) -> bool:
+    """Deletes a batch of old rows. False when there were none."""
+    kept_days: list[tuple[Column[float], int]] = [
+        (tables.deliveries.c.at, DELIVERY_DAYS),
+        (tables.commands.c.at, DELIVERY_DAYS),
+        (tables.baselines.c.at, BASELINE_DAYS),
+        (tables.sightings.c.at, retention_days),
+        (tables.jobs.c.at, retention_days),
+        (tables.runner_counts.c.at, retention_days),
+        (tables.reruns.c.at, retention_days),
+        (tables.commits.c.at, retention_days),
+        (tables.pulls.c.asked_at, retention_days),
+        (tables.repositories.c.seen_at, retention_days),
+    ]
+    for column, days in kept_days:
+        key = column.table.primary_key.columns
+        old = select(*key).where(column < now - days * DAY).limit(BATCH).correlate(None)
+        if connection.execute(delete(column.table).where(tuple_(*key).in_(old))).rowcount:
+            return True
+    return False
+
+
+def last_done(connection: Connection, chore: str) -> float:
+    return connection.scalar(select(tables.chores.c.at).where(tables.chores.c.name == chore)) or 0
+
+
+def note_done(connection: Connection, chore: str, at: float) -> None:
+    put(connection, tables.chores, {"name": chore, "at": at})

@@ -1,0 +1,51 @@
+"""The state of one pull request's head commit: all that its comment is made from."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.diagnosis.model import Diagnosis
+from bot.triage.model import Judgement, Verdict
+
+RerunState = Literal["asked", "started", "no_permission", "over_budget", "refused"]
+
+
+@dataclass(frozen=True, slots=True)
+class JobLink:
+    name: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rerun:
+    run_id: int
+    attempt: int  # the attempt that failed
+    jobs: tuple[str, ...]
+    state: RerunState
+    command: int | None = None  # the comment that asked for it; None when automatic
+
+
+@dataclass(frozen=True, slots=True)
+class BrokenConfig:
+    path: str
+    problems: tuple[tuple[int, str], ...]  # (line, message); line 0 is the whole file
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    sha: str
+    judgements: tuple[Judgement, ...] = ()
+    has_results: bool = True
+    running: bool = False
+    awaiting_approval: bool = False
+    unread: int = 0  # failed jobs whose logs the next refresh will read
+    ignored: int = 0  # red jobs that `ignore_jobs` hides
+    cancelled_runs: int = 0  # runs cancelled before they had jobs
+    rerunning: tuple[JobLink, ...] = ()
+    passed_on_rerun: tuple[JobLink, ...] = ()
+    passing: tuple[tuple[JobLink, Diagnosis], ...] = ()  # read because of `scan_passing`
+    reruns: tuple[Rerun, ...] = ()
+    broken_config: BrokenConfig | None = None
+
+    @property
+    def shown(self) -> list[Judgement]:
+        return [j for j in self.judgements if j.verdict is not Verdict.LEFT_OUT]
