@@ -4,9 +4,22 @@ from dataclasses import dataclass
 from typing import Literal
 
 Category = Literal[
-    "test", "build", "lint", "dependency", "config", "network", "runner", "resource", "timeout", "gpu", "other"
+    "test",
+    "build",
+    "lint",
+    "dependency",
+    "config",
+    "network",
+    "runner",
+    "resource",
+    "timeout",
+    "gpu",
+    "other",
 ]
 Blame = Literal["infra", "change", "unclear"]
+# cause: says what went wrong. summary: says which tool failed, but not why. wrapper: says only that
+# something did. note: never fails a job. gate: reports other jobs. format: the file is not a job's log.
+Role = Literal["cause", "summary", "wrapper", "note", "gate", "format"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,3 +37,4 @@ class Rule:
     link: str | None = None
     examples_match: tuple[str, ...] = ()
     examples_no_match: tuple[str, ...] = ()
+    role: Role = "cause"  # only the built-in packs set it

@@ -1,0 +1,123 @@
+"""Lists the separate things that failed in a job, each with its blame and fingerprint."""
+
+import re
+from collections.abc import Iterator
+
+from bot.diagnosis.candidates import Candidate, Kind, rule_for_test
+from bot.diagnosis.excerpt import brief_of, text_of, thought
+from bot.diagnosis.fingerprint import fingerprint, is_generic
+from bot.diagnosis.ledger import FailedTest
+from bot.diagnosis.model import Failure, Line
+from bot.diagnosis.sieve import Sieve
+from bot.logs.clean import shown
+from bot.rules.model import Blame, Category, Rule
+
+MAX_FAILURES = 50
+_CONTEXT_LINES = 6
+
+_REMOTE_HOST = re.compile(
+    r"(?:https?://|host=')(?![\w.-]*(?:localhost|example|invalid|\.test\b|\.local\b))[a-z][\w-]*\.[a-z]"
+)
+_VALUES = re.compile(r"\s*(?:E {2,}|[-+] |(?i:expected|received|actual|left|right|got|want|but|which is)\b)")
+_PLACE = re.compile(r'File "([^"]+)", line|([^\s(\'"]{1,200}\.\w{1,6})(?::\d+|\(\d+[,)]|$)')
+
+
+def failure_of_test(test: FailedTest, rule: Rule | None, sieve: Sieve) -> Failure:
+    context = tuple(Line(line, shown(text)) for line, text in test.context[:_CONTEXT_LINES])
+    name, message = shown(test.id), shown(test.message or "").strip()
+    values = [line.text for line in context if _VALUES.match(line.text) and message not in line.text]
+    category: Category = "test"
+    blame: Blame = "change"
+    if rule:
+        category, blame = rule.category, rule.blame
+        # A test may fake an outage, or fail to start its own server: only a real host's trouble excuses it.
+        if rule.category == "network" and not sieve.is_own(rule):
+            if not any(_REMOTE_HOST.search(text) for text in (message, *(line.text for line in context))):
+                category, blame = "test", "change" if blame == "change" else "unclear"
+        elif rule.category in ("build", "lint", "config", "timeout", "other") and not sieve.is_own(rule):
+            category = "test"
+    return Failure(
+        fingerprint=fingerprint(name, message, *values, _file(test.location)) if message or values else None,
+        text=shown(f"{name}: {message}") if message else name,
+        category=category,
+        blame=blame,
+        test=name,
+        rule=rule.id if rule else None,
+        context=context,
+        reproduce=shown(test.reproduce) if test.reproduce else None,
+    )
+
+
+def _file(location: str | None) -> str:
+    return re.sub(r"(?::\d+)+$", "", location or "")
+
+
+def failure_of(candidate: Candidate, sieve: Sieve) -> Failure:
+    if candidate.test:
+        return failure_of_test(candidate.test, candidate.rule, sieve)
+    rule, text = candidate.rule, text_of(candidate)
+    blame = rule.blame if rule else "unclear"
+    if blame == "infra" and candidate.is_dismissed:
+        blame = "unclear"
+    telling = candidate.is_specific or (candidate.kind is Kind.ERROR and not is_generic(text))
+    is_gate = rule is not None and rule.role == "gate"
+    return Failure(
+        fingerprint=fingerprint(rule.id if rule else "", text, *_details(candidate, text))
+        if telling and not is_gate
+        else None,
+        text=text,
+        category=rule.category if rule else "other",
+        blame=blame,
+        rule=rule.id if rule else None,
+        context=brief_of(candidate, _CONTEXT_LINES),
+    )
+
+
+def _details(candidate: Candidate, text: str) -> Iterator[str]:
+    """What tells two errors with the same line apart: the file, and the values compared."""
+    if candidate.rule and candidate.rule.blame == "infra":
+        return
+    rows = candidate.reading.rows
+    around = sorted(thought(candidate, 8), key=lambda index: abs(index - candidate.index))
+    texts = [text, *(shown(rows[index].bare) for index in around[1:])]
+    if place := next(filter(None, map(_PLACE.search, texts)), None):
+        yield place[1] or place[2]
+    yield from filter(_VALUES.match, texts[1:])
+    if text.endswith(":"):
+        yield from texts[1:3]
+
+
+def failures_in(ranked: list[Candidate], sieve: Sieve) -> Iterator[Failure]:
+    """Of one step, best first: its cause, its failed tests, and other errors that stand by themselves."""
+    best, reading = ranked[0], ranked[0].reading
+    yield failure_of(best, sieve)
+    tests = reading.trace.tests.failed
+    for test in tests:
+        if test is not best.test:
+            yield failure_of_test(test, rule_for_test(test, reading, sieve), sieve)
+    for other in ranked[1:]:
+        if other.rule and other.is_specific and not other.test and _stands_alone(other, other.rule, best):
+            yield failure_of(other, sieve)
+
+
+def _stands_alone(other: Candidate, rule: Rule, best: Candidate) -> bool:
+    if rule.category in ("build", "lint"):
+        return True
+    if other.is_dismissed or rule.role == "gate":
+        return False
+    # Lines next to the cause that share its category are the same error, told at more length.
+    same_story = best.rule is not None and (rule.category, rule.blame) == (
+        best.rule.category,
+        best.rule.blame,
+    )
+    return rule.category == "test" or not (same_story and (rule.blame == "infra" or rule is not best.rule))
+
+
+def distinct(failures: Iterator[Failure]) -> tuple[tuple[Failure, ...], bool]:
+    """The first of each, and whether there were more than can be kept."""
+    kept: dict[tuple[str | None, str | None], Failure] = {}
+    for count, failure in enumerate(failures):
+        kept.setdefault((failure.test, failure.fingerprint or failure.text), failure)
+        if len(kept) > MAX_FAILURES or count > 10 * MAX_FAILURES:
+            return tuple(kept.values())[:MAX_FAILURES], True
+    return tuple(kept.values()), False

@@ -1,0 +1,70 @@
+"""Names a failure so that it is recognised again: the same on another run, different for another error."""
+
+import hashlib
+import re
+
+_MAX_CHARS = 2_000
+
+# In order. Numbers that a test asserts are kept; only those whose meaning is plain are dropped.
+_VOLATILE = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"\\+(?=[\w.@~-])", "/"),
+        (r"file:///?(?=/|[A-Za-z]:)", ""),
+        (r"(?<![\w/])/?[A-Za-z]:/", "/"),
+        # Temporary folders, whose names are random.
+        (r"(?:/private)?/var/folders/[^/\s]+/[^/\s]+/T/|/Users/[^/\s]+/AppData/Local/Temp/", "/tmp/"),
+        (r"(?:/(?:home|Users)/runner/work|/a|/__w|(?:/[\w.-]+){0,6}/_work)/_temp/", "/tmp/"),
+        (r"/tmp/(?:pytest-of-[^/\s]+/)?[\w.@+-]+", "<tmp>"),
+        # The checkout, and where tools are installed.
+        (r"(?:/(?:home|Users)/runner/work|(?<![\w.])/a|/__w|(?:/[\w.-]+){0,6}/_work)/[\w.-]+/[\w.-]+/", ""),
+        (r"/github/workspace/|/(?:home|Users)/travis/build/[\w.-]+/[\w.-]+/", ""),
+        (r"(?:/[\w.-]+){1,6}/workspace/[\w.@-]+/", ""),
+        (r"(?:/[\w.@+-]+){1,12}/(?:site|dist)-packages/", ""),
+        (r"(?:/[\w.@+-]+){1,12}/[Ll]ib/python3[.\d]*/", ""),
+        (r"(?<![\w.])\./", ""),
+        # Positions move whenever a file is edited.
+        (r"(\.[A-Za-z]\w{0,9})(?::\d+(?::\d+)?|:?[(\[]\d+(?:, ?\d+)*[)\]])", r"\1"),
+        (r"(,? (?:at|on) |[,:] |:)line \d+", ""),
+        (r"^\d+:\d+ +(?=error|warning)", ""),
+        (r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?", "<time>"),
+        (r"(?<![\w:])\d\d:\d\d:\d\d(?:[.,]\d+)?(?![\w:])", "<time>"),
+        (r"[(\[] *\d[\d.]* ?(?:[mµn]?s|sec|seconds|m ?\d[\d.]*s) *[)\]]", ""),
+        (r"\b(in|after|took|[Ee]lapsed:?) \d[\d.]* ?(?:[mµn]?s|secs?|seconds|milliseconds)\b", r"\1 <time>"),
+        (r"(?i)\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b", "<id>"),
+        (r"(?i)\b(at|address|addr|pc|bp|sp|handle)([:=]? ?)0x[0-9a-f]+|\b0x[0-9a-f]{9,}\b", "<address>"),
+        (r"(?<=\w)@[0-9a-f]{6,8}\b", "@<address>"),
+        (
+            r"(?i)\b(pid|process|thread|tid|goroutine|port|request[ _-]?id)([:= #]{1,2})[\w:-]*\d[\w:-]*",
+            r"\1",
+        ),
+        (r"==\d+==|(?<=') \(\d+\)(?= panicked)|(?<=: ) *\d+ (?=Killed|Segmentation|Abort|Bus error)", ""),
+        (r"(localhost|\[::1?\]|\b\d{1,3}(?:\.\d{1,3}){3}):\d{2,5}\b", r"\1"),
+        (r"\s+", " "),
+    )
+]
+# These are ids in an error, but may be the very values that an assertion compares.
+_IDS = re.compile(r"\b(?=[0-9a-f]*\d)[0-9a-f]{12,}\b|\b\d{9,}\b|\b\d{1,3}(?:\.\d{1,3}){3}\b")
+_COMPARES = re.compile(r"assert|expect|receiv|actual|\b(?:want|got|left|right)\b|[=!]=", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_EMPTY_WORDS = frozenset(
+    ["error", "errors", "err", "fail", "failed", "failure", "failures", "failing", "fatal", "exception", "exit", "exited", "code", "status", "with", "the", "an", "and", "of", "in", "to", "for", "is", "was", "were", "has", "have", "there", "some", "one", "or", "more", "command", "process", "job", "step", "build", "test", "tests", "run", "running", "script", "task", "returned", "non", "zero", "occurred", "unknown", "something", "went", "wrong", "see", "above", "below", "details", "log", "logs", "check", "checks", "found", "aborting", "completed", "finished", "passed", "total", "unexpected"]
+)
+
+
+def normalise(text: str) -> str:
+    text = text[:_MAX_CHARS].strip()
+    for pattern, replacement in _VOLATILE:
+        text = pattern.sub(replacement, text)
+    return (text if _COMPARES.search(text) else _IDS.sub("<id>", text)).strip()
+
+
+def is_generic(text: str) -> bool:
+    """Whether a line would read the same for quite different failures."""
+    return len({word.lower() for word in _WORD.findall(normalise(text))} - _EMPTY_WORDS) < 2
+
+
+def fingerprint(subject: str, *details: str) -> str:
+    """`subject` is the test or rule; `details` are its error and file."""
+    parts = [normalise(part) for part in (subject, *details)]
+    return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:20]

@@ -1,0 +1,167 @@
+"""Two readings of a log: a fast one of it all, by blocks, then a close one of the few blocks that matter."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from bot.diagnosis.ledger import FailedTest, Ledger
+from bot.diagnosis.sieve import PREFIXED, STEP_MARK, TEST_OUTPUT, Sieve
+from bot.logs.blocks import Block, JobLog
+from bot.logs.clean import strip_prefixes
+from bot.logs.limits import MAX_STEPS
+from bot.logs.steps import Layout, Step
+from bot.rules.matcher import NOTHING
+from bot.rules.model import Rule
+
+_BLOCKS_PER_LABEL = 6  # the first three and the last three
+_TAIL_BLOCKS = 32
+_CLOSE_BLOCKS = 160
+_CLOSE_LINES = 40_000
+
+
+class Row(NamedTuple):
+    line: int
+    text: str
+    bare: str  # without prefixes
+    labels: frozenset[str]
+
+
+@dataclass
+class Trace:
+    """What the fast reading kept about one step."""
+
+    blocks: dict[str, list[Block]] = field(default_factory=dict)
+    overflowed: set[str] = field(default_factory=set)  # labels that hit more blocks than were kept
+    ledger: Ledger | None = None
+
+    def record(self, labels: Iterable[str], block: Block) -> None:
+        for label in labels:
+            kept = self.blocks.setdefault(label, [])
+            if not kept or kept[-1] is not block:
+                kept.append(block)
+            if len(kept) > _BLOCKS_PER_LABEL:
+                del kept[_BLOCKS_PER_LABEL // 2]
+                self.overflowed.add(label)
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        return frozenset(self.blocks)
+
+    @cached_property
+    def tests(self) -> "Tests":
+        if self.ledger is None:
+            return Tests((), (), False)
+        result = self.ledger.result()
+        return Tests(result.failed, result.flaky, result.more)
+
+
+class Tests(NamedTuple):
+    failed: tuple[FailedTest, ...]
+    flaky: tuple[FailedTest, ...]
+    more: bool
+
+
+@dataclass(eq=False)
+class Reading:
+    """A step read line by line: all of it, or the end and the surroundings of each rule's hits."""
+
+    step: Step
+    trace: Trace
+    rows: list[Row]
+    skipped_hits: set[str]  # labels that also hit in parts not read
+
+    def index_of(self, line: int) -> int | None:
+        index = bisect_left(self.rows, line, key=lambda row: row.line)
+        return index if index < len(self.rows) and self.rows[index].line == line else None
+
+
+class Scan:
+    def __init__(self, log: JobLog, sieve: Sieve) -> None:
+        self.log = log
+        self.sieve = sieve
+        self.layout = Layout()
+        self._traces: dict[Step, Trace] = {}
+        for block, text in log.read():
+            self._take(block, text)
+
+    def trace(self, step: Step) -> Trace:
+        return self._traces.get(step) or self._traces.setdefault(step, Trace())
+
+    def rules_in(self, step: Step) -> list[Rule]:
+        labels = self.trace(step).labels
+        return self.sieve.rules_among(labels, labels)
+
+    def _take(self, block: Block, text: bytes) -> None:
+        in_block = self.sieve.labels_in(text)
+        for step, part, line in self.layout.split(text, block.first_line, STEP_MARK in in_block):
+            labels = in_block if len(part) == len(text) else self.sieve.labels_in(part)
+            if PREFIXED in labels:
+                part = strip_prefixes(part)
+                labels |= self.sieve.labels_in(part)
+            trace = self.trace(step)
+            trace.record(labels, block)
+            if TEST_OUTPUT in labels or (trace.ledger and trace.ledger.hungry):
+                trace.ledger = trace.ledger or Ledger()
+                trace.ledger.feed(part, line)
+        if len(self._traces) > 2 * MAX_STEPS:
+            self._traces = {step: self.trace(step) for step in self.layout.steps}
+
+    def read_closely(self, step: Step, share: float = 1.0) -> Reading:
+        trace = self.trace(step)
+        everything = self._blocks_between(step.output_line, step.last_line)
+        chosen: set[Block] = set()
+        lines = 0
+        for block in self._by_importance(step, everything):
+            if block not in chosen:
+                chosen.add(block)
+                lines += block.last_line - block.first_line + 1
+                if len(chosen) >= _CLOSE_BLOCKS * share or lines >= _CLOSE_LINES * share:
+                    break
+        skipped = set()
+        if not chosen.issuperset(everything):
+            skipped = trace.overflowed | {
+                label for label, blocks in trace.blocks.items() if not chosen.issuperset(blocks)
+            }
+        rows = [row for block in sorted(chosen) for row in self.rows_of(block, step)]
+        return Reading(step, trace, rows, skipped)
+
+    def _by_importance(self, step: Step, everything: list[Block]) -> Iterator[Block]:
+        trace = self.trace(step)
+        yield from self._blocks_between(max(step.output_line, step.end_line - 100), step.end_line)[:-9:-1]
+        for test in trace.tests.failed[:3]:
+            for line in (test.line, test.message_line or test.line):
+                yield from self._blocks_between(line - 10, line + 20)[:4]
+        hits = [trace.blocks[rule.id] for rule in self.rules_in(step)]
+        yield from (blocks[place] for place in (0, -1) for blocks in hits)
+        for blocks in hits:
+            yield from self._blocks_between(blocks[0].first_line - 1, blocks[0].last_line + 1)[:3]
+        yield from everything[: -_TAIL_BLOCKS - 1 : -1]
+        yield from (block for blocks in trace.blocks.values() for block in blocks)
+        if len(everything) <= _CLOSE_BLOCKS:
+            yield from reversed(everything)
+
+    def _blocks_between(self, first: int, last: int) -> list[Block]:
+        blocks = self.log.blocks
+        start = bisect_left(blocks, first, key=lambda block: block.last_line)
+        return blocks[start : bisect_right(blocks, last, key=lambda block: block.first_line)]
+
+    def rows_of(self, block: Block, step: Step) -> Iterator[Row]:
+        skip = max(0, step.output_line - block.first_line)
+        lines = self.log.text_of(block).split(b"\n")[:-1][
+            skip : max(0, step.last_line - block.first_line + 1)
+        ]
+        seen: dict[frozenset[str], frozenset[str]] = {}  # rows share equal sets, to save memory
+        for number, line in enumerate(lines, block.first_line + skip):
+            text = bare = line.decode(errors="replace")
+            labels = self.sieve.labels_in(line) if line else NOTHING
+            if PREFIXED in labels:
+                stripped = strip_prefixes(line)
+                bare = stripped.decode(errors="replace")
+                labels |= self.sieve.labels_in(stripped)
+            yield Row(number, text, bare, seen.setdefault(labels, labels))
+
+    def first_row(self, step: Step, label: str) -> Row | None:
+        rows = self.rows_of(self.trace(step).blocks[label][0], step)
+        return next((row for row in rows if label in row.labels), None)

@@ -1,0 +1,83 @@
+"""Everything that is looked for in a log, matched in one pass."""
+
+from enum import StrEnum
+from functools import cache
+
+from bot.diagnosis.ledger import TRIGGERS
+from bot.logs.clean import PREFIX
+from bot.logs.steps import MARK
+from bot.paths import CONFIG_DIR
+from bot.rules.book import RuleBook, applies_to
+from bot.rules.budget import BudgetedRules
+from bot.rules.matcher import PatternSet, labelled_patterns, veto_label
+from bot.rules.model import Rule
+from bot.rules.packs import builtin_rules, read_shipped_yaml
+
+_MEMORY = 48 * 1024**2
+
+# Labels that no rule's id can equal.
+STEP_MARK = "~mark"
+PREFIXED = "~prefix"
+TEST_OUTPUT = "~ledger"
+
+
+class Wording(StrEnum):
+    """Kinds of line that any tool prints; config/wording.yml says what each is."""
+
+    ERROR = "~error"
+    TROUBLE = "~trouble"
+    WARNING = "~warning"
+    HARMLESS = "~harmless"
+    FRAME = "~frame"
+    ASSERTION = "~assertion"
+    RETRY = "~retry"
+    SUCCESS = "~success"
+
+
+def wording_patterns() -> list[tuple[str, str]]:
+    wording = read_shipped_yaml(CONFIG_DIR / "wording.yml")
+    return [(kind, pattern) for kind in Wording for pattern in wording[kind.name.lower()]["match"]]
+
+
+@cache
+def _shipped_patterns() -> PatternSet:
+    structure = [(STEP_MARK, MARK), (PREFIXED, f"^(?:{PREFIX})"), *((TEST_OUTPUT, one) for one in TRIGGERS)]
+    return PatternSet([*labelled_patterns(builtin_rules()), *wording_patterns(), *structure], _MEMORY)
+
+
+class Sieve:
+    """The rules and wording that apply to one job."""
+
+    def __init__(self, book: RuleBook, job: str | None) -> None:
+        self._book = book
+        self._shipped = _shipped_patterns()
+        self._own = BudgetedRules(book.own, book.own_patterns)
+        self._own_ids = {rule.id for rule in book.own}
+        self._rules = {rule.id: rule for rule in book.rules if applies_to(rule, job)}
+        self._order = {rule.id: place for place, rule in enumerate(book.rules)}
+        kept = {rule.id for rule in book.builtin}
+        self._dropped = {
+            label for rule in builtin_rules() if rule.id not in kept for label in (rule.id, veto_label(rule))
+        }
+
+    def labels_in(self, text: bytes) -> frozenset[str]:
+        labels = self._shipped.labels_in(text)
+        if self._dropped:
+            labels -= self._dropped
+        return labels | self._own.labels_in(text) if self._own_ids else labels
+
+    def rules_among(self, labels: frozenset[str], in_step: frozenset[str]) -> list[Rule]:
+        """The rules that `labels` name, in the book's order, less those vetoed in the step."""
+        found = [self._rules[label] for label in labels if label in self._rules]
+        live = [
+            rule for rule in found if veto_label(rule) not in in_step and rule.id not in self._own.stopped
+        ]
+        return sorted(live, key=lambda rule: self._order[rule.id])
+
+    def is_own(self, rule: Rule) -> bool:
+        return rule.id in self._own_ids
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        slow = (f"Rule {rule} was stopped: its pattern is too slow." for rule in self._own.stopped)
+        return (*self._book.warnings, *slow)

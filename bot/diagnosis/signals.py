@@ -1,0 +1,23 @@
+"""The named signals that rank a log's lines. A line's score is the sum of its signals' points."""
+
+from enum import Enum
+
+
+class Signal(Enum):
+    """Each says, in words, why a line that has it won and why it lost."""
+
+    KIND = ("", "it says less about what went wrong")
+    ANNOTATED = ("the runner marked it as an error", "the runner did not mark it as an error")
+    DISTANCE = ("it is near the step's exit", "it is further from the step's exit")
+    FOLLOWS = ("it is the first of its kind", "it follows an earlier error")
+    RECOVERED = ("", "the step recovered after it")
+    TEST_OUTPUT = ("", "it is only output from the tests")
+    REAL_FAILURE = ("", "a real failure in the same step outweighs it")
+    BASELINE = ("it is absent from the passing log", "it also occurs in the passing log")
+    JOB_WENT_ON = ("", "the job went on after its step, so that failure was probably tolerated")
+    LATER_STEP = ("", "its step ran after another had failed")
+    OTHER_STEP = ("", "it is not in the step that failed")
+
+    def __init__(self, won: str, lost: str) -> None:
+        self.won = won
+        self.lost = lost

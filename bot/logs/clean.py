@@ -1,0 +1,81 @@
+"""Raw bytes to the text that a terminal would show. No function here adds or removes a line."""
+
+import re
+
+from bot.logs.limits import MAX_SHOWN_CHARS
+from bot.logs.redact import redact
+
+BOM = b"\xef\xbb\xbf"
+STEP_TAG = b"##[step]"
+
+# Led by a literal newline, which `re` skips to far faster than it tries `^` at every byte.
+_TIMESTAMP = re.compile(
+    rb"\n(?:\d\d\d\d-\d\d-\d\dT[\d:.]{8,18}Z(?: \d\d[OE][ +]| |(?=[\r\n]))|\[\d{4}-\d\d-\d\dT[\d:.]{8,18}Z\] )"
+)
+_ESCAPE = re.compile(
+    rb"\x1b(?:\[8mha:[^\x1b\n]*|\[[0-?]*[ -/]*[@-~]|[\]_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-B]|[=>78M])"
+)
+_CARET_ESCAPE = re.compile(rb"\^\[\[[0-9;?]*[A-Za-z]")
+# Travis and GitLab mark a command only with codes that cleaning would erase.
+_COMMAND = re.compile(rb"travis_time:start:\w+\r(?:\x1b\[0K)?\$ |\x1b\[32;1m\$ ")
+_FOLD = re.compile(rb"(?:travis_(?:time|fold):(?:start|end)|section_(?:start|end):\d+):[^\r\n]*")
+
+# What tools put before the lines of the tools that they run. Valid for both `re` and RE2.
+PREFIX = (
+    r"##\[(?:error|warning)\]"
+    r"|#\d+ \d+\.\d+ "  # BuildKit
+    r"|[\w.-]+[_-]\d+ +\| "  # Docker Compose
+    r"|@?[a-z][\w/.-]*:(?:build|test|lint|check|type-?check|e2e)[\w:-]*: "  # Turborepo
+    r"|[a-z][\w.-]*/[\w/.-]+ (?:build|test|lint|type-?check)[\w:-]*: "  # pnpm
+    r"|@[\w.-]+/[\w.-]+: "  # Lerna
+    r"|\[?\d\d:\d\d:\d\d(?:[.,]\d+)?\]? "  # Jenkins's timestamper, gulp
+    r"|\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:[.,]\d+)?\] "
+)
+_PREFIXES = re.compile(rf"\n(?:{PREFIX}){{1,3}}".encode())
+_TAG = re.compile(r"^(?:##)?\[(?:error|warning|notice|group|endgroup|command|step|section)\]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]")
+
+
+def clean(raw: bytes) -> bytes:
+    """Whole lines as valid UTF-8, without timestamps, colour or overdrawn progress bars."""
+    text = b"\n" + raw
+    if not text.isascii():
+        text = text.replace(BOM, b"").decode(errors="replace").encode()
+    text = _TIMESTAMP.sub(b"\n", text)
+    if b"\x1b" in text:
+        if b"travis_" in text or b"\x1b[32;1m$ " in text or b"section_" in text:
+            text = _FOLD.sub(b"", _COMMAND.sub(STEP_TAG, text))
+        text = _ESCAPE.sub(b"", text)
+    if b"^" in text:
+        text = _CARET_ESCAPE.sub(b"", text)
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n")
+        if b"\r" in text:
+            text = b"\n".join(_last_drawn(line) if b"\r" in line else line for line in text.split(b"\n"))
+    return text[1:]
+
+
+def _last_drawn(line: bytes) -> bytes:
+    return line.rstrip(b"\r ").rpartition(b"\r")[2]
+
+
+def strip_prefixes(text: bytes) -> bytes:
+    return _PREFIXES.sub(b"\n", b"\n" + text)[1:]
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
+def shown(text: str, around: int = 0) -> str:
+    """Untrusted text made fit to store and show: redacted first, then cut, keeping offset `around`."""
+    if text.startswith(("##[", "[command]")):
+        text = _TAG.sub("", text)
+    text = redact(printable(text)).rstrip()
+    if len(text) <= MAX_SHOWN_CHARS:
+        return text
+    room = MAX_SHOWN_CHARS - 2
+    if around < room * 2 // 3:
+        return text[: room + 1] + "…"
+    start = min(around - room // 3, len(text) - room)
+    return "…" + text[start : start + room] + ("…" if start + room < len(text) else "")

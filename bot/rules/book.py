@@ -1,0 +1,77 @@
+"""The rules in force for one repository: its own, then the built-in ones that it keeps."""
+
+import hashlib
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cache, lru_cache
+
+from bot.paths import CONFIG_DIR
+from bot.rules.matcher import PatternError, PatternSet, labelled_patterns
+from bot.rules.model import Rule
+from bot.rules.packs import builtin_rules
+
+ENGINE_VERSION = 1  # raise it when a change to the code should renew stored diagnoses
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class RuleBook:
+    own: tuple[Rule, ...]
+    builtin: tuple[Rule, ...]
+    own_patterns: PatternSet | None
+    digest: str
+    warnings: tuple[str, ...]
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return self.own + self.builtin
+
+
+@lru_cache(maxsize=16)
+def rulebook(rules: tuple[Rule, ...] = (), disable: tuple[str, ...] = ()) -> RuleBook:
+    """A repository's rule replaces a built-in one with the same id."""
+    wanted = tuple(rule for rule in rules if rule.id not in disable)
+    own = _that_compile(wanted)
+    dropped = {*disable, *(rule.id for rule in own)}
+    return RuleBook(
+        own=own,
+        builtin=tuple(rule for rule in builtin_rules() if rule.id not in dropped),
+        own_patterns=PatternSet(labelled_patterns(own)) if own else None,
+        digest=hashlib.sha256(
+            ascii((ENGINE_VERSION, _shipped_digest(), rules, disable)).encode()
+        ).hexdigest(),
+        warnings=tuple(
+            f"Rule {rule.id} was not used: its pattern is invalid or too large."
+            for rule in wanted
+            if rule not in own
+        ),
+    )
+
+
+def applies_to(rule: Rule, job: str | None) -> bool:
+    """A log with no job name, such as a file given to `explain`, gets every rule."""
+    return not rule.jobs or job is None or any(fnmatchcase(job.lower(), glob.lower()) for glob in rule.jobs)
+
+
+def _that_compile(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+    if _compiles(rules):
+        return rules
+    valid = tuple(rule for rule in rules if _compiles((rule,)))
+    while not _compiles(valid):
+        valid = valid[: len(valid) * 3 // 4]
+    return valid
+
+
+def _compiles(rules: tuple[Rule, ...]) -> bool:
+    try:
+        PatternSet(labelled_patterns(rules))
+    except PatternError:
+        return False
+    return True
+
+
+@cache
+def _shipped_digest() -> str:
+    digest = hashlib.sha256()
+    for path in sorted(CONFIG_DIR.rglob("*.yml")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()

@@ -1,0 +1,89 @@
+# How tools in general word their output. These RE2 patterns rank the lines that no rule knows.
+# The tests run each kind's examples.
+
+error:  # the line reports an error
+  match:
+    - '^\W{0,8}(?i:error|fatal|fatal error|panic|critical|failure|failed|fail|err|exception|abort(?:ed|ing)?)\b ?(?:[:!\]\[(-]|$)'
+    - '^\W{0,8}(?:ERROR|FATAL|FAIL|FAILED|FAILURE|Error|Fatal|Failed to|Unable to|Could not|Cannot|Can.t|Couldn.t) '
+    - '[:)\]] +(?i:error|fatal error|fatal)(?: \w+)?:'
+    - '^\W{0,8}(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception|Failure|Fault)(?: \[\w+\])?(?::|\) |$)'
+    - '^\s*(?:Caused by|Exception in thread|Uncaught|Unhandled)\b'
+    - '^\s*(?:❌|✖|✗|✘|×|⨯|✕|🚨|💥|⛔|🚫) *\S'
+    - '^(?:E|e): \S|^E {3}\S|^\s*not ok\b'
+    - '^\s*[\w./\\:@+-]+\.\w+:\d+:\d+:? +\S'
+    - '^[\w./-]+: .*(?:No such file or directory|Permission denied|not found|Operation not permitted|I/O error)'
+  examples:
+    - "error: something broke"
+    - "[ERROR] the widget is bent"
+    - "widget.c:3: error: bent"
+    - "app.errors.WidgetError: bent"
+    - "❌ The widget is bent"
+    - "cp: cannot stat 'x': No such file or directory"
+
+trouble:  # its words suggest that something went wrong
+  match:
+    - '(?i)(?:^|[\s(\["''*:])(?:errors?|fail(?:s|ed|ure|ures|ing)?|fatal|exception|cannot|can.t|could ?n.t|could not|unable to|invalid|illegal|unexpected|missing|denied|refused|forbidden|unauthori[sz]ed|rejected|not found|no such|undefined|unknown|unsupported|unrecogni[sz]ed|mismatch|conflicts?|timed out|abort(?:ed|ing)?|crash(?:ed)?|broken|corrupt(?:ed)?|incorrect(?:ly)?|insufficient|exceed(?:s|ed)|violations?|must|should|expected|wrong|bad|duplicated?|differs?|out of date|(?:is|are|was|were|has|have|does|do|did) ?(?:not|n.t)|not (?:allowed|supported|set|valid|sorted))(?:$|[\s,:;!)\]]|\.(?:\s|$))'
+    - '^\s*[\w./\\-]+\.\w+:\d+:? +\S'
+    - '^diff (?:--git|-u) |^@@ -\d'
+  examples:
+    - "the header is missing its guard"
+    - "docs/index.md:12: trailing space"
+
+warning:  # a warning, whatever other words it has
+  match:
+    - '^\W{0,8}(?:npm |pnpm |yarn )?(?i:warn|warning|deprecat\w+|notice)\b'
+    - '(?:[:)\]]|\d) +(?i:warning)(?: \w+)?[: ]'
+    - '^W: |^w: |\wWarning: '
+  examples:
+    - "npm warn deprecated left-pad@1.0.0: not supported"
+    - "widget.c:3:1: warning: unused variable 'error'"
+
+harmless:  # never a cause, whatever it quotes: a passing test, an echoed command, a hint
+  match:
+    - '^\s*(?:✓|✔|√|✅|\(pass\)|\(skip\)|ok \d|ok  |PASS(?:ED)?\b|SKIP(?:PED)?\b|XFAIL\b|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)|\[ +(?:RUN|OK) +\]|Passed )'
+    - '(?: \.\.\. ?(?:ok|skipped|ignored|expected failure)| (?:PASSED|SKIPPED|XFAIL))(?:$| )'
+    - '^(?:\++ |\$ |\[command\]|##\[(?:group|endgroup|debug|command|step|notice)\]|\[Pipeline\] |#\d+ \[)'
+    - '^\s*(?:= )?(?:note|help|hint):|: note: '
+    - '^\s*>? *\d+ +[|│]|^\s*\d+ \| '
+    - '^(?:checking |-- (?:Looking for|Performing Test|Check|Detecting)|\s*(?:Compiling|Downloading|Downloaded|Checking|Collecting|Unpacking|Installing|Fetching) \S+ ?v?[\d(])'
+    - '^\s*(?:raise|except|throw new|catch|def|echo) '
+  examples:
+    - "  ✓ reports an error when the disk is full"
+    - "test_retry (tests.Net) ... ok"
+    - "+ echo 'error: no space left on device'"
+    - "checking for md5sum... not found"
+
+frame:  # a line of a stack trace
+  match:
+    - '^\s+at \S|^\s+File "|^\s+from \S+:\d|^\s*#\d+ +0x|^\s+\d+: +(?:0x|\S+::)|^\s+# \S+:\d|^Traceback \(most'
+    - '^\s+\S+\.go:\d+ \+0x|^\S+\.py:\d+: in |^\s+\.\.\. \d+ more|^\s*--> \S+:\d'
+  examples:
+    - "    at parse (src/widget.js:3:9)"
+    - '  File "widget.py", line 3, in parse'
+
+assertion:  # a test compares values, so an outage that it quotes is only data
+  match:
+    - '(?i)assertion ?(?:error|fail|`)|\bassert(?:_\w+!?|[A-Z]\w+)?[ (]|\bexpect\(|ComparisonFailure'
+    - '(?i)^\W*(?:E +)?(?:expected|received|actual|left|right|got|want)\b ?[:=]'
+    - '(?i)\bexpected\b.{0,80}\b(?:but|got|to (?:be|equal|contain|match|have|include))\b|\bgot\b.{0,80}, want'
+  examples:
+    - "E   AssertionError: assert '502 Bad Gateway' == '200 OK'"
+    - "    Received: 503 Service Unavailable"
+    - "client_test.go:12: got connection reset by peer, want nil"
+
+retry:  # another attempt follows
+  match:
+    - '(?i)\bretrying\b|\bwill retry\b|\btrying again\b|\bbefore (?:retry|trying)|\bretry(?: \S+)? in \d|\b(?:tries|retries|attempts) (?:left|remaining)|\bfalling back\b|\(ignored\)'
+  examples:
+    - "Connection failed, retrying in 5 seconds"
+    - "Waiting 12 seconds before trying again"
+
+success:  # a tool finished its work
+  match:
+    - '^\W*(?:INFO\W+)?BUILD SUCCESS|^Successfully (?:installed|built|tagged)|^Build succeeded|^Bundle complete'
+    - '^=+ \d+ passed|^OK(?: \(|$)|^test result: ok|^\s*Tests?:? +\d+ passed|^100% tests passed|^Passed! '
+    - '^\s+Finished .*target\(s\) in|^added \d+ packages|^Status: Downloaded newer image|^Fetched \d.* in \d|\bsaved \[\d+'
+  examples:
+    - "[INFO] BUILD SUCCESS"
+    - "==== 12 passed in 0.31s ===="
+    - "Successfully installed widget-1.0"
