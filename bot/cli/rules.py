@@ -1,5 +1,128 @@
-"""`whyred rules`: list, check and try out rules."""
+"""`whyred rules`: list, check and try out rules. Each command imports what it needs, to keep start-up short."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bot.cli.errors import PROBLEMS_FOUND, refuse
+from bot.logs.clean import printable
+
+if TYPE_CHECKING:
+    from bot.rules.config import RepoConfig
+
 app = typer.Typer(help="List, check and try out rules.", no_args_is_help=True)
+
+_DEFAULT_FILES = (Path(".github/whyred.yml"), Path(".github/whyred.yaml"))
+
+ConfigOption = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="A whyred.yml to apply.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@app.command("list")
+def list_rules(config: ConfigOption = None, as_json: JsonOption = False) -> None:
+    """Show the rules in force: a configuration's own, then the built-in ones."""
+    book = _load(config).book()
+    rules = [(rule, "repository") for rule in book.own] + [(rule, "built-in") for rule in book.builtin]
+    if as_json:
+        for rule, origin in rules:
+            print(json.dumps(asdict(rule) | {"origin": origin}))
+        return
+    width = max((len(rule.id) for rule, _ in rules), default=0)
+    print(f"{'ID':{width}}  {'CATEGORY':10}  {'BLAME':7}  TITLE")
+    for rule, origin in rules:
+        remark = " (yours)" if origin == "repository" else "" if rule.role == "cause" else f" ({rule.role})"
+        print(printable(f"{rule.id:{width}}  {rule.category:10}  {rule.blame:7}  {rule.title}{remark}"))
+
+
+@app.command()
+def check(
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="By default .github/whyred.yml or .yaml.")
+    ] = None,
+) -> None:
+    """Validate a configuration file and run its rules' examples. Exits with 1 if it has problems."""
+    from bot.rules.loader import check_config
+
+    all_sound = True
+    for path in files or [_default_file()]:
+        data = _read(path)
+        problems = check_config(data, builtin=_is_pack(path, data))
+        for problem in problems:
+            print(printable(f"{path}:{problem.line}: {problem.message}"))
+        if not problems:
+            print(printable(f"{path}: no problems"))
+        all_sound &= not problems
+    if not all_sound:
+        raise typer.Exit(PROBLEMS_FOUND)
+
+
+@app.command("test")
+def try_rules(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Logs, or folders of logs.")],
+    config: ConfigOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Try rules on logs: what each matched, and which diagnoses a configuration changes."""
+    from bot.cli.rules_report import print_trial, with_progress
+    from bot.cli.rules_trial import Trial, find_logs
+
+    trial = Trial(_load(config).book())
+    for path in paths:
+        if not path.exists():
+            refuse(printable(f"{path}: no such file or folder"))
+    for path in with_progress(find_logs(paths, leave_out=config)):
+        trial.add(path)
+    if not trial.jobs:
+        reasons = "".join(f"; {one.source}: {one.reason}" for one in trial.skipped[:3])
+        refuse(printable(f"no log could be read in {', '.join(map(str, paths))}{reasons}"))
+    if as_json:
+        print(json.dumps(trial.as_data()))
+    else:
+        print_trial(trial)
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of the configuration file, for editors."""
+    from bot.rules.schema import config_schema
+
+    print(config_schema(), end="")
+
+
+def _default_file() -> Path:
+    for path in _DEFAULT_FILES:
+        if path.exists():
+            return path
+    refuse("there is no .github/whyred.yml or .github/whyred.yaml here; name the file to check")
+
+
+def _read(path: Path) -> bytes:
+    from bot.rules.loader import MAX_CONFIG_BYTES
+
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_CONFIG_BYTES + 1)
+    except OSError as error:
+        refuse(printable(f"cannot read {path}: {error.strerror}"))
+
+
+def _load(path: Path | None) -> "RepoConfig":
+    from bot.rules.loader import ConfigError, load_config
+
+    try:
+        return load_config(_read(path) if path else b"")
+    except ConfigError as error:
+        refuse(
+            "\n".join(printable(f"{path}:{problem.line}: {problem.message}") for problem in error.problems)
+        )
+
+
+def _is_pack(path: Path, data: bytes) -> bool:
+    """A built-in pack: in any checkout's config/rules/, or a copy of one that shipped."""
+    from bot.paths import CONFIG_DIR
+
+    in_place = path.resolve().parent.parts[-2:] == ("config", "rules")
+    return in_place or any(pack.read_bytes() == data for pack in (CONFIG_DIR / "rules").glob("*.yml"))

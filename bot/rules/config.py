@@ -1,16 +1,14 @@
 """The model of `.github/whyred.yml`. The JSON Schema for editors is generated from it."""
 
 import re
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from bot.rules.model import Blame, Category, Rule
+from bot.rules.book import RuleBook, rulebook
+from bot.rules.model import Blame, Category, Role, Rule
 from bot.rules.patterns import compile_pattern
 from bot.rules.problems import quoted
-
-if TYPE_CHECKING:
-    from bot.rules.book import RuleBook
 
 MAX_RULES = 200
 MAX_PATTERNS = 20  # under one key of one rule
@@ -172,10 +170,18 @@ class RepoConfig(Section):
     """RE2 patterns of pushed branches or tags that stand for a pull request. The one group is its number."""
     rerun: RerunConfig = RerunConfig()
 
-    def book(self) -> "RuleBook":
-        from bot.rules.book import rulebook
-
+    def book(self) -> RuleBook:
         disabled = tuple(name.lower() for name in self.disable)
         return rulebook(
             tuple(rule.rule() for rule in self.rules if rule.id.lower() not in disabled), disabled
         )
+
+
+class PackRule(RuleConfig):
+    role: Role = "cause"
+
+
+class Pack(RepoConfig):
+    """A file of built-in rules, which may also say what part each plays."""
+
+    rules: tuple[PackRule, ...]

@@ -6,17 +6,21 @@ from pydantic_core import ErrorDetails
 
 from bot.rules.config import Examples, RepoConfig, RerunConfig, RuleConfig, Section
 from bot.rules.document import Location
-from bot.rules.model import Blame, Category
+from bot.rules.model import Blame, Category, Role
 from bot.rules.problems import did_you_mean, quoted
 
 _SECTIONS: dict[str, type[Section]] = {"rules": RuleConfig, "examples": Examples, "rerun": RerunConfig}
-_CHOICES = {"category": get_args(Category), "blame": get_args(Blame)}
+_CHOICES = {"category": get_args(Category), "blame": get_args(Blame), "role": get_args(Role)}
 # Words that people reach for, too unlike the right one for a spelling match.
 _SYNONYMS = {
     **dict.fromkeys(("regex", "regexp", "pattern", "patterns"), "match"),
     **dict.fromkeys(("flaky", "flake", "infrastructure"), "infra"),
     **dict.fromkeys(("code", "user", "author"), "change"),
-    "name": "id", "url": "link", "description": "title", "unknown": "unclear", "retry": "rerun",
+    "name": "id",
+    "url": "link",
+    "description": "title",
+    "unknown": "unclear",
+    "retry": "rerun",
 }
 
 
