@@ -1,4 +1,4 @@
-"""`whyred rules`: list, check and try out rules. Each command imports what it needs, to keep start-up short."""
+"""`whyred rules`: list, check and try out rules. Imports wait inside the commands, for a quick start."""
 
 import json
 from dataclasses import asdict
@@ -93,10 +93,10 @@ def schema() -> None:
 
 
 def _default_file() -> Path:
-    for path in _DEFAULT_FILES:
-        if path.exists():
-            return path
-    refuse("there is no .github/whyred.yml or .github/whyred.yaml here; name the file to check")
+    found = [path for path in _DEFAULT_FILES if path.exists()]
+    if not found:
+        refuse("there is no .github/whyred.yml or .github/whyred.yaml here; name the file to check")
+    return found[0]
 
 
 def _read(path: Path) -> bytes:

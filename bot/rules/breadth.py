@@ -65,6 +65,7 @@ _SAYS_NOTHING = (
 _EVERYDAY_FAILURES = (
     "FAILED tests/test_qzx.py::test_qzx - AssertionError: qzx",
     "E       assert qzx == xzq",
+    "E       AssertionError: assert qzx",
     *(
         f"{kind}Error: qzx"
         for kind in ("Assertion", "Type", "Value", "Runtime", "Key", "Syntax", "Attribute")

@@ -22,6 +22,9 @@ class _AsWritten(GenerateJsonSchema):
 def config_schema() -> str:
     schema = RepoConfig.model_json_schema(schema_generator=_AsWritten)
     schema["$defs"]["RuleConfig"]["anyOf"] = [{"required": ["contains"]}, {"required": ["match"]}]
+    for key in schema["properties"].values():  # a key may be left empty
+        forms = key.pop("anyOf", None) or [{name: key.pop(name) for name in ("type", "$ref") if name in key}]
+        key["anyOf"] = [*forms, {"type": "null"}]
     heading = {
         "$schema": _AsWritten.schema_dialect,
         "title": "whyred configuration",
