@@ -65,7 +65,7 @@ assertion:  # a test compares values, so an outage that it quotes is only data
   match:
     - '(?i)assertion ?(?:error|fail|`)|\bassert(?:_\w+!?|[A-Z]\w+)?[ (]|\bexpect\(|ComparisonFailure'
     - '(?i)^\W*(?:E +)?(?:expected|received|actual|left|right|got|want)\b ?[:=]'
-    - '(?i)\bexpected\b.{0,80}\b(?:but|got|to (?:be|equal|contain|match|have|include))\b|\bgot\b.{0,80}, want'
+    - '(?i)\bexpected\b.*\b(?:but|got|to (?:be|equal|contain|match|have|include))\b|\bgot\b.*, want'
   examples:
     - "E   AssertionError: assert '502 Bad Gateway' == '200 OK'"
     - "    Received: 503 Service Unavailable"

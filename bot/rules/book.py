@@ -2,10 +2,10 @@
 
 import hashlib
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 
 from bot.paths import CONFIG_DIR
+from bot.rules.globs import matches_any
 from bot.rules.matcher import PatternError, PatternSet, labelled_patterns
 from bot.rules.model import Rule
 from bot.rules.packs import builtin_rules
@@ -49,7 +49,7 @@ def rulebook(rules: tuple[Rule, ...] = (), disable: tuple[str, ...] = ()) -> Rul
 
 def applies_to(rule: Rule, job: str | None) -> bool:
     """A log with no job name, such as a file given to `explain`, gets every rule."""
-    return not rule.jobs or job is None or any(fnmatchcase(job.lower(), glob.lower()) for glob in rule.jobs)
+    return not rule.jobs or job is None or matches_any(job, rule.jobs)
 
 
 def _that_compile(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:

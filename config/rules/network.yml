@@ -1,0 +1,172 @@
+# Outages, and the refusals that look like them but that no re-run cures.
+rules:
+  - id: dns-failure
+    title: Name resolution failed
+    category: network
+    blame: infra
+    match: "Temporary failure (?:in name resolution|resolving ')|EAI_AGAIN|server misbehaving"
+    advice: Re-run the job.
+    examples:
+      match: ["socket.gaierror: [Errno -3] Temporary failure in name resolution"]
+
+  - id: host-not-found
+    title: A host name could not be resolved
+    category: network
+    match:
+      - 'Could(?: not|n.t) resolve host|getaddrinfo ENOTFOUND|UnknownHostException|Name or service not known'
+      - ': no such host|nodename nor servname provided|unable to resolve host address|No such host is known'
+    advice: Check the name's spelling. If it is right, re-run the job.
+    examples:
+      match: ["curl: (6) Could not resolve host: downloads.example.com"]
+
+  - id: connection-dropped
+    title: A connection was dropped
+    category: network
+    blame: infra
+    match:
+      - 'ECONNRESET|[Cc]onnection reset by peer|Connection was reset|SocketException: Connection reset|socket hang up'
+      - 'forcibly closed by the remote host|Remote end closed connection without response|IncompleteRead\(|Connection broken: '
+      - 'Error in the HTTP2 framing layer|HTTP/2 stream \d+ was not closed cleanly|stream error: stream ID \d+; INTERNAL_ERROR|http2: (?:server sent GOAWAY|client connection lost)'
+      - 'curl: \((?:16|18|52|55|56|92)\) [A-SU-Za-z]|transfer closed with \d+ bytes|Premature end of Content-Length|end of response with \d+ bytes missing'
+      - 'SSL_ERROR_SYSCALL|UNEXPECTED_EOF_WHILE_READING|Remote host terminated the handshake|(?:Get|Head|Post|Put) "https://[^"]*": (?:unexpected )?EOF'
+    unless_match: '(?:localhost|127\.0\.0\.1)\S*(?: \S+){0,3} (?:ECONNRESET|connection reset)'
+    advice: Re-run the job.
+    examples:
+      match:
+        - npm error code ECONNRESET
+        - "read tcp 10.1.0.4:50122->203.0.113.9:443: read: connection reset by peer"
+      no_match: ["read tcp 127.0.0.1:50122->127.0.0.1:8080: read: connection reset by peer"]
+
+  - id: connection-timed-out
+    title: A connection timed out
+    category: network
+    blame: infra
+    match:
+      - 'TLS handshake timeout|(?:dial|read) (?:tcp|udp) .*i/o timeout|Client\.Timeout exceeded|net/http: timeout awaiting'
+      - '(?:connect|read|code|errno|reason:) ETIMEDOUT|ESOCKETTIMEDOUT|ERR_SOCKET_TIMEOUT|UND_ERR_CONNECT_TIMEOUT|Connect Timeout Error'
+      - "Timeout awaiting '(?:request|connect|socket|response)'|Request timeout: /"
+      - '[Cc]onnect(?:ion)? timed out|Read timed out|ReadTimeoutError|ConnectTimeoutError|Net::OpenTimeout|SSL connection timeout'
+      - 'curl: \(28\)|\[28\] Timeout was reached|due to network timeout|(?:Caused by:|cause:|▶|port \d+.*:) [Oo]peration timed out'
+      - 'did not properly respond after a period of time'
+    unless_match: "(?:localhost|127\\.0\\.0\\.1).*(?:timed out|i/o timeout)|ETIMEDOUT 127\\.|spawnSync \\S+ ETIMEDOUT"
+    advice: Re-run the job.
+    examples:
+      match:
+        - 'Get "https://registry.example.com/v2/": net/http: TLS handshake timeout'
+        - Failed to download distribution due to network timeout.
+      no_match: ["HTTPConnectionPool(host='localhost', port=80): Read timed out."]
+
+  - id: network-unreachable
+    title: The network was unreachable
+    category: network
+    blame: infra
+    match: '[Nn]etwork is unreachable|ENETUNREACH|EHOSTUNREACH|[Nn]o route to host|CondaHTTPError: HTTP 000'
+    advice: Re-run the job.
+    examples:
+      match:
+        - "OSError: [Errno 101] Network is unreachable"
+        - "CondaHTTPError: HTTP 000 CONNECTION FAILED for url <https://registry.example.com/repodata.json>"
+
+  - id: connection-refused
+    title: A connection was refused
+    category: network
+    match: 'ECONNREFUSED|[Cc]onnection refused|actively refused it|curl: \(7\)'
+    advice: If the job starts this service, wait until it is ready and check the port. If it is remote, re-run the job.
+    examples:
+      match: ["Error: connect ECONNREFUSED 127.0.0.1:5432"]
+
+  - id: server-unavailable
+    title: A server was unavailable
+    category: network
+    blame: infra
+    match:
+      - '(?i)\b(?:502\W{1,3}Bad Gateway|503\W{1,3}Service (?:Temporarily )?Unavailable|504\W{1,3}Gateway Time-?out)'
+      - '(?:returned error|HTTP [Ee]rror|HTTP response|HTTP status(?: code)?|[Ss]tatus code|[Rr]esponse code|code E|ERROR):? ?(?:50[234]|52[0-4])\b'
+      - '50[234] Server Error: .* for url|https://\S+ (?:failed:|responded with|returned|got) (?:50[0234]|52[0-4])\b'
+      - '(?:requested URL returned error:|unexpected HTTP (?:status|response):|Unexpected HTTP response:|npm (?:ERR!|error)) 500\b'
+      - "Our services aren't available right now|No server is currently available to service your request|^remote: Internal Server Error"
+    unless_match: '(?:localhost|127\.0\.0\.1).*\b50[234]\b|\b50[234]\b.*(?:localhost|127\.0\.0\.1)'
+    advice: Re-run the job, after a few minutes if the service reports an outage.
+    examples:
+      match:
+        - "curl: (22) The requested URL returned error: 503"
+        - "npm error 502 Bad Gateway - GET https://registry.example.com/left-pad"
+      no_match: ["502 Server Error: Bad Gateway for url: http://localhost:8000/"]
+
+  - id: rate-limited
+    title: A service's rate limit was reached
+    category: network
+    blame: infra
+    match:
+      - 'toomanyrequests: |API rate limit (?:already )?exceeded|exceeded a secondary rate limit|403:? \(?rate limit exceeded'
+      - '429\W{1,3}(?:Client Error: )?Too Many Requests|(?:returned error|HTTP [Ee]rror|HTTP response|[Ss]tatus code):? 429\b'
+    advice: Re-run the job later. Authenticated requests get a higher limit.
+    examples:
+      match:
+        - "toomanyrequests: You have reached your pull rate limit."
+        - API rate limit exceeded for user ID 1.
+
+  - id: git-transfer-failed
+    title: A git transfer broke off
+    category: network
+    blame: infra
+    match: 'RPC failed; (?:curl|HTTP 5)|fatal: early EOF|unexpected disconnect while reading sideband|GnuTLS recv error|Failed to connect to github\.com port'
+    unless_match: 'RPC failed; HTTP 4'
+    advice: Re-run the job. A shallow clone makes this rarer.
+    examples:
+      match: ["error: RPC failed; curl 92 HTTP/2 stream 0 was not closed cleanly: CANCEL (err 8)", "fatal: early EOF"]
+
+  - id: mirror-out-of-sync
+    title: A package mirror was out of sync
+    category: network
+    blame: infra
+    match: 'Mirror sync in progress|Hash Sum mismatch|^E: Failed to fetch .*(?:Connection failed|Could not connect|Unable to connect|  5\d\d  )|temporary error \(try again later\)'
+    advice: Re-run the job.
+    examples:
+      match: ["E: Failed to fetch http://registry.example.com/Packages.gz  Hash Sum mismatch"]
+
+  - id: download-retried
+    title: A download was retried
+    role: note
+    category: network
+    blame: infra
+    match: 'WARNING: Retrying \(Retry\(total=|warning: spurious network error|back off [\d.]+ seconds before retry|trouble with your network connection\. Retrying'
+    advice: Nothing to do unless the last attempt failed too.
+    examples:
+      match: ["WARNING: Retrying (Retry(total=4, connect=None)) after connection broken by 'ReadTimeoutError()': /simple/a/"]
+
+  - id: cache-service-failed
+    title: The cache could not be restored or saved
+    role: note
+    category: network
+    blame: infra
+    match: '^(?:##\[warning\]|Warning: )Failed to (?:restore|save)'
+    advice: The job only ran without its cache.
+    examples:
+      match: ["Warning: Failed to restore: Cache service responded with 503"]
+
+  - id: certificate-rejected
+    title: A TLS certificate was rejected
+    category: network
+    match: 'CERTIFICATE_VERIFY_FAILED|SSL certificate problem|x509: certificate|PKIX path (?:building|validation) failed|CERT_HAS_EXPIRED|certificate has expired'
+    advice: Check the server's certificate and the runner's trusted authorities. A re-run helps only once one of them is fixed.
+    examples:
+      match: ["curl: (60) SSL certificate problem: unable to get local issuer certificate"]
+
+  - id: url-not-found
+    title: A download does not exist
+    category: dependency
+    blame: change
+    match:
+      - '(?:returned error:|HTTP Error|Unexpected HTTP response:|ERROR) (?:404|410)\b|404 Client Error: '
+    advice: Check the address and the version in it. The file may have been moved or removed.
+    examples:
+      match: ["curl: (22) The requested URL returned error: 404"]
+
+  - id: link-broken
+    title: A link check failed
+    category: lint
+    match: '^\s*(?:\* )?\[(?:40[34]|410|✖)\] <?\w+:|ERROR: \d+ dead links? found'
+    advice: Fix or remove the link. If the site was only down, re-run the job.
+    examples:
+      match: ["[404] https://example.com/gone | Not Found"]

@@ -1,0 +1,40 @@
+from collections import Counter
+from typing import get_args
+
+import pytest
+
+from bot.diagnosis.sieve import Sieve, Wording
+from bot.paths import CONFIG_DIR
+from bot.rules.book import rulebook
+from bot.rules.matcher import rule_matches
+from bot.rules.model import Blame, Category, Role
+from bot.rules.packs import builtin_rules, read_shipped_yaml
+
+
+@pytest.mark.parametrize("rule", builtin_rules(), ids=lambda rule: rule.id)
+def test_each_rule_is_complete_and_true_to_its_examples(rule):
+    assert rule.title and rule.advice and rule.examples_match
+    assert rule.category in get_args(Category)
+    assert rule.blame in get_args(Blame)
+    assert rule.role in get_args(Role)
+    assert [text for text in rule.examples_match if not rule_matches(rule, text)] == []
+    assert [text for text in rule.examples_no_match if rule_matches(rule, text)] == []
+
+
+def test_ids_are_unique():
+    assert [name for name, count in Counter(rule.id for rule in builtin_rules()).items() if count > 1] == []
+
+
+def test_no_rule_excuses_code_or_a_generic_line():
+    excusing = [rule for rule in builtin_rules() if rule.blame == "infra"]
+    assert excusing
+    assert [rule.id for rule in excusing if rule.category in ("test", "build", "lint")] == []
+    assert [rule.id for rule in excusing if rule.role not in ("cause", "note")] == []
+
+
+@pytest.mark.parametrize("kind", Wording)
+def test_wording_is_true_to_its_examples(kind):
+    examples = read_shipped_yaml(CONFIG_DIR / "wording.yml")[kind.name.lower()]["examples"]
+    sieve = Sieve(rulebook(), None)
+    assert examples
+    assert [text for text in examples if kind not in sieve.labels_in(text.encode())] == []
