@@ -1,6 +1,6 @@
 # Each runner's file in this folder, and the RE2 pattern that wakes it. These run over every byte of a log,
 # so they must be cheap, and rare in the output of tests that pass.
-pytest: '^=+ (?:FAILURES|ERRORS|RERUNS) =|\b(?:FAILED|ERROR|RERUN) (?:\[[\d.]+s\] )?\S+\.py\b|::\S.* (?:FAILED|ERROR|RERUN)\b|^FAILED \S+::|^The following tests failed |FAILED CONSISTENTLY: |^=* ?\d+ failed[, ].*in \d'
+pytest: '^=+ (?:FAILURES|ERRORS|RERUNS) =|\b(?:FAILED|ERROR|RERUN) (?:\[[\d.]+s\] )?\S+\.py\b|::\S.* (?:FAILED|ERROR|RERUN)\b|^FAILED \S+::|^run-last-failure: rerun |^The following tests failed |FAILED CONSISTENTLY: |^=* ?\d+ failed[, ].*in \d'
 unittest: '^(?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: \w+ \('
 jest: '^ *FAIL +\S.*\.[cm]?[jt]sx?\b|^ +● .* › |LOGGING RETRY ERRORS|^Tests: +\d+ failed'
 vitest: '⎯ Failed (?:Tests|Suites) \d|⎯ Unhandled Errors|^ *FAIL .* > |\(retry x\d+\)'
@@ -21,4 +21,4 @@ dotnet-test: '^ *(?:Failed|X) \S.* \[[^\]]*m?s?\]$|^Failed! +- '
 rspec: '^Failures:$|^rspec \S+ # |^An error occurred (?:while loading|in a) '
 minitest: '^ *(?:\d+\) )?(?:Failure|Error):$'
 phpunit: '^There (?:was|were) \d+ (?:failure|error)s?:'
-retry-action: '^Command completed after \d+ attempt'
+retry-action: '^Command completed after (?:[2-9]|\d\d+) attempt'

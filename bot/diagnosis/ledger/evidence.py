@@ -151,4 +151,4 @@ def _find_location(tool: Tool, lines: list[_Line]) -> tuple[_Line | None, str | 
 
 
 def _relative(path: str) -> str:
-    return _WORKSPACE.sub("", path[:500])
+    return _WORKSPACE.sub("", path[:500]).replace("\\", "/")

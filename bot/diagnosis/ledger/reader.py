@@ -6,7 +6,7 @@ from bot.diagnosis.ledger.entries import Entries, Entry, Sighting
 from bot.diagnosis.ledger.templates import fill
 from bot.diagnosis.ledger.tools import Mark, Tool, groups_of, marks_within, regex
 
-MAX_WORK = 60_000  # about one unit for each marked line; past it the reader gives up
+MAX_WORK = 30_000  # about one unit for each marked line; past it the reader gives up
 _OVERFLOW_WORK = 4  # for a failure that there is no room to keep
 _LOOKING_UP_WORK = 20
 _PATIENCE_BYTES = 8 * 1024**2  # read on this far after the last test was named
@@ -41,6 +41,8 @@ class Reader:
         return bool(waiting) and self._quiet_bytes < _PATIENCE_BYTES and not self.exhausted
 
     def feed(self, block: Run, previous: Run | None) -> None:
+        if previous and previous.first_line >= self._next_line:  # it may name the file of the tests to come
+            self.feed(previous, None)
         if block.first_line > self._next_line:  # what was skipped may have ended any of these
             self._section, self._scope, self._detail = "", None, None
         self._next_line = block.next_line
@@ -85,6 +87,7 @@ class Reader:
             return
         shown = text[:_MAX_LINE_BYTES].decode(errors="replace")
         for test in map(groups_of, regex(mark.each).finditer(text)) if mark.each else [fields]:
+            self._work += bool(mark.each)
             message = test.pop("message", mark.says)
             if entry := self._about_a_test(mark, test, Sighting(line, shown)):
                 looks_up = mark.detail in _LOOKS_UP and not (mark.means == "mentioned" and entry.evidence)
