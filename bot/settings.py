@@ -95,7 +95,8 @@ class Settings(BaseSettings):
         try:
             if "-----BEGIN" not in text:
                 text = base64.b64decode(text).decode()
-            pem = text.strip("\"' \r\n").replace("\\r", "").replace("\\n", "\n").replace("\r", "") + "\n"
+            pem = text.strip("\"' \r\n").replace("\\r", "").replace("\\n", "\n").replace("\r", "")
+            pem = pem.rstrip() + "\n"
             if isinstance(load_pem_private_key(pem.encode(), password=None), RSAPrivateKey):
                 return pem
         except (binascii.Error, ValueError, TypeError, UnsupportedAlgorithm):

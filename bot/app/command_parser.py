@@ -13,7 +13,7 @@ MAX_COMMANDS = 3
 MAX_ARGUMENT = 300
 MAX_COMMENT = 65_536
 
-_ADDRESSED = re.compile(r"^[ \ufeff]{0,3}@[\w-]", re.M)
+_ADDRESSED = re.compile(r"^[ \t\ufeff]*@[\w-]", re.M)
 _COMMAND = re.compile(r"@([\w-]+)(?:\[bot\])?[,:]?\s+(?:please\s+)?([a-z-]+)[.!?:,]*(?:\s+(.*))?", re.I)
 _QUOTING_TAG = re.compile(r"<(/?)(?:blockquote|pre|code)\b", re.I)
 # Job names hold * _ [ and <, so of the inline rules only code spans and line ends stay on.

@@ -118,7 +118,7 @@ class Scope:
 async def open_services(settings: Settings) -> AsyncIterator[Services]:
     database = await asyncio.to_thread(open_for_writing, settings.database_url)
     try:
-        async with open_session(settings.whyred_timeout_seconds) as session:
+        async with open_session(settings.gh_api_url, settings.whyred_timeout_seconds) as session:
             yield Services(settings, database, _queue_for(database, settings), session)
     finally:
         database.close()

@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import comment, explain, rules, serve
+from bot.cli import comment, demo, explain, rules, serve
 
 app = typer.Typer(
     help="Why CI is red, and whether you must act.",
@@ -12,6 +12,7 @@ app = typer.Typer(
 )
 app.command()(serve.serve)
 app.command()(serve.worker)
+app.command()(demo.demo)
 app.command()(explain.explain)
 app.command()(comment.comment)
 app.add_typer(rules.app, name="rules")

@@ -1,11 +1,13 @@
 """`whyred explain URL`: a job, run or pull request on GitHub."""
 
 import asyncio
+import logging
 import re
 from functools import partial
 from urllib.parse import urlsplit
 
 from bot.app.attempts import Attempt, check_histories, job_histories
+from bot.app.logging import configure_logging
 from bot.app.reading import Reader
 from bot.app.records import in_parallel
 from bot.app.survey import belongs_to, survey_commit
@@ -31,6 +33,7 @@ class RemoteError(Exception):
 
 def diagnose_url(url: str, book: RuleBook, baseline: Baseline | None) -> list[Diagnosis]:
     """One job, or the red jobs of a run or pull request; all of them when none is red."""
+    configure_logging("text", logging.WARNING)
     try:
         settings = load_settings()
         return asyncio.run(_diagnose(settings, _parse(url, settings), book, baseline))
@@ -63,7 +66,7 @@ async def _diagnose(
         return baseline
 
     token = settings.gh_token.get_secret_value() if settings.gh_token else None
-    async with open_session(settings.whyred_timeout_seconds) as session:
+    async with open_session(settings.gh_api_url, settings.whyred_timeout_seconds) as session:
         api = RepositoryApi(Client(session, settings.gh_api_url, PlainToken(token)), target["repo"])
         ended = [a for a in await _attempts(api, target) if a.ended and a.conclusion != "skipped"]
         if not ended:

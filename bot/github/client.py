@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import aiohttp
 from gidgethub.abc import GitHubAPI
 from pydantic import BaseModel
+from yarl import URL
 
 from bot.github.errors import Unavailable, error_for
 
@@ -38,12 +39,12 @@ class PlainToken:
         pass
 
 
-def open_session(timeout: float = 30) -> aiohttp.ClientSession:
+def open_session(base_url: str, timeout: float = 30) -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
         timeout=aiohttp.ClientTimeout(total=timeout),
         cookie_jar=aiohttp.DummyCookieJar(),
         headers={"user-agent": USER_AGENT},
-        trust_env=True,
+        trust_env=URL(base_url).host != "127.0.0.1",  # a proxy cannot reach the sandbox
     )
 
 

@@ -6,8 +6,6 @@ import aiohttp
 import pytest
 from aiohttp import web
 
-from bot.sandbox import Sandbox
-
 
 @dataclass
 class Answer:
@@ -23,17 +21,6 @@ class Answer:
     @property
     def refusal(self):
         return self.status, self.json["message"]
-
-
-@pytest.fixture
-async def github():
-    async with Sandbox() as github:
-        yield github
-
-
-@pytest.fixture
-def repo(github):
-    return github.repository("acme/app")
 
 
 @pytest.fixture

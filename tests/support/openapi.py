@@ -16,6 +16,10 @@ REST = "rest-24.0.0.json"
 WEBHOOKS = "webhooks-12.1.0.json"
 
 
+def is_installed():
+    return (TOOLS / "spec" / REST).exists()
+
+
 def check_request(request):
     """A recorded request has a real route, known and valid query parameters, and a valid body."""
     what = f"{request.method} {request.path}"

@@ -1,0 +1,72 @@
+"""The server and the sandbox, wired together and thrown away afterwards."""
+
+import asyncio
+import logging
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import SecretStr
+from rich.console import Console
+from rich.text import Text
+
+from bot.app.logging import configure_logging
+from bot.app.server import run_process
+from bot.app.services import Services
+from bot.render.comment import MARKER
+from bot.sandbox import Pull, Repository, Sandbox
+from bot.settings import Settings
+
+
+@dataclass(frozen=True)
+class Stage:
+    repo: Repository
+    scratch: Path
+    services: Services
+    console: Console
+
+    async def settle(self) -> None:
+        """Waits until the server has nothing left to do."""
+        while True:
+            await self.repo.github.webhooks.settle()
+            if not (await self.services.database.run(self.services.queue.backlog)).depth:
+                return
+            await asyncio.sleep(0.02)
+
+    async def show_summary(self, title: str, pull: Pull) -> None:
+        await self.settle()
+        bodies = [comment.body for comment in pull.comments if comment.body.startswith(MARKER)]
+        self._show(title, bodies[0] if bodies else "(Nothing failed, so there is no comment.)")
+
+    async def show_reply(self, pull: Pull, command: str) -> None:
+        await pull.say(command)
+        await self.settle()
+        self._show(f"The author writes “{command}”. The reply:", pull.comments[-1].body)
+
+    def _show(self, title: str, body: str) -> None:
+        self.console.print(Text(f"━━ {title}\n", style="bold cyan"), soft_wrap=True)
+        self.console.out(f"{body}\n", highlight=False)
+
+
+@asynccontextmanager
+async def open_stage() -> AsyncIterator[Stage]:
+    configure_logging("text", logging.WARNING)
+    with tempfile.TemporaryDirectory() as scratch:
+        async with Sandbox(web_url="https://github.example") as github:
+            # Not loaded from the environment: the user's own App and database must stay out of this.
+            settings = Settings.model_construct(
+                gh_app_id=github.app.id,
+                gh_private_key=SecretStr(github.env()["GH_PRIVATE_KEY"]),
+                gh_secret=SecretStr(github.secret),
+                gh_api_url=github.api_url,
+                host="127.0.0.1",
+                port=0,
+                database_url=f"sqlite:///{scratch}/whyred.db",
+                whyred_debounce_seconds=0.05,
+                whyred_write_gap_seconds=0,
+            )
+            async with run_process(settings) as process:
+                github.webhook_url = f"http://127.0.0.1:{process.port}/webhook"
+                yield Stage(github.repository("acme/calendar"), Path(scratch), process.services, Console())

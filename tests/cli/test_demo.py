@@ -1,0 +1,42 @@
+import gzip
+
+from bot.render.phrases import LABELS
+from bot.sandbox import Step, runner_log
+from bot.triage.model import Verdict
+from tests.support.outputs import BUG
+from tests.support.process import whyred
+
+
+async def test_the_demo_shows_every_verdict_and_keeps_clear_of_the_users_settings(tmp_path):
+    env = {"DATABASE_URL": "sqlite:///mine.db", "WHYRED_DRY_RUN": "1", "WHYRED_ALLOWED_OWNERS": "someone"}
+
+    status, out, error = await whyred("demo", env=env, cwd=tmp_path)
+
+    _, first, updated, reply, last = out.split("━━ ")
+    assert (status, error, list(tmp_path.iterdir())) == (0, "", [])
+    assert "### ❌ 1 failure needs a fix · 3 jobs failed for other reasons" in first
+    assert all(icon in updated for verdict, (icon, _) in LABELS.items() if verdict is not Verdict.LEFT_OUT)
+    assert "Not shown: 1 cancelled job" in updated
+    assert "**History**" in reply
+    assert "✅ CI is green" in last
+
+
+async def test_the_demo_takes_a_log_of_your_own(tmp_path):
+    (tmp_path / "unit.log.gz").write_bytes(
+        gzip.compress(runner_log([Step("Test", "failure", output=BUG)]).encode())
+    )
+
+    status, out, _ = await whyred("demo", "--log", "unit.log.gz", env={}, cwd=tmp_path)
+
+    assert status == 0
+    assert "**`test_parse_dates` fails** in [`unit`]" in out
+
+
+async def test_the_demo_names_a_log_that_it_cannot_use(tmp_path):
+    (tmp_path / "empty.log").touch()
+
+    assert await whyred("demo", "--log", "empty.log", env={}, cwd=tmp_path) == (
+        2,
+        "",
+        "whyred: empty.log: it is empty\n",
+    )

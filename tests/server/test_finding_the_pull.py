@@ -1,0 +1,70 @@
+from tests.support.outputs import BUG, COMPILE_ERROR
+from tests.support.world import calls, fail, failed_run, green_run, heading
+
+
+async def test_reports_25_and_26_a_fork_is_found_by_owner_and_branch(bot, github, repo):
+    neighbour = await repo.open_pull(author="neighbour", fork=True, branch="main")
+    pr = await repo.open_pull(fork=True, branch="main")
+
+    await failed_run(pr, BUG)
+
+    assert "test_parse_dates" in await bot.summary(pr)
+    assert await bot.is_silent_on(neighbour)
+    assert {call.query["head"] for call in calls(github, "/pulls")} == {"author:main"}
+
+
+async def test_a_pull_request_of_another_repository_is_not_taken_for_ours(bot, github, repo, pr):
+    repo.lists_foreign_pulls = True
+
+    await failed_run(repo, BUG)
+
+    assert await bot.is_silent_on(pr)
+    assert not calls(github, "/pulls/{id}")
+
+
+async def test_pull_request_target(bot, repo):
+    pr = await repo.open_pull(fork=True)
+
+    await failed_run(pr, BUG, event="pull_request_target")
+
+    assert "test_parse_dates" in await bot.summary(pr)
+
+
+async def test_a_push_that_failed_before_its_pull_request_was_opened(bot, github, repo):
+    github.webhooks.hold()
+    pr = await repo.open_pull()
+    opened, github.webhooks.held = github.webhooks.held, []
+    await github.webhooks.release()
+    pr.closed_at = pr.created_at  # not there yet, as far as look-ups go
+    await failed_run(pr, BUG, event="push")
+    assert await bot.is_silent_on(pr)
+
+    pr.closed_at = None
+    await github.webhooks.send(*opened)
+
+    assert "test_parse_dates" in await bot.summary(pr)
+
+
+async def test_a_merge_queue_failure_is_shown_until_the_next_push(bot, pr):
+    await green_run(pr)
+    queued = await pr.enqueue(jobs=["test", "build"])
+    await fail(queued, "test", BUG)
+
+    assert "in the merge queue" in await bot.summary(pr)
+
+    await pr.push()
+    await green_run(pr)
+    await fail(queued, "build", COMPILE_ERROR)
+
+    assert heading(await bot.summary(pr)).startswith("✅")
+
+
+async def test_a_tag_stands_for_a_pull_request_when_configured(bot, repo):
+    pr = await repo.open_pull(fork=True)
+    await failed_run(pr, BUG, event="push", branch=f"ciflow/trunk/{pr.number}")
+    assert await bot.is_silent_on(pr)
+
+    await repo.commit({".github/whyred.yml": r"pull_request_refs: ['ciflow/[^/]+/(\d+)']"})
+    await failed_run(pr, BUG, event="push", branch=f"ciflow/trunk/{pr.number}")
+
+    assert "test_parse_dates" in await bot.summary(pr)

@@ -1,0 +1,144 @@
+"""Real processes, killed at the worst moments."""
+
+import asyncio
+import signal
+from contextlib import AsyncExitStack
+
+import pytest
+
+from tests.support.needs import need
+from tests.support.outputs import BUG
+from tests.support.postgres import Cluster, find_postgres
+from tests.support.process import QUICK, Server, eventually, whyred
+from tests.support.world import failed_run, summaries
+
+
+@pytest.fixture
+async def start(github, tmp_path):
+    async def start(database_url, *arguments, **env):
+        env = QUICK | github.env() | {"DATABASE_URL": database_url, "WHYRED_TAKEOVER_SECONDS": "4"} | env
+        server = await stack.enter_async_context(Server(*arguments, env=env, cwd=tmp_path))
+        if server.port:
+            github.webhook_url = f"{server.url}/webhook"
+        return server
+
+    async with AsyncExitStack() as stack:
+        yield start
+
+
+async def assert_one_right_comment(server, pr):
+    await eventually(lambda: summaries(pr))
+    await server.idle()
+    (comment,) = summaries(pr)
+    assert "**`test_parse_dates` fails**" in comment.body
+
+
+MOMENTS = {
+    "at the first call": lambda faults: faults.hang("GET", "/actions/runs/", times=None),
+    "during the download": lambda faults: faults.stall_log(),
+    "between posting and recording": lambda faults: faults.hang("POST", "/comments$"),
+}
+
+
+@pytest.mark.parametrize(
+    ("moment", "how"),
+    [*((moment, signal.SIGKILL) for moment in MOMENTS), ("between posting and recording", signal.SIGTERM)],
+)
+async def test_work_survives_a_signal(github, repo, database_url, start, moment, how):
+    server = await start(database_url)
+    pr = await repo.open_pull()
+    fault = MOMENTS[moment](github.faults)
+    await failed_run(pr, BUG)
+    await fault.reached()
+
+    status = await server.stop(how)
+    fault.release()
+
+    assert status == (0 if how == signal.SIGTERM else -signal.SIGKILL)
+    await assert_one_right_comment(await start(database_url), pr)
+
+
+async def test_a_reply_is_not_posted_twice_after_a_crash(github, repo, database_url, start):
+    server = await start(database_url)
+    pr = await repo.open_pull()
+    fault = github.faults.hang("POST", "/comments$")
+    await pr.say("@bot help")
+    await fault.reached()
+
+    await server.stop(signal.SIGKILL)
+    await (await start(database_url)).idle()
+
+    assert len(pr.comments) == 2
+
+
+async def test_report_17_after_downtime_missed_deliveries_are_fetched(github, repo, database_url, start):
+    await (await start(database_url)).stop()
+    pr = await repo.open_pull()
+    await failed_run(pr, BUG)
+    assert not any(delivery.ok for delivery in github.webhooks.deliveries)
+    github.faults.delay("GET", "/hook/deliveries", 0.5)  # until the new port is known
+
+    server = await start(database_url)
+
+    await assert_one_right_comment(server, pr)
+    written = next(record for record in server.records if record["event"] == "comment_written")
+    assert written["delivery"] in {delivery.webhook.guid for delivery in github.webhooks.deliveries}
+    for secret in (github.secret, "PRIVATE KEY", "ghs_", "sig="):
+        assert secret not in "".join(server.lines)
+
+
+async def test_processes_start_together_and_a_dead_workers_job_is_taken_over(github, repo, postgres, start):
+    url = postgres.new_database()
+    web, first = await asyncio.gather(start(url, "serve", "--no-worker"), start(url, "worker"))
+    pr = await repo.open_pull()
+    fault = github.faults.stall_log()
+    await failed_run(pr, BUG)
+    await fault.reached()
+    await asyncio.gather(start(url, "worker"), start(url, "worker"))
+
+    await first.stop(signal.SIGKILL)
+
+    await assert_one_right_comment(web, pr)
+
+
+async def test_a_database_restart(github, repo, start):
+    with Cluster(need(find_postgres(), "PostgreSQL's server programs")) as cluster:
+        server = await start(cluster.new_database(), WHYRED_SWEEP_SECONDS="1")
+        under_way, meanwhile = await repo.open_pull(), await repo.open_pull()
+        fault = github.faults.hang("POST", "/comments$")
+        await failed_run(under_way, BUG)
+        await fault.reached()
+
+        await asyncio.to_thread(cluster.stop)
+        fault.release()
+        await failed_run(meanwhile, BUG)
+        assert github.webhooks.deliveries[-1].status == 503
+        await asyncio.to_thread(cluster.start)
+
+        await assert_one_right_comment(server, meanwhile)
+        await assert_one_right_comment(server, under_way)
+
+
+async def test_a_second_process_on_one_sqlite_file_is_refused(github, tmp_path, start):
+    await start("sqlite:///whyred.db")
+
+    for command, reason in (("serve", "another whyred process is using"), ("worker", "SQLite allows one")):
+        status, _, error = await whyred(command, env=QUICK | github.env(), cwd=tmp_path)
+        assert status == 2
+        assert reason in error
+        assert "PostgreSQL" in error
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"GH_SECRET": ""}, "GH_SECRET must be set"),
+        ({"GH_PRIVATE_KEY": "nonsense"}, "GH_PRIVATE_KEY does not hold an RSA private key"),
+        ({"DATABASE_URL": "mysql://db/app"}, "must start with sqlite:/// or postgresql://"),
+    ],
+)
+async def test_the_server_does_not_start_with_unusable_settings(github, tmp_path, change, message):
+    status, _, error = await whyred("serve", env=QUICK | github.env() | change, cwd=tmp_path)
+
+    assert (status, error.count("\n")) == (2, 1)
+    assert message in error

@@ -1,0 +1,118 @@
+import pytest
+
+from tests.support.outputs import BUG, NETWORK, NO_GPU
+from tests.support.world import calls, fail, failed_run, heading, succeed
+
+
+@pytest.fixture
+async def enabled(bot, repo):
+    await repo.commit(
+        {".github/whyred.yml": "rerun: {enabled: true, max_attempts: 2}\nnever_flaky: [security]"}
+    )
+
+
+async def test_report_28_nothing_is_rerun_unless_the_repository_opts_in(bot, pr):
+    run = await failed_run(pr, NO_GPU)
+    await bot.settle()
+
+    assert run.attempt == 1
+
+
+async def test_report_28_a_rerun_waits_for_the_run_and_stops_at_the_attempt_cap(bot, enabled, pr):
+    run = await pr.start_run(jobs=["test", "docs"])
+    await fail(run, "test", NO_GPU)
+    await bot.settle()
+    assert run.attempt == 1
+
+    await run.finish()
+    assert "Re-ran `test` automatically (attempt 2)." in await bot.summary(pr)
+    assert run.attempt == 2
+
+    await fail(run, "test", NETWORK)
+    await run.finish()
+    assert "Infrastructure, 1 job" in await bot.summary(pr)
+    assert run.attempt == 2
+
+
+async def test_only_the_excused_job_is_rerun(bot, enabled, pr):
+    run = await pr.start_run()
+    await fail(run, "gpu", NO_GPU)
+    await fail(run, "security", NO_GPU)
+    await fail(run, "test", BUG)
+    await run.finish()
+    await bot.settle()
+
+    assert [job.name for job in run.jobs if job.status == "queued"] == ["gpu"]
+
+
+async def test_real_failures_and_old_commits_are_not_rerun(bot, enabled, pr):
+    old = await pr.start_run(jobs=["test", "docs"])
+    await fail(old, "test", NO_GPU)
+    await bot.settle()
+    await pr.push()
+    await old.finish()
+
+    real = await failed_run(pr, BUG)
+    await bot.settle()
+
+    assert (old.attempt, real.attempt) == (1, 1)
+
+
+@pytest.mark.settings(whyred_reruns_per_hour=2)
+async def test_the_hourly_budget_holds_across_pull_requests(bot, github, enabled, repo):
+    prs = [await repo.open_pull() for _ in range(4)]
+    github.webhooks.hold()
+    runs = [await failed_run(pr, NO_GPU) for pr in prs]
+    await github.webhooks.release(at_once=True)
+
+    comments = [await bot.summary(pr) for pr in prs]
+
+    assert sorted(run.attempt for run in runs) == [1, 1, 2, 2]
+    assert sum("hourly budget is spent" in comment for comment in comments) == 2
+
+
+async def test_without_the_permission_the_bot_says_so_and_carries_on(bot, repo, github):
+    repo.installation.permissions["actions"] = "read"
+    await repo.commit({".github/whyred.yml": "rerun: {enabled: true}"})
+    pr = await repo.open_pull()
+
+    await failed_run(pr, NO_GPU)
+
+    comment = await bot.summary(pr)
+    assert "Infrastructure, 1 job" in comment
+    assert "the App lacks the Actions write permission" in comment
+    assert "lacks the Actions write permission" in await bot.reply_to(pr, "@bot rerun", "maintainer")
+
+
+async def test_a_lost_answer_does_not_rerun_twice(bot, github, enabled, pr):
+    github.faults.fail("POST", "/rerun", apply=True)
+
+    run = await failed_run(pr, NO_GPU)
+
+    assert "Re-ran `test` automatically" in await bot.summary(pr)
+    assert (run.attempt, len(calls(github, "/rerun-failed-jobs"))) == (2, 1)
+
+
+async def test_report_29_the_command_needs_write_permission(bot, pr):
+    run = await failed_run(pr, BUG)
+
+    assert "write permission" in await bot.reply_to(pr, "@bot rerun")
+    assert run.attempt == 1
+
+    assert await bot.reply_to(pr, "@bot re-run", "maintainer") is None
+    assert run.attempt == 2
+    assert "Re-ran `test` on request" in heading(await bot.summary(pr))
+
+
+async def test_the_command_takes_one_job_and_waits_for_the_run(bot, pr):
+    run = await pr.start_run()
+    for name in ("test (a)", "test (b)", "lint"):
+        await fail(run, name, BUG)
+    await succeed(run, "docs")
+    assert "still running" in await bot.reply_to(pr, "@bot rerun lint", "maintainer")
+    await run.finish()
+
+    assert "Several jobs fit" in await bot.reply_to(pr, "@bot rerun test", "maintainer")
+    await bot.reply_to(pr, "@bot rerun lint", "maintainer")
+
+    assert [job.name for job in run.jobs if job.status == "queued"] == ["lint"]

@@ -1,0 +1,86 @@
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy.exc import DBAPIError
+
+from bot.store import deliveries, tables
+from bot.store.database import DatabaseError
+from bot.store.schema import open_for_reading, open_for_writing
+from tests.support.postgres import free_port
+
+
+@pytest.fixture
+def database(database_url):
+    opened = open_for_writing(database_url)
+    yield opened
+    opened.close()
+
+
+@pytest.mark.filterwarnings("ignore:.*expression-based")
+def test_the_migrations_make_the_tables_that_the_code_expects(database):
+    def differences(connection):
+        ours = {"include_name": lambda name, kind, _: kind != "table" or name in tables.metadata.tables}
+        return compare_metadata(MigrationContext.configure(connection, opts=ours), tables.metadata)
+
+    # SQLite cannot report the descending part of this index.
+    assert [each for each in database.call(differences) if "work_in_order" not in str(each)] == []
+
+
+def test_processes_that_start_together_migrate_safely(postgres):
+    url = postgres.new_database()
+    start = f"from bot.store.schema import open_for_writing; open_for_writing({url!r}).close()"
+
+    with ProcessPoolExecutor(4, get_context("spawn")) as pool:
+        list(pool.map(exec, [start] * 4))
+
+    open_for_reading(url).close()
+
+
+def test_a_reader_is_let_in_beside_the_owner(database, database_url):
+    database.call(deliveries.receive, "guid", 0)
+
+    reader = open_for_reading(database_url)
+
+    assert not reader.call(deliveries.should_ask_again, "guid", 1)
+    reader.close()
+
+
+def test_a_database_from_a_newer_version_is_left_alone(database, database_url):
+    database.call(
+        lambda connection: connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    )
+    database.close()
+
+    with pytest.raises(DatabaseError, match="newer whyred"):
+        open_for_writing(database_url)
+
+
+def test_a_really_full_sqlite_file_raises_what_the_webhook_turns_into_a_5xx(tmp_path):
+    database = open_for_writing(f"sqlite:///{tmp_path}/whyred.db")
+    database.call(lambda connection: connection.exec_driver_sql("PRAGMA max_page_count = 1").all())
+
+    with pytest.raises(DBAPIError, match="disk is full"):
+        database.call(deliveries.receive, "x" * 100_000, 0)
+    database.close()
+
+
+@pytest.mark.parametrize(
+    ("url", "message"),
+    [
+        ("nonsense", "is not a URL"),
+        ("sqlite://", "needs a file"),
+        ("sqlite:///{tmp}/no/such/folder.db", "Is its folder there"),
+        ("sqlite:///{tmp}/text.db", "not a database"),
+        ("postgres://user:hunter2@127.0.0.1:{port}/app", r"cannot use postgresql.*\*\*\*"),
+    ],
+)
+def test_an_unusable_database_is_named(tmp_path, url, message):
+    (tmp_path / "text.db").write_text("not a database\n" * 100)
+
+    with pytest.raises(DatabaseError, match=message) as raised:
+        open_for_writing(url.format(tmp=tmp_path, port=free_port()))
+
+    assert "hunter2" not in str(raised.value)

@@ -1,0 +1,31 @@
+"""What a failing step prints, for tests that are about something else than reading logs."""
+
+
+def pytest_output(**errors):
+    """A pytest run in which each named test fails with its error."""
+    lines = ["=" * 35 + " FAILURES " + "=" * 35]
+    for test, error in errors.items():
+        lines += [
+            f"{'_' * 30} {test} {'_' * 30}",
+            f"tests/test_app.py:41: in {test}",
+            "    check(result)",
+            f"E   {error}",
+        ]
+    lines.append("=" * 27 + " short test summary info " + "=" * 28)
+    lines += [f"FAILED tests/test_app.py::{test} - {error}" for test, error in errors.items()]
+    return "\n".join([*lines, f"{'=' * 25} {len(errors)} failed, 12 passed in 0.52s {'=' * 25}"])
+
+
+BUG_ERROR = "AssertionError: assert '2024-02-30' == '2024-03-01'"
+FLAKE_ERROR = "AssertionError: assert 'pending' == 'delivered'"
+
+BUG = pytest_output(test_parse_dates=BUG_ERROR)
+FLAKE = pytest_output(test_delivery=FLAKE_ERROR)
+FLAKE_AND_BUG = pytest_output(test_delivery=FLAKE_ERROR, test_parse_dates=BUG_ERROR)
+NO_GPU = "RuntimeError: No HIP GPUs are available"
+NETWORK = (
+    "fatal: unable to access 'https://git.example.com/lib.git/': Could not resolve host: git.example.com"
+)
+NO_MD5SUM = "./ci.sh: line 4: md5sum: command not found"
+COMPILE_ERROR = "src/parse.c:12:5: error: implicit declaration of function 'pars_date'"
+OUT_OF_MEMORY = "torch.OutOfMemoryError: HIP out of memory. Tried to allocate 20.00 MiB."

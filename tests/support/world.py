@@ -1,0 +1,104 @@
+"""The real server in the test's own process, and the words that tests use to talk to it."""
+
+from contextlib import asynccontextmanager
+
+from sqlalchemy import func, select
+
+from bot.app.server import run_process
+from bot.render.comment import MARKER
+from bot.sandbox import Step, runner_log
+from bot.settings import Settings
+from tests.support.process import QUICK, eventually
+
+
+class Bot:
+    def __init__(self, github, process):
+        self.github = github
+        self.services = process.services
+        self.url = f"http://127.0.0.1:{process.port}"
+
+    async def settle(self):
+        async def is_idle():
+            await self.github.webhooks.settle()
+            return (await self.services.database.run(self.services.queue.backlog)).depth == 0
+
+        await eventually(is_idle)
+
+    async def summary(self, pr):
+        """The one summary comment, once all work is done."""
+        await self.settle()
+        (comment,) = summaries(pr)
+        return comment.body
+
+    async def is_silent_on(self, pr):
+        await self.settle()
+        return not [comment for comment in pr.comments if comment.user == self.github.app.login]
+
+    async def reply_to(self, pr, text, user=None):
+        await self.settle()
+        asked = await pr.say(text, user=user)
+        await self.settle()
+        replies = [c.body for c in pr.comments if c.body.startswith(f"<!-- whyred:reply {asked.id}-")]
+        return "\n".join(replies) or None
+
+    async def rows(self, table):
+        return await self.services.database.run(lambda c: c.scalar(select(func.count()).select_from(table)))
+
+
+@asynccontextmanager
+async def running_bot(github, database_url, **settings):
+    values = {name.lower(): value for name, value in (QUICK | github.env()).items()}
+    async with run_process(Settings(**values | {"database_url": database_url} | settings)) as process:
+        bot = Bot(github, process)
+        github.webhook_url = f"{bot.url}/webhook"
+        yield bot
+
+
+def summaries(pr):
+    return [c for c in pr.comments if c.user.endswith("[bot]") and c.body.startswith(MARKER)]
+
+
+def heading(comment):
+    return comment.splitlines()[1]
+
+
+def calls(github, route):
+    """The API calls whose route ends so."""
+    return [request for request in github.requests if (request.route or "").endswith(route)]
+
+
+async def fail(run, name, output, **details):
+    steps = [Step("Run tests", "failure", run="./ci.sh", output=output)]
+    return await run.finish_job(name, "failure", log=runner_log(steps), steps=steps, **details)
+
+
+async def succeed(run, name, output="all done", **details):
+    steps = [Step("Run tests", run="./ci.sh", output=output)]
+    return await run.finish_job(name, "success", log=runner_log(steps), steps=steps, **details)
+
+
+async def failed_run(where, output, job="test", **details):
+    """A whole run with one failed job, on a pull request or a repository's default branch."""
+    run = await where.start_run(**details)
+    await fail(run, job, output)
+    await run.finish()
+    return run
+
+
+async def green_run(where, job="test", output="all done", **details):
+    run = await where.start_run(**details)
+    await succeed(run, job, output)
+    await run.finish()
+    return run
+
+
+async def rerun_passes(run, job="test"):
+    await run.rerun_failed()
+    await succeed(run, job)
+    await run.finish()
+
+
+async def rerun_fails(run, output, job="test"):
+    await run.rerun_failed()
+    await fail(run, job, output)
+    await run.finish()
