@@ -5,6 +5,7 @@ Scalars stay text: `contains: 502` and a label named `no` mean what they say, an
 """
 
 import codecs
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -18,6 +19,7 @@ MAX_VALUES = 20_000
 _MAX_EXPANDED_CHARS = 4 * MAX_CONFIG_BYTES
 _NULLS = ("", "~", "null", "Null", "NULL")
 _MERGE_KEY = "<<"
+_NO_BREAK_SPACE = re.compile(r"(?m)^[ -]*(?:\w+:)?\xa0")  # as pasted from a web page
 
 Location = Sequence[str | int]
 
@@ -42,6 +44,9 @@ def read_document(data: bytes) -> Node:
     try:
         return _Builder(yaml.parse(text, yaml.SafeLoader)).document()
     except yaml.MarkedYAMLError as error:
+        if misplaced := _NO_BREAK_SPACE.search(text):
+            line = text.count("\n", 0, misplaced.start()) + 1
+            raise _refusal(line, "not valid YAML: replace the no-break space with a plain one") from None
         raise _syntax_error(error, last_line=text.rstrip().count("\n") + 1) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1

@@ -14,10 +14,13 @@ marks:
   - {within: failures, match: '^_+ ERROR collecting (?P<name>(?P<path>.+?)) _+$', means: failed, detail: after}
   - {within: failures, match: '^_+ [\w./-]+\.py _+$'}  # a worker crashed; the summary names the test
   - {within: failures, match: '^_+ ERROR at \w+ of (?P<name>.+?) _+$', means: failed, detail: after, distinct: true}
-  - {within: failures, match: '^_+ (?:\[doctest\] )?(?P<name>[^_ ].*?|_+[^_ ].*?) _+$', means: failed, detail: after, distinct: true}
+  - {within: failures, match: '^_+ (?P<doctest>\[doctest\] )?(?P<name>[^_ ].*?|_+[^_ ].*?) _+$', means: failed, detail: after, distinct: true}
   - {within: reruns, match: '^_+ (?P<name>[^_ ].*?) _+$', means: retried, detail: after}
 
   - match: '^ *(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(?:FAILED|ERROR) (?:\[[\d.]+s\] )?(?P<scope>[^\s:]+)::(?P<name>[^\s\[]+(?:\[.*?\])?)(?: - (?P<message>.*)| *)$'
+    means: failed
+  - match: '^SUBFAIL(?:ED)?(?P<subtest>[(\[].*?[)\]]) (?P<scope>[^\s:]+)::(?P<parent>[^\s\[]+(?:\[.*?\])?)(?: - (?P<message>.*))?$'
+    name: '{parent} {subtest}'
     means: failed
   - {match: '^ERROR (?P<name>(?P<path>[\w./-]+\.py))(?: - (?P<message>.*))?$', means: failed}
   - {match: '^ *(?P<scope>[^\s:]+\.\w+)::(?P<name>[^\s\[]+(?:\[.*?\])?) (?:<- \S+ )?(?:FAILED|ERROR)\b', means: failed}
@@ -31,6 +34,7 @@ marks:
   - {match: '^The following tests failed consistently: ', each: *listed, means: failed, longer_scope: true}
   - {match: 'FAILED CONSISTENTLY: (?P<scope>(?P<script>[^\s:]+))::(?P<name>.*\S)', means: failed, longer_scope: true}
 detail_ends: '^-+ (?:Captured \w+|generated xml file|coverage)'
+not_a_test: '^contains \d+ failed subtests?$'
 messages:
   - {match: '^E +(?P<text>(?:Syntax|Indentation|Tab)Error: .*)', pick: last}
   - {match: '^E(?: +(?P<text>\S.*)| *$)', pick: last-run}
@@ -41,4 +45,9 @@ values: '^E +(?P<text>[^\s?].*)|^Got(?::| nothing)|^ {4}\S.*|^(?:Mismatched|Grea
 values_end: '^Traceback |^\s*File "|^During handling|^The above exception|^To execute this test|^\S+:\d+: '
 source: '^> '
 id: ['{scope}::{name}']
-reproduce: ['python {script} {name|dotted}', 'pytest {scope}::{name}', 'pytest {path}']
+reproduce:
+  - 'python {script} {name|dotted}'
+  - 'pytest --doctest-modules{doctest|unseen} {scope}::{name}'
+  - 'pytest {scope}::{parent}'
+  - 'pytest {scope}::{name}'
+  - 'pytest {path}'

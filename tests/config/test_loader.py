@@ -142,6 +142,7 @@ rules:
         ("ignore_jobs: 'open\nskip_drafts: true\n\n", 1, "not valid YAML"),
         ("skip_drafts: true\n---\nscan_passing: true", 2, "a second YAML document"),
         ("disable: !!python/object/apply:os.getcwd []", 1, "is not allowed"),
+        ("rerun:\n  enabled:\xa0true\n  max_attempts: 2", 2, "no-break space"),
         ("\n# \x07", 2, "control character"),
         (b"\n\ndisable: caf\xe9", 3, "save the file as UTF-8"),
     ],

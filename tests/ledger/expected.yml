@@ -348,7 +348,7 @@ logs/pytest-doctest:
   - id: shop.py::shop.total
     message: 'Expected: | 2 | Got: | 4'
     location: shop.py:3
-    reproduce: pytest shop.py::shop.total
+    reproduce: pytest --doctest-modules shop.py::shop.total
 logs/pytest-line:
   failed:
   - id: tests/test_shop.py::test_saved
@@ -449,6 +449,12 @@ logs/pytest-second-run:
     message: 'AssertionError: the cache was cold'
     location: tests/test_marker.py:7
     reproduce: pytest tests/test_marker.py::test_second_run
+logs/pytest-subtests:
+  failed:
+  - id: tests/test_sizes.py::test_sizes (size=9)
+    message: assert 9 < 9
+    location: tests/test_sizes.py:4
+    reproduce: pytest tests/test_sizes.py::test_sizes
 logs/pytest-timeout:
   failed:
   - id: tests/test_crash.py::test_hangs

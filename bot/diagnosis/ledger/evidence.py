@@ -37,7 +37,7 @@ def describe(tool: Tool, entry: Entry) -> FailedTest | None:
         sighting, lines = details[0]
         fields["name"], lines = _whole_title(tool.title_ends, fields["name"], lines)
         details = [(sighting, lines)]
-    if details and tool.not_a_test and _matching(tool.not_a_test, details[0][1]):
+    if any(_matching(tool.not_a_test, lines) for _, lines in details):
         return None
 
     sighting, lines, error, message = _find_error(tool, details) or (entry.first, [], None, "")

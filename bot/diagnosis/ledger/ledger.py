@@ -90,7 +90,7 @@ def _failed_through_subtests(parent: _Found, found: list[_Found]) -> bool:
 
 
 def _unwrapped(found: list[_Found]) -> list[_Found]:
-    """A runner such as CTest prints another's output. The inner test is the failure, with the outer's fate."""
+    """CTest and the like print other runners' output. The inner test is kept, with the outer's fate."""
     wrappers = set()
     for outer in (one for one in found if one.tool.wraps):
         spans = [sighting.detail.span for sighting in outer.entry.evidence if sighting.detail]

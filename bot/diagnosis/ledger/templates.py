@@ -20,6 +20,7 @@ _FILTERS: dict[str, Callable[[str], str]] = {
     "bare": lambda name: re.split(r"[(\[]| with data set ", name)[0].rstrip(),  # without its parameters
     "levels": lambda name: "/".join(f"^{_escaped(level)}$" for level in name.split("/")),
     "package": lambda path: path if "." in path.split("/")[0] else f"./{path}",  # gotestsum shortens them
+    "unseen": lambda _: "",  # for a field that only selects the template
     "outermost": lambda name: name.split(" ... ")[0],
 }
 
