@@ -1,0 +1,78 @@
+"""`whyred report`: what a repository's history says about its CI."""
+
+import re
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.errors import refuse
+
+if TYPE_CHECKING:
+    from bot.triage.report import Report
+
+NAMES_LISTED = 20
+
+
+def report(
+    repository: Annotated[str, typer.Argument(metavar="OWNER/REPO", help="The repository, or its URL.")],
+    days: Annotated[int, typer.Option(min=1, max=3650, help="The period, today included.")] = 30,
+    top: Annotated[int, typer.Option(min=1, help="Rows in each table. JSON has them all.")] = 10,
+    json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write one self-contained page.", dir_okay=False)
+    ] = None,
+) -> None:
+    """Show flaky tests, recurring causes and time lost, from the server's database."""
+    from rich.console import Console
+
+    from bot.render.report import as_json
+    from bot.render.report_html import report_as_html
+    from bot.render.report_terminal import report_for_terminal
+
+    found = _read(re.sub(r"^https?://[^/]+/|(\.git)?/*$", "", repository.strip()), days)
+    if html:
+        try:
+            html.write_text(report_as_html(found, top), encoding="utf-8")
+        except OSError as error:
+            refuse(f"cannot write {html}: {error.strerror}")
+        typer.echo(f"Wrote {html}", err=True)
+    if json:
+        print(as_json(found))
+    elif not html:
+        Console().print(report_for_terminal(found, top))
+
+
+def _read(full_name: str, days: int) -> "Report":
+    from sqlalchemy.exc import DBAPIError
+
+    from bot.settings import SettingsError, load_settings
+    from bot.store import repositories
+    from bot.store.database import DatabaseError
+    from bot.store.report import known_repositories, report_on
+    from bot.store.schema import open_for_reading
+
+    try:
+        database = open_for_reading(load_settings().database_url)
+    except (SettingsError, DatabaseError) as error:
+        refuse(str(error))
+    with closing(database):
+        try:
+            if repo := database.call(repositories.named, full_name):
+                return database.call(report_on, repo, time.time(), days)
+            refuse(_unknown(full_name, database.call(known_repositories)))
+        except DBAPIError as error:
+            refuse(str(database.describe_error(error)))
+
+
+def _unknown(full_name: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
+    from bot.render.phrases import some_of
+
+    if not known:
+        return f"nothing is recorded for {full_name!r}, nor for any other repository; try `whyred doctor`"
+    nearest_first = get_close_matches(full_name, known, len(known), cutoff=0)
+    return f"nothing is recorded for {full_name!r}. Known: {some_of(nearest_first, NAMES_LISTED)}"

@@ -1,0 +1,180 @@
+"""The report's words and tables, which the terminal and the page share, and its JSON."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from urllib.parse import quote
+
+from bot.render.markup import clean
+from bot.render.phrases import count
+from bot.triage.report import Kind, Recurring, Report
+
+TEXT_WIDTH = 240
+
+KINDS = {
+    Kind.FLAKY: "Flaky",
+    Kind.INFRASTRUCTURE: "Infrastructure",
+    Kind.BROKEN_ON_BASE: "Broken on base",
+    Kind.NEEDS_FIX: "Needed a fix",
+    Kind.UNCLEAR: "Unclear",
+}
+
+NO_HISTORY = (
+    "whyred records a job when it fails on a pull request or on the default branch, "
+    "from the day the App is installed. Try a longer period with --days. "
+    "If jobs did fail, `whyred doctor` can tell why they did not arrive."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """Its text is safe to print, and its URL safe to follow."""
+
+    name: str
+    figures: tuple[str, ...]
+    detail: str = ""
+    url: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    id: str
+    title: str
+    about: str
+    columns: tuple[str, ...]
+    rows: Sequence[Row]
+    if_empty: str
+
+
+def as_json(report: Report) -> str:
+    return json.dumps(asdict(report), default=str)
+
+
+def period(report: Report) -> str:
+    return f"{report.first_day} to {report.last_day} (UTC)"
+
+
+def percent(part: float, whole: float) -> str:
+    return f"{part / whole:.0%}" if whole else "0%"
+
+
+def headlines(report: Report) -> list[tuple[str, str]]:
+    """Each figure with what it counts."""
+    failed, flaky = report.total_failed, len(report.flaky_tests)
+    return [
+        (f"{failed:,}", "failed job" if failed == 1 else "failed jobs"),
+        (percent(report.jobs_lost, failed), "not the change's fault"),
+        (f"{report.minutes_lost:,.0f}", "runner minutes lost"),
+        (f"{flaky:,}", "flaky test" if flaky == 1 else "flaky tests"),
+    ]
+
+
+def sections(report: Report) -> list[Section]:
+    return [
+        _flaky_tests(report),
+        _recurring(
+            "causes",
+            "Recurring causes",
+            "Known failures that hit more than one commit.",
+            report.recurring_causes,
+        ),
+        _minutes(report),
+        _runners(report),
+        _cures(report),
+        _recurring(
+            "unknown",
+            "Failures that no rule knows",
+            "Each hit more than one commit. A rule in .github/whyred.yml would give it a name and advice.",
+            report.unknown_failures,
+        ),
+    ]
+
+
+def _flaky_tests(report: Report) -> Section:
+    rows = [
+        _row(
+            t.test, t.commits, t.passed_on_rerun, t.passed_on_retry, t.other_failures, t.last_seen, url=t.url
+        )
+        for t in report.flaky_tests
+    ]
+    return Section(
+        "flaky",
+        "Flakiest tests",
+        "Tests that failed, then passed on the same commit: on a re-run of the job, or on a retry inside it.",
+        ("Test", "Commits", "On re-run", "On retry", "Other failures", "Last flake"),
+        rows,
+        "No test failed and then passed on the same commit.",
+    )
+
+
+def _recurring(id: str, title: str, about: str, causes: Sequence[Recurring]) -> Section:
+    rows = [
+        _row(
+            cause.title or cause.text,
+            *(cause.commits, cause.jobs, round(cause.minutes), cause.last_seen),
+            detail=cause.text if cause.title else "",
+            url=cause.url,
+        )
+        for cause in causes
+    ]
+    columns = ("Failure", "Commits", "Jobs", "Minutes", "Last seen")
+    return Section(id, title, about, columns, rows, "None came back on a second commit.")
+
+
+def _minutes(report: Report) -> Section:
+    total = sum(report.minutes.values())
+    rows = [
+        _row(label, jobs, round(report.minutes[kind]), percent(report.minutes[kind], total))
+        for kind, label in KINDS.items()
+        if (jobs := report.failed_jobs[kind])
+    ]
+    return Section(
+        "minutes",
+        "Runner minutes",
+        "How long the failed jobs ran. Flaky, infrastructure and broken on base count as lost.",
+        ("Kind", "Jobs", "Minutes", "Share"),
+        rows,
+        "No job failed.",
+    )
+
+
+def _runners(report: Report) -> Section:
+    return Section(
+        "runners",
+        "Runners that fail more than their share",
+        "A runner is a self-hosted machine or a hosted image, compared with the others in the same run. "
+        f"This covers only the {count(report.runs_counted, 'run')} that whyred looked at, mostly red ones. "
+        "A runner may also stand out because of the jobs that it is given.",
+        ("Runner", "Jobs", "Failed", "Its share"),
+        [_row(r.name, r.jobs, r.failed, f"{r.expected:,.1f}") for r in report.runners],
+        "None stands out by more than chance would explain.",
+    )
+
+
+def _cures(report: Report) -> Section:
+    rows = [
+        _row(
+            cure.title or cure.rule,
+            *(cure.reruns, cure.passed, percent(cure.passed, cure.reruns)),
+            detail=f"{cure.rule}, blame: {cure.blame}",
+        )
+        for cure in report.rerun_cures
+    ]
+    return Section(
+        "cures",
+        "Did a re-run help?",
+        "For each rule, how often the job's next attempt passed.",
+        ("Rule", "Re-runs", "Passed", "Cured"),
+        rows,
+        "No job that failed by a rule was re-run.",
+    )
+
+
+def _row(name: str, *figures: object, detail: str = "", url: str = "") -> Row:
+    is_web = url.startswith(("https://", "http://"))
+    return Row(
+        clean(name, TEXT_WIDTH).strip(),
+        tuple(f"{figure:,}" if isinstance(figure, int) else str(figure) for figure in figures),
+        clean(detail, TEXT_WIDTH).strip(),
+        quote(url, safe=":/?#=&%+,;", errors="replace") if is_web else None,
+    )

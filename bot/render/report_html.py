@@ -1,0 +1,22 @@
+"""The report as one page that loads nothing and runs no script."""
+
+from bot.render.report import KINDS, NO_HISTORY, headlines, period, sections
+from bot.render.report_chart import chart
+from bot.render.templates import render_page
+from bot.triage.report import Report
+
+MOST_BARS = 92
+
+
+def report_as_html(report: Report, top: int) -> str:
+    return render_page(
+        "report.html",
+        report=report,
+        period=period(report),
+        headlines=headlines(report),
+        chart=chart(report, MOST_BARS),
+        sections=sections(report),
+        kinds=KINDS,
+        no_history=NO_HISTORY,
+        top=top,
+    )
