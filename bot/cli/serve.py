@@ -8,7 +8,7 @@ import typer
 def serve(
     worker: Annotated[bool, typer.Option(help="Also do the work. Without it, run `whyred worker`.")] = True,
 ) -> None:
-    """Run the webhook server and, by default, its worker."""
+    """Run the webhook server and, by default, its worker. With no credentials, set up the App first."""
     from bot.cli.running import run_command
 
     run_command(_run(webhooks=True, worker=worker))
@@ -28,6 +28,7 @@ async def _run(*, webhooks: bool, worker: bool) -> None:
 
     from bot.app.logging import configure_logging
     from bot.app.server import run_process
+    from bot.app.setup.server import set_up
     from bot.settings import SettingsError, load_settings
 
     settings = load_settings()
@@ -37,6 +38,8 @@ async def _run(*, webhooks: bool, worker: bool) -> None:
             "SQLite allows one process, which `whyred serve` is. "
             "To run workers apart, set DATABASE_URL to a PostgreSQL database."
         )
+    if webhooks and settings.has_no_credentials:
+        settings = await set_up(settings)
     async with run_process(settings, webhooks=webhooks, worker=worker) as process:
         structlog.get_logger().info("started", host=settings.host, port=process.port, worker=worker)
         await asyncio.Event().wait()
