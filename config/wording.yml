@@ -7,7 +7,8 @@ error:  # the line reports an error
     - '^\W{0,8}(?:ERROR|FATAL|FAIL|FAILED|FAILURE|Error|Fatal|Failed to|Unable to|Could not|Cannot|Can.t|Couldn.t) '
     - '[:)\]] +(?i:error|fatal error|fatal)(?: \w+)?:'
     - '^\W{0,8}(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception|Failure|Fault)(?: \[\w+\])?(?::|\) |$)'
-    - '^\s*(?:Caused by|Exception in thread|Uncaught|Unhandled)\b'
+    - '^\s*(?:Caused by|Exception in thread|Uncaught|Unhandled|PHP Fatal error|thread .* panicked at|Error in \S.* :)'
+    - '^\*\* \(\S+\) |^\S+: (?:line )?\d+: \S|^\S+\.rb:\d+:in .*\(\S*Error\)$| at \S+\.p[lm] line \d+'
     - '^\s*(?:❌|✖|✗|✘|×|⨯|✕|🚨|💥|⛔|🚫) *\S'
     - '^(?:E|e): \S|^E {3}\S|^\s*not ok\b'
     - '^\s*[\w./\\:@+-]+\.\w+:\d+:\d+:? +\S'
@@ -19,6 +20,25 @@ error:  # the line reports an error
     - "app.errors.WidgetError: bent"
     - "❌ The widget is bent"
     - "cp: cannot stat 'x': No such file or directory"
+
+heading:  # the error itself is on the next line
+  match:
+    - '^\W*(?:What went wrong|Caused by|Errors?|ERRORS?|Reason|Failure|Error (?:message|output|details)|Details):\s*$|^\s*--- stderr$'
+    - ' \.\.\. ERROR$|^Issues :-\(|^Debugger entered--Lisp error'
+  examples:
+    - "* What went wrong:"
+    - "* checking examples ... ERROR"
+
+vague:  # it counts errors, or says no more than that something failed
+  match:
+    - '(?i)^\W*(?:error\W+|fail\w*\W+)?(?:found |there (?:are|were|was) )?(?:\d+|one|two|three|some) (?:\w+ )?(?:errors?|problems?|issues?|failures?|files?|checks?|tests?|violations?)\b[^:/]*$'
+    - '(?i)^\W*(?:error\W+)?(?:[\w-]+ ){0,3}(?:failed|failure|aborted|aborting|unsuccessful|halted)(?: with (?:errors|(?:exit )?(?:code|status):? \d+))?\W*$'
+    - '(?i)^\W*(?:error\W+)?failed to \w+(?: \w+)?(?:: failed to \w+(?: \w+)?)?\W*$'
+    - 'returned non-zero exit status \d+\.?$|^\W*(?:\w*Error: )?Command failed: |(?:exited|failed) with (?:exit )?(?:code|status):? \d+\W*$'
+  examples:
+    - "[ERROR] Found 2 errors"
+    - "Error: validation failed"
+    - "subprocess.CalledProcessError: Command '['make']' returned non-zero exit status 2."
 
 trouble:  # its words suggest that something went wrong
   match:
@@ -46,6 +66,7 @@ harmless:  # never a cause, whatever it quotes: a passing test, an echoed comman
     - '^\s*(?:= )?(?:note|help|hint):|: note: '
     - '^\s*>? *\d+ +[|│]|^\s*\d+ \| '
     - '^(?:checking |-- (?:Looking for|Performing Test|Check|Detecting)|\s*(?:Compiling|Downloading|Downloaded|Checking|Collecting|Unpacking|Installing|Fetching) \S+ ?v?[\d(])'
+    - 'write error: Broken pipe|\b(?:0|no) (?:errors?|failures?|problems?|issues?)(?: found|\.?$)|^-- (?:Could NOT find|No package)'
     - '^\s*(?:raise|except|throw new|catch|def|echo) '
   examples:
     - "  ✓ reports an error when the disk is full"
@@ -70,6 +91,13 @@ assertion:  # a test compares values, so an outage that it quotes is only data
     - "E   AssertionError: assert '502 Bad Gateway' == '200 OK'"
     - "    Received: 503 Service Unavailable"
     - "client_test.go:12: got connection reset by peer, want nil"
+
+fallout:  # an error that an outage or a bad machine could well have caused
+  match:
+    - '(?i)download|fetch|connect|request|respons|resol[uv]|\bpull|push|install|clone|upload|https?\b|url|network|registry|socket|retries|attempt|transfer|remote|repositor|artifact|index-pack|timed? ?out|\bgpu|device|driver|not in gzip|end of file|^tar: |^npm '
+  examples:
+    - "error: failed to download `serde`"
+    - "gzip: stdin: unexpected end of file"
 
 retry:  # another attempt follows
   match:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.diagnosis.candidates import best_rule
 from bot.diagnosis.fingerprint import fingerprint, is_generic
 from bot.diagnosis.model import Annotation, Cancellation, Failure, JobFacts, Line
 from bot.diagnosis.sieve import Sieve
@@ -64,7 +63,7 @@ def _read(annotations: tuple[Annotation, ...], sieve: Sieve) -> Iterator[Annotat
         if any(said.match(annotation.message) for said in _CANCELLATIONS.values()):
             continue
         labels = sieve.labels_in(text)
-        rule = best_rule(labels, labels, sieve)
+        rule = sieve.best_rule(labels, labels)
         if rule and rule.role in ("note", "format"):
             continue
         matching = (line for line in lines if rule and rule.id in sieve.labels_in(line))

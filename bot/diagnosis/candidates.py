@@ -1,14 +1,21 @@
 """The lines of a step that could be the cause, and what kind of evidence each is."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 
+from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.ledger import FailedTest
 from bot.diagnosis.scan import Reading, Row
 from bot.diagnosis.sieve import Sieve, Wording
-from bot.diagnosis.signals import Signal
+from bot.diagnosis.signals import DISMISSING, Signal
+from bot.diagnosis.testcases import row_of_test, rule_for_test
 from bot.rules.model import Rule
+
+CODE = ("build", "lint", "test")  # the categories that are about the code itself
+_ERROR_TAG = "##[error]"
+_SAYS_SOMETHING = re.compile(r"[^\W_]{2}")
 
 
 class Kind(Enum):
@@ -20,8 +27,9 @@ class Kind(Enum):
     ERROR = (40, "no rule knows it, but it is worded as an error")
     SUMMARY = (30, "it names the tool that failed")
     TROUBLE = (24, "no rule knows it, but its wording suggests trouble")
+    VAGUE = (21, "it says that something failed, but not what")
     WARNING = (16, "a warning, in a step that shows no error")
-    LAST_WORDS = (14, "unrecognised: this is the end of the failed step")
+    LAST_WORDS = (17, "unrecognised: this is the end of the failed step")
     WRAPPER = (-40, "nothing was found beyond this generic line")
 
     def __init__(self, points: int, words: str) -> None:
@@ -51,104 +59,72 @@ class Candidate:
         return self.kind in (Kind.OWN_RULE, Kind.TEST, Kind.RULE)
 
     @property
+    def is_about_code(self) -> bool:
+        return self.test is not None or (self.rule is not None and self.rule.category in CODE)
+
+    @property
+    def is_excusable(self) -> bool:
+        return self.rule is not None and self.rule.blame == "infra"
+
+    @property
     def is_dismissed(self) -> bool:
-        return Signal.RECOVERED in self.signals or Signal.TEST_OUTPUT in self.signals
+        return not DISMISSING.isdisjoint(self.signals)
 
 
-_ROLES = ("cause", "gate", "wrapper", "summary", "note", "format")
-_MACHINE = ("resource", "gpu", "runner")
-_BLAMES = ("change", "unclear", "infra")
-_ERROR_TAG = "##[error]"
-
-
-def candidates_in(reading: Reading, sieve: Sieve) -> list[Candidate]:
+def candidates_in(reading: Reading, sieve: Sieve, baseline: Baseline | None) -> list[Candidate]:
+    """In the log's order."""
     found = {candidate.index: candidate for candidate in _by_rule_or_wording(reading, sieve)}
     for test in reading.trace.tests.failed:
-        index = _row_of(test, reading)
+        index = row_of_test(test, reading)
         if index is not None and not (index in found and found[index].test):
             found[index] = Candidate(reading, index, Kind.TEST, rule_for_test(test, reading, sieve), test)
-    if last := _last_words(reading, found):
+    if last := _last_words(reading, found, baseline):
         found[last.index] = last
     return [found[index] for index in sorted(found)]
 
 
-def best_rule(labels: frozenset[str], in_step: frozenset[str], sieve: Sieve) -> Rule | None:
-    """Of the rules on one line: the repository's, then a failing machine, then the least excusable."""
-    rules = sieve.rules_among(labels, in_step)
-    if Wording.ASSERTION in labels:  # an outage that a test merely quotes
-        rules = [rule for rule in rules if rule.category in ("test", "build", "lint") or sieve.is_own(rule)]
-    return min(
-        rules,
-        key=lambda rule: (
-            not sieve.is_own(rule),
-            rule.role != "note",
-            _ROLES.index(rule.role),
-            rule.category not in _MACHINE,
-            0 if sieve.is_own(rule) else _BLAMES.index(rule.blame),
-        ),
-        default=None,
-    )
-
-
-def rule_for_test(test: FailedTest, reading: Reading, sieve: Sieve) -> Rule | None:
-    """The rule that explains a test's own error, if one says more than that it failed."""
-    texts = [test.message or "", *(text for _, text in test.context)]
-    per_line = [sieve.labels_in(text.encode(errors="replace")) for text in texts]
-    asserted = any(Wording.ASSERTION in labels for labels in per_line)
-    for labels in per_line[:1] if asserted else per_line:
-        rule = best_rule(labels, reading.trace.labels, sieve)
-        if rule and (
-            sieve.is_own(rule) or (rule.role == "cause" and rule.category != "test" and not asserted)
-        ):
-            return rule
-    return None
-
-
-def _row_of(test: FailedTest, reading: Reading) -> int | None:
-    """The line with both the test and its error if there is one, else the one that names the test."""
-    index = reading.index_of(test.line)
-    return index if index is not None else reading.index_of(test.message_line or 0)
-
-
 def _by_rule_or_wording(reading: Reading, sieve: Sieve) -> Iterator[Candidate]:
     known: dict[frozenset[str], Rule | None] = {}
+    under_heading = False
     for index, row in enumerate(reading.rows):
-        if not row.labels:
+        if not _SAYS_SOMETHING.search(row.bare):
             continue
         if row.labels not in known:
-            known[row.labels] = best_rule(row.labels, reading.trace.labels, sieve)
+            known[row.labels] = sieve.best_rule(row.labels, reading.trace.labels)
         rule = known[row.labels]
         if rule and sieve.is_own(rule):
             yield Candidate(reading, index, Kind.OWN_RULE, rule)
         elif rule and rule.role == "wrapper":
             yield Candidate(reading, index, Kind.WRAPPER, rule)
         elif Wording.HARMLESS in row.labels or (rule and rule.role in ("note", "format")):
-            continue
+            pass
         elif rule:
             yield Candidate(reading, index, Kind.SUMMARY if rule.role == "summary" else Kind.RULE, rule)
-        elif kind := _worded_as(row):
+        elif kind := _worded_as(row, under_heading):
             yield Candidate(reading, index, kind)
+        under_heading = Wording.HEADING in row.labels
 
 
-def _worded_as(row: Row) -> Kind | None:
-    if not any(map(str.isalnum, row.bare)) or Wording.FRAME in row.labels:
+def _worded_as(row: Row, under_heading: bool) -> Kind | None:
+    if Wording.FRAME in row.labels:
         return None
-    if row.text.startswith(_ERROR_TAG):
-        return Kind.ERROR
-    if Wording.WARNING in row.labels:
+    if Wording.WARNING in row.labels and not row.text.startswith(_ERROR_TAG):
         return Kind.WARNING
-    if Wording.ERROR in row.labels:
+    if Wording.HEADING in row.labels or Wording.VAGUE in row.labels:
+        return Kind.VAGUE
+    if Wording.ERROR in row.labels or under_heading or row.text.startswith(_ERROR_TAG):
         return Kind.ERROR
     return Kind.TROUBLE if Wording.TROUBLE in row.labels else None
 
 
-def _last_words(reading: Reading, found: dict[int, Candidate]) -> Candidate | None:
+def _last_words(reading: Reading, found: dict[int, Candidate], baseline: Baseline | None) -> Candidate | None:
     for index in reversed(range(len(reading.rows))):
         row = reading.rows[index]
-        if row.line > reading.step.end_line or not any(map(str.isalnum, row.bare)) or row.bare[:3] == "##[":
+        if row.line > reading.step.end_line or not _SAYS_SOMETHING.search(row.bare):
             continue
-        if index not in found:
+        if index in found:
+            if found[index].kind is not Kind.WRAPPER:
+                return None
+        elif not (row.bare.startswith(("##[", "[Pipeline]")) or (baseline and row.bare in baseline)):
             return Candidate(reading, index, Kind.LAST_WORDS)
-        if found[index].kind is not Kind.WRAPPER:
-            return None
     return None

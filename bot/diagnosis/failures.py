@@ -3,44 +3,33 @@
 import re
 from collections.abc import Iterator
 
-from bot.diagnosis.candidates import Candidate, Kind, rule_for_test
+from bot.diagnosis.candidates import Candidate, Kind
 from bot.diagnosis.excerpt import brief_of, text_of, thought
 from bot.diagnosis.fingerprint import fingerprint, is_generic
 from bot.diagnosis.ledger import FailedTest
 from bot.diagnosis.model import Failure, Line
 from bot.diagnosis.sieve import Sieve
+from bot.diagnosis.testcases import rule_for_test
+from bot.diagnosis.topics import category_near
 from bot.logs.clean import shown
-from bot.rules.model import Blame, Category, Rule
+from bot.rules.model import Rule
 
 MAX_FAILURES = 50
 _CONTEXT_LINES = 6
 
-_REMOTE_HOST = re.compile(
-    r"(?:https?://|host=')(?![\w.-]*(?:localhost|example|invalid|\.test\b|\.local\b))[a-z][\w-]*\.[a-z]"
-)
 _VALUES = re.compile(r"\s*(?:E {2,}|[-+] |(?i:expected|received|actual|left|right|got|want|but|which is)\b)")
 _PLACE = re.compile(r'File "([^"]+)", line|([^\s(\'"]{1,200}\.\w{1,6})(?::\d+|\(\d+[,)]|$)')
 
 
-def failure_of_test(test: FailedTest, rule: Rule | None, sieve: Sieve) -> Failure:
+def failure_of_test(test: FailedTest, rule: Rule | None) -> Failure:
     context = tuple(Line(line, shown(text)) for line, text in test.context[:_CONTEXT_LINES])
     name, message = shown(test.id), shown(test.message or "").strip()
     values = [line.text for line in context if _VALUES.match(line.text) and message not in line.text]
-    category: Category = "test"
-    blame: Blame = "change"
-    if rule:
-        category, blame = rule.category, rule.blame
-        # A test may fake an outage, or fail to start its own server: only a real host's trouble excuses it.
-        if rule.category == "network" and not sieve.is_own(rule):
-            if not any(_REMOTE_HOST.search(text) for text in (message, *(line.text for line in context))):
-                category, blame = "test", "change" if blame == "change" else "unclear"
-        elif rule.category in ("build", "lint", "config", "timeout", "other") and not sieve.is_own(rule):
-            category = "test"
     return Failure(
         fingerprint=fingerprint(name, message, *values, _file(test.location)) if message or values else None,
         text=shown(f"{name}: {message}") if message else name,
-        category=category,
-        blame=blame,
+        category=rule.category if rule else "test",
+        blame=rule.blame if rule else "change",
         test=name,
         rule=rule.id if rule else None,
         context=context,
@@ -54,7 +43,7 @@ def _file(location: str | None) -> str:
 
 def failure_of(candidate: Candidate, sieve: Sieve) -> Failure:
     if candidate.test:
-        return failure_of_test(candidate.test, candidate.rule, sieve)
+        return failure_of_test(candidate.test, candidate.rule)
     rule, text = candidate.rule, text_of(candidate)
     blame = rule.blame if rule else "unclear"
     if blame == "infra" and candidate.is_dismissed:
@@ -66,7 +55,7 @@ def failure_of(candidate: Candidate, sieve: Sieve) -> Failure:
         if telling and not is_gate
         else None,
         text=text,
-        category=rule.category if rule else "other",
+        category=rule.category if rule and rule.category != "other" else category_near(candidate, sieve),
         blame=blame,
         rule=rule.id if rule else None,
         context=brief_of(candidate, _CONTEXT_LINES),
@@ -94,7 +83,7 @@ def failures_in(ranked: list[Candidate], sieve: Sieve) -> Iterator[Failure]:
     tests = reading.trace.tests.failed
     for test in tests:
         if test is not best.test:
-            yield failure_of_test(test, rule_for_test(test, reading, sieve), sieve)
+            yield failure_of_test(test, rule_for_test(test, reading, sieve))
     for other in ranked[1:]:
         if other.rule and other.is_specific and not other.test and _stands_alone(other, other.rule, best):
             yield failure_of(other, sieve)

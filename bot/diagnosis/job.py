@@ -30,9 +30,11 @@ def diagnose_job(
 ) -> Diagnosis:
     """`log` is a seekable file, or None if the job has none."""
     if log is None:
-        return _finished(Diagnosis(outcome_of(Layout(), facts)), facts, Sieve(book, facts.name))
+        return _finished(
+            Diagnosis(outcome_of(Layout(), facts)), facts, Sieve(book, facts.name, facts.self_hosted)
+        )
     with as_plain_text(log, facts.name, facts.truncated) as job:
-        return diagnose_scan(scan_log(job, book), facts, baseline)
+        return diagnose_scan(Scan(job, Sieve(book, facts.name, facts.self_hosted)), facts, baseline)
 
 
 def scan_log(log: JobLog, book: RuleBook) -> Scan:
@@ -49,7 +51,7 @@ def diagnose_scan(scan: Scan, facts: JobFacts, baseline: Baseline | None) -> Dia
     found = replace(
         found,
         flaky_tests=tuple(dict.fromkeys(shown(test.id) for test in flaky[: 10 * MAX_FAILURES])),
-        recovered=tuple(failure_of_test(test, None, scan.sieve) for test in flaky[:MAX_FAILURES]),
+        recovered=tuple(failure_of_test(test, None) for test in flaky[:MAX_FAILURES]),
         notes=notes_in(scan, [failure.rule for failure in found.failures]),
     )
     return _finished(found, facts, scan.sieve)
@@ -110,7 +112,7 @@ def _with_cause(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baselin
 
 def _ranked(scan: Scan, suspect: Suspect, share: float, baseline: Baseline | None) -> list[Candidate]:
     reading = scan.read_closely(suspect.step, share)
-    candidates = candidates_in(reading, scan.sieve)
+    candidates = candidates_in(reading, scan.sieve, baseline)
     weigh(candidates, reading, baseline)
     for candidate in candidates:
         candidate.signals.update(suspect.signals)

@@ -25,7 +25,9 @@ def _first_of_each(scan: Scan, done: set[str | None]) -> Iterator[Note]:
     hits.sort(key=lambda hit: not scan.sieve.is_own(hit[1]))
     for step, rule in islice((hit for hit in hits if hit[1].id not in done), _MAX_LOOKUPS):
         row = scan.first_row(step, rule.id)
-        if row and (scan.sieve.is_own(rule) or not row.labels & {Wording.HARMLESS, Wording.ASSERTION}):
+        if row is None or scan.sieve.best_rule(row.labels, scan.trace(step).labels) is not rule:
+            continue
+        if scan.sieve.is_own(rule) or not row.labels & {Wording.HARMLESS, Wording.ASSERTION}:
             done.add(rule.id)
             yield Note(row.line, shown(row.bare.strip()), rule.id, rule.title, rule.advice)
 

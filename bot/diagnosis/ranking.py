@@ -1,51 +1,67 @@
-"""Gives each candidate its signals."""
+"""Gives each candidate of a step its signals."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from math import log2
 
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.candidates import Candidate, Kind
-from bot.diagnosis.scan import Reading
+from bot.diagnosis.scan import Reading, Row
 from bot.diagnosis.sieve import Wording
 from bot.diagnosis.signals import Signal
 
 _CASCADE_GAP = 12  # lines between errors that no rule ties together
 _PER_DOUBLING = 2.5  # points lost each time the distance from the exit doubles
-_CODE = ("build", "lint", "test")
+_PER_DOUBLING_IN_CODE = 1.0  # builds and test runs go on long after their first error
+_WORK_AFTER_AN_OUTAGE = 40  # ordinary lines that show a step to have survived one
+_NOT_WORK = frozenset({Wording.ERROR, Wording.TROUBLE, Wording.WARNING, Wording.FRAME, Wording.RETRY})
+_UNWEIGHED = (Kind.TEST, Kind.WRAPPER, Kind.LAST_WORDS)
 
 
 def weigh(candidates: list[Candidate], reading: Reading, baseline: Baseline | None) -> None:
     for candidate in candidates:
         candidate.signals[Signal.KIND] = candidate.kind.points
-        if candidate.row.text.startswith("##[error]") and candidate.kind is not Kind.WRAPPER:
-            candidate.signals[Signal.ANNOTATED] = 4
-        if baseline and candidate.kind is not Kind.WRAPPER:
-            candidate.signals[Signal.BASELINE] = -45 if candidate.row.bare in baseline else 0
-    _mark_recovered(candidates, reading)
-    _mark_test_output(candidates, reading)
+        if candidate.kind is not Kind.WRAPPER:
+            _mark_line(candidate, baseline)
+    errors = [candidate for candidate in candidates if candidate.kind not in _UNWEIGHED]
+    _mark_test_output(errors, reading)
+    _mark_survived(errors, reading)
     _mark_outweighed(candidates)
     for cascade in _cascades(candidates):
         distance = abs(reading.step.end_line - cascade[-1].row.line)
+        in_code = cascade[0].is_about_code and cascade[0].is_specific
+        points = (_PER_DOUBLING_IN_CODE if in_code else _PER_DOUBLING) * log2(1 + distance / 4)
         for place, candidate in enumerate(cascade):
-            candidate.signals[Signal.DISTANCE] = -_PER_DOUBLING * log2(1 + distance / 4)
+            candidate.signals[Signal.DISTANCE] = -points
             if len(cascade) > 1:
                 candidate.signals[Signal.FOLLOWS] = -5 if place else 0
+
+
+def _mark_line(candidate: Candidate, baseline: Baseline | None) -> None:
+    row, rule = candidate.row, candidate.rule
+    if row.text.startswith("##[error]"):
+        candidate.signals[Signal.ANNOTATED] = 4
+    elif candidate.kind is Kind.RULE and Wording.WARNING in row.labels and not candidate.is_about_code:
+        candidate.signals[Signal.WARNING] = -20
+    if baseline:
+        candidate.signals[Signal.BASELINE] = -45 if row.bare in baseline and not candidate.test else 0
+    stopped_it = rule is not None and rule.category in ("runner", "timeout", "resource", "gpu")
+    if candidate.reading.step.cancel_line and not (
+        stopped_it or (candidate.is_about_code and rule is not None)
+    ):
+        if not candidate.test:
+            candidate.signals[Signal.INTERRUPTED] = -120
 
 
 def _cascades(candidates: list[Candidate]) -> Iterator[list[Candidate]]:
     """Errors of one kind that belong together. The first is the cause, and as near the exit as the last."""
     current: dict[tuple[object, ...], list[Candidate]] = {}
     for candidate in candidates:
-        rule = None if candidate.test else candidate.rule
-        key = (
-            candidate.kind,
-            rule and rule.id,
-            candidate.is_dismissed,
-            candidate.signals.get(Signal.BASELINE),
-        )
+        subject = bool(candidate.test.message) if candidate.test else candidate.rule and candidate.rule.id
+        ruled_out = (candidate.is_dismissed, candidate.signals.get(Signal.BASELINE))
+        key = (candidate.kind, subject, Signal.REAL_FAILURE in candidate.signals, *ruled_out)
         cascade = current.setdefault(key, [])
-        unbounded = candidate.test or (rule and candidate.is_specific and rule.category in _CODE)
+        unbounded = candidate.is_about_code and candidate.is_specific
         if cascade and not unbounded and candidate.row.line - cascade[-1].row.line > _CASCADE_GAP:
             yield cascade
             cascade = current[key] = []
@@ -53,50 +69,76 @@ def _cascades(candidates: list[Candidate]) -> Iterator[list[Candidate]]:
     yield from current.values()
 
 
-def _mark_recovered(candidates: list[Candidate], reading: Reading) -> None:
-    """An error was survived if it was retried, or if its tool went on to report success."""
-    rows = reading.rows
-    successes = [index for index, row in enumerate(rows) if Wording.SUCCESS in row.labels]
-    for candidate in candidates:
-        if candidate.kind in (Kind.TEST, Kind.WRAPPER, Kind.LAST_WORDS):
-            continue
-        rule = candidate.rule
-        is_code = rule is not None and rule.category in _CODE and candidate.is_specific
-        succeeded_later = bisect_right(successes, candidate.index) < len(successes)
-        retried = any(Wording.RETRY in row.labels for row in rows[candidate.index : candidate.index + 2])
-        if succeeded_later and not is_code:
-            candidate.signals[Signal.RECOVERED] = -40 if rule and rule.blame == "infra" else -18
-        elif retried and not is_code:
-            candidate.signals[Signal.RECOVERED] = -25
-
-
-def _mark_test_output(candidates: list[Candidate], reading: Reading) -> None:
+def _mark_test_output(errors: list[Candidate], reading: Reading) -> None:
     """Once a test runner has named its failures, other errors among its output explain little."""
     tests = reading.trace.tests
     if not tests.failed and not tests.flaky:
         return
-    last = max(test.line for test in (*tests.failed, *tests.flaky))
-    for candidate in candidates:
-        if candidate.kind in (Kind.TEST, Kind.WRAPPER, Kind.LAST_WORDS):
-            continue
-        is_about_tests = candidate.rule is not None and candidate.rule.category == "test"
-        if tests.failed and (candidate.row.line <= last or is_about_tests):
-            candidate.signals[Signal.TEST_OUTPUT] = -15
-        elif candidate.row.line <= last and (is_about_tests or candidate.rule is None):
-            candidate.signals[Signal.RECOVERED] = -40
+    ends = [max(test.line, test.message_line) for test in (*tests.failed, *tests.flaky)]
+    last = max([*ends, *(reading.rows[index].line for index in reading.test_rows[-1:])])
+    for error in errors:
+        category = error.rule.category if error.rule else None
+        if category in ("build", "lint") and error.kind is not Kind.SUMMARY:
+            error.signals[Signal.KIND] = min(error.signals[Signal.KIND], Kind.RULE.points)
+        elif tests.failed and (error.row.line <= last or category == "test"):
+            error.signals[Signal.TEST_OUTPUT] = -15
+        elif error.row.line <= last:
+            error.signals[Signal.RECOVERED] = -40
+
+
+def _mark_survived(errors: list[Candidate], reading: Reading) -> None:
+    """An error was survived if a retry or its tool then succeeded, or if the step's work went on."""
+    rows = reading.rows
+    end = reading.step.end_line
+    work = [0, *accumulate(row.line < end and _is_work(row) for row in rows)]
+    succeeded = max((index for index, row in enumerate(rows) if Wording.SUCCESS in row.labels), default=-1)
+    unrelated: Candidate | None = None  # the last error that is no fallout of an outage
+    for error in reversed(errors):
+        index = error.index
+        if error.is_about_code and error.is_specific:
+            pass
+        elif index < succeeded:
+            error.signals[Signal.RECOVERED] = -40 if error.is_excusable else -18
+        elif (
+            any(Wording.RETRY in row.labels for row in rows[index : index + 3]) and work[-1] > work[index + 1]
+        ):
+            error.signals[Signal.RECOVERED] = -25
+        elif error.is_excusable and unrelated and work[unrelated.index] > work[index + 1]:
+            error.signals[Signal.LATER_ERROR] = -35
+        elif error.is_excusable and unrelated and error.kind is not Kind.OWN_RULE:
+            error.signals[Signal.LATER_ERROR] = -5
+        elif error.is_excusable and work[-1] - work[index + 1] > _WORK_AFTER_AN_OUTAGE:
+            error.signals[Signal.RECOVERED] = -10
+        if unrelated is None and error.row.line <= end and _is_unrelated(error):
+            unrelated = error
+
+
+def _is_work(row: Row) -> bool:
+    if Wording.HARMLESS in row.labels or Wording.SUCCESS in row.labels:
+        return True
+    is_prose = row.bare[:1].isalnum() or row.bare.startswith("[")
+    return (
+        is_prose and _NOT_WORK.isdisjoint(row.labels) and not row.bare.startswith(("npm ", "During handling"))
+    )
+
+
+def _is_unrelated(error: Candidate) -> bool:
+    is_telling = error.kind in (Kind.ERROR, Kind.RULE, Kind.OWN_RULE) and not error.is_dismissed
+    return is_telling and not error.is_excusable and Wording.FALLOUT not in error.row.labels
 
 
 def _mark_outweighed(candidates: list[Candidate]) -> None:
-    def is_excusable(candidate: Candidate) -> bool:
-        return candidate.rule is not None and candidate.rule.blame == "infra"
+    """One real failure outweighs any excusable one beside it."""
 
     def is_real(candidate: Candidate) -> bool:
-        in_code = candidate.test or (candidate.rule and candidate.rule.category in _CODE)
-        return bool(in_code) and candidate.is_specific and not candidate.is_dismissed
+        tallies_tests = candidate.rule is not None and candidate.rule.category != "build"
+        telling = candidate.is_specific or tallies_tests
+        return candidate.is_about_code and telling and not (candidate.is_dismissed or candidate.is_excusable)
 
-    if any(is_real(candidate) and not is_excusable(candidate) for candidate in candidates):
-        for candidate in filter(is_excusable, candidates):
-            candidate.signals[Signal.REAL_FAILURE] = -50
+    if any(map(is_real, candidates)):
+        for candidate in candidates:
+            if candidate.is_excusable:
+                candidate.signals[Signal.REAL_FAILURE] = -60
 
 
 def why_it_won(winner: Candidate) -> tuple[str, ...]:
@@ -111,4 +153,4 @@ def why_it_lost(loser: Candidate, winner: Candidate) -> str:
     # Having been ruled out says more than being a weaker kind of line.
     telling = [signal for signal in Signal if signal is not Signal.KIND and deficit(signal) >= 15]
     worst = max(telling or Signal, key=deficit)
-    return worst.lost if deficit(worst) > 0 else "it is an equally likely cause, further down"
+    return worst.lost if deficit(worst) > 0 else "it is as likely a cause, but comes later"

@@ -72,6 +72,11 @@ class Reading:
     rows: list[Row]
     skipped_hits: set[str]  # labels that also hit in parts not read
 
+    @cached_property
+    def test_rows(self) -> list[int]:
+        """Where a test runner speaks."""
+        return [index for index, row in enumerate(self.rows) if TEST_OUTPUT in row.labels]
+
     def index_of(self, line: int) -> int | None:
         index = bisect_left(self.rows, line, key=lambda row: row.line)
         return index if index < len(self.rows) and self.rows[index].line == line else None
@@ -83,6 +88,7 @@ class Scan:
         self.sieve = sieve
         self.layout = Layout()
         self._traces: dict[Step, Trace] = {}
+        self._unfed: tuple[Step, bytes, int] | None = None
         for block, text in log.read():
             self._take(block, text)
 
@@ -104,7 +110,12 @@ class Scan:
             trace.record(labels, block)
             if TEST_OUTPUT in labels or (trace.ledger and trace.ledger.hungry):
                 trace.ledger = trace.ledger or Ledger()
+                if self._unfed and self._unfed[0] is step:  # some runners print the error above the name
+                    trace.ledger.feed(*self._unfed[1:])
                 trace.ledger.feed(part, line)
+                self._unfed = None
+            else:
+                self._unfed = (step, part, line)
         if len(self._traces) > 2 * MAX_STEPS:
             self._traces = {step: self.trace(step) for step in self.layout.steps}
 
@@ -131,7 +142,7 @@ class Scan:
         trace = self.trace(step)
         yield from self._blocks_between(max(step.output_line, step.end_line - 100), step.end_line)[:-9:-1]
         for test in trace.tests.failed[:3]:
-            for line in (test.line, test.message_line or test.line):
+            for line in (test.line, test.message_line):
                 yield from self._blocks_between(line - 10, line + 20)[:4]
         hits = [trace.blocks[rule.id] for rule in self.rules_in(step)]
         yield from (blocks[place] for place in (0, -1) for blocks in hits)

@@ -1,5 +1,6 @@
 """Everything that is looked for in a log, matched in one pass."""
 
+from dataclasses import replace
 from enum import StrEnum
 from functools import cache
 
@@ -14,6 +15,9 @@ from bot.rules.model import Rule
 from bot.rules.packs import builtin_rules, read_shipped_yaml
 
 _MEMORY = 48 * 1024**2
+_ROLES = ("note", "cause", "gate", "summary", "wrapper", "format")
+_BLAMES = ("change", "unclear", "infra")
+_DISK_FULL = "disk-full"
 
 # Labels that no rule's id can equal.
 STEP_MARK = "~mark"
@@ -25,11 +29,14 @@ class Wording(StrEnum):
     """Kinds of line that any tool prints; config/wording.yml says what each is."""
 
     ERROR = "~error"
+    HEADING = "~heading"
+    VAGUE = "~vague"
     TROUBLE = "~trouble"
     WARNING = "~warning"
     HARMLESS = "~harmless"
     FRAME = "~frame"
     ASSERTION = "~assertion"
+    FALLOUT = "~fallout"
     RETRY = "~retry"
     SUCCESS = "~success"
 
@@ -45,15 +52,22 @@ def _shipped_patterns() -> PatternSet:
     return PatternSet([*labelled_patterns(builtin_rules()), *wording_patterns(), *structure], _MEMORY)
 
 
+def _precedence(rule: Rule) -> tuple[int, bool, int]:
+    is_machine = rule.category in ("resource", "gpu", "runner")
+    return _ROLES.index(rule.role), not is_machine, 0 if is_machine else _BLAMES.index(rule.blame)
+
+
 class Sieve:
     """The rules and wording that apply to one job."""
 
-    def __init__(self, book: RuleBook, job: str | None) -> None:
+    def __init__(self, book: RuleBook, job: str | None, self_hosted: bool = False) -> None:
         self._book = book
         self._shipped = _shipped_patterns()
         self._own = BudgetedRules(book.own, book.own_patterns)
         self._own_ids = {rule.id for rule in book.own}
         self._rules = {rule.id: rule for rule in book.rules if applies_to(rule, job)}
+        if self_hosted and _DISK_FULL in self._rules.keys() - self._own_ids:  # another machine may have room
+            self._rules[_DISK_FULL] = replace(self._rules[_DISK_FULL], blame="infra")
         self._order = {rule.id: place for place, rule in enumerate(book.rules)}
         kept = {rule.id for rule in book.builtin}
         self._dropped = {
@@ -73,6 +87,15 @@ class Sieve:
             rule for rule in found if veto_label(rule) not in in_step and rule.id not in self._own.stopped
         ]
         return sorted(live, key=lambda rule: self._order[rule.id])
+
+    def best_rule(self, labels: frozenset[str], in_step: frozenset[str]) -> Rule | None:
+        """Of the rules on one line: the repository's, then a failing machine, then the least excusable."""
+        rules = self.rules_among(labels, in_step)
+        if own := [rule for rule in rules if self.is_own(rule)]:
+            return own[0]
+        if Wording.ASSERTION in labels:  # an outage that a test merely quotes
+            rules = [rule for rule in rules if rule.category in ("test", "build", "lint")]
+        return min(rules, key=_precedence, default=None)
 
     def is_own(self, rule: Rule) -> bool:
         return rule.id in self._own_ids

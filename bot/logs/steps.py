@@ -22,7 +22,9 @@ _MARKS = {
     "end": r"Cleaning up orphan processes",
     "cache_saved": r"Cache (?:saved with (?:the )?key|hit occurred on the primary key)",
     "tolerated": r"##\[end-action [^\n]*outcome=failure;conclusion=success",
-    "exit": r"(?:##\[error\]|Error: )(?:Process completed with exit code|\w+(?:\.exe)? exited with code)",
+    "exit": r"(?:##\[error\]|Error: )(?:Process completed with exit code|\w+(?:\.exe)? exited with code)"
+    r"|##\[error\](?:The action [^\n]*has timed out|An error occurred trying to start|The template is not valid"
+    r"|Unable to process file command|The runner has received a shutdown|Executing the custom container)",
     "cancel": r"(?:##\[error\]|Error: )The operation was canceled",
     "command": r"##\[step\]|##\[section\]Starting: ",
     "stage": r"\[Pipeline\] \{ \(",

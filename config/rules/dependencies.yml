@@ -131,9 +131,9 @@ rules:
     match:
       - 'No matching version found for|^npm (?:ERR!|error) 404 Not Found - GET|ERR_PNPM_FETCH_404|Couldn.t find (?:any versions for|package) '
       - 'Could not find artifact |was not found in https?://|^\s*> Could not find \S+:\S+|^Plugin \[id: .* was not found|sbt\.\S*ResolveException'
-      - 'no required module provides package|: unknown revision |cannot find package "|no matching versions for query'
+      - 'no required module provides package|invalid version: unknown revision |cannot find package "|no matching versions for query'
       - 'E: Unable to locate package|has no installation candidate|E: Version .* was not found|have unmet dependencies|No available formula|No match for argument: |unable to select packages'
-      - "there is no package called|is not available for (?:this version of R|package)|ERROR: dependenc(?:y|ies) .* not available"
+      - "there is no package called|Packages? required but not available|is not available for (?:this version of R|package)|ERROR: dependenc(?:y|ies) .* not available"
     advice: Check the name and version, and that the source that has it is configured for this job.
     examples:
       match: ["npm error notarget No matching version found for widget@^9.0.0.", "E: Unable to locate package libwidget"]
@@ -182,7 +182,7 @@ rules:
     title: A system library is not installed
     category: dependency
     blame: change
-    match: "^\\s+Could NOT find \\w|Could not find a package configuration file|was not found in the pkg-config search path|No package '.*' found|The system library `.*` required by"
+    match: "^\\s+Could NOT find \\w|Could not find a package configuration file|was not found in the pkg-config search path|^No package '.*' found|The system library `.*` required by"
     advice: Install its development package before building.
     examples:
       match: ["  Could NOT find OpenSSL (missing: OPENSSL_INCLUDE_DIR)"]

@@ -24,7 +24,7 @@ rules:
     category: network
     blame: infra
     match:
-      - 'ECONNRESET|[Cc]onnection reset by peer|Connection was reset|SocketException: Connection reset|socket hang up'
+      - 'ECONNRESET|[Cc]onnection reset by peer|Connection was reset|Connection reset(?:$|[ ,.)])|socket hang up'
       - 'forcibly closed by the remote host|Remote end closed connection without response|IncompleteRead\(|Connection broken: '
       - 'Error in the HTTP2 framing layer|HTTP/2 stream \d+ was not closed cleanly|stream error: stream ID \d+; INTERNAL_ERROR|http2: (?:server sent GOAWAY|client connection lost)'
       - 'curl: \((?:16|18|52|55|56|92)\) [A-SU-Za-z]|transfer closed with \d+ bytes|Premature end of Content-Length|end of response with \d+ bytes missing'
@@ -125,6 +125,15 @@ rules:
     examples:
       match: ["E: Failed to fetch http://registry.example.com/Packages.gz  Hash Sum mismatch"]
 
+  - id: download-failed
+    title: A download failed
+    role: summary
+    category: network
+    match: 'could not fetch content descriptor|failed to do request: |TypeError: fetch failed|^npm (?:ERR!|error) network '
+    advice: The lines around this one may say why. If the address is right, re-run the job.
+    examples:
+      match: ["TypeError: fetch failed"]
+
   - id: download-retried
     title: A download was retried
     role: note
@@ -166,7 +175,7 @@ rules:
   - id: link-broken
     title: A link check failed
     category: lint
-    match: '^\s*(?:\* )?\[(?:40[34]|410|✖)\] <?\w+:|ERROR: \d+ dead links? found'
+    match: '^\s*(?:\* )?\[(?:40[34]|410|✖)\] <?\w+:|ERROR: \d+ dead links? found|^\s+\d+\. \[L\d+\] (?:30[178]|[45]\d\d) http'
     advice: Fix or remove the link. If the site was only down, re-run the job.
     examples:
       match: ["[404] https://example.com/gone | Not Found"]

@@ -100,7 +100,7 @@ rules:
     match:
       - 'Bad credentials|[Aa]uthentication failed for|could not read Username for|Permission denied \(publickey|Username and password required'
       - 'unauthorized: \w|ENEEDAUTH|no basic auth credentials|Credentials could not be loaded|Could not load credentials|Unable to locate credentials'
-      - 'set the GH_TOKEN environment variable|(?i:(?:token|api key) (?:is |has )?(?:invalid|expired|required|not set))|invalid-publisher'
+      - 'set the GH_TOKEN environment variable|(?i:(?:token|api key) (?:is |has )?(?:invalid|expired|required))|invalid-publisher'
       - '401\W{1,3}(?:Client Error: )?Unauthorized|(?:returned error|HTTP(?: [Ee]rror)?|[Ss]tatus(?: code)?|code E):? ?401\b'
     advice: Check that the secret exists and has not expired. Pull requests from forks and Dependabot get no secrets.
     examples:
@@ -176,8 +176,6 @@ rules:
   - id: docker-build-failed
     title: A step of the Docker build failed
     role: summary
-    category: build
-    blame: change
     match: 'process ".*" did not complete successfully|^The command .* returned a non-zero code'
     advice: Read that step's output above this line.
     examples:

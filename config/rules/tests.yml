@@ -9,7 +9,7 @@ rules:
       - '^\s+\d+\) (?:test|doctest|property) .*\(\S+\)$|^#\s+Failed test|^\[ +(?:FAILED|ERROR) +\] \S+ ?(?:@|\S+:)|^\s+FAILED +\d+/\d+ '
       - ': error: -\[\w.*\] : |: error: \S+ : XCT|^✘ Test .* recorded an issue|^\s*\d+\) (?:Failure|Error):$|^(?:Failure|Error):$'
       - '^Test Failed at |^── (?:Failure|Error) \(|^\d+\. (?:Failure|Error): |\.(?:cpp|cc)(?::\d+|\(\d+\)): (?:FAILED:|ERROR: CHECK|(?:fatal )?error:? in ")'
-      - '^//\S+ +(?:FAILED|TIMEOUT) in |^\S.* \.\.\. FAILED \(\d+m?s\)$|^\s*\[FAIL(?:ED)?\] \S|^Failed example:$'
+      - '^//\S+ +(?:FAILED|TIMEOUT) in |^\S.* \.\.\. FAILED \(\d+m?s\)$|^\s*\[FAIL(?:ED)?\] \S|^Failed example:$|Dubious, test returned \d'
     unless_match: '^\s*not ok \d+ .*# TODO'
     advice: Run the test locally and compare what it expected with what it got.
     examples:

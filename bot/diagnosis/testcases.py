@@ -1,0 +1,68 @@
+"""Ties a failed test to the log: the line that stands for it, and the rule that explains its error."""
+
+import re
+from dataclasses import replace
+
+from bot.diagnosis.ledger import FailedTest
+from bot.diagnosis.scan import Reading, Row
+from bot.diagnosis.sieve import TEST_OUTPUT, Sieve, Wording
+from bot.rules.model import Rule
+
+_ERROR_LINES = 25
+_OUTSIDE_THE_TEST = ("dependency", "gpu", "network", "resource", "runner")
+_SAYS_IT_FAILED = re.compile(
+    r"(?!___|===)(?:.{0,300}?(?:FAIL|<<<|\*\*\*)|\s*(?:Failed |\(fail\)|not ok|[✖●×✗]))"
+)
+_REMOTE_HOST = re.compile(
+    r"(?:https?://|host=')(?![\w.-]{0,200}(?:localhost|example|invalid|fake|mock|\.test\b|\.local\b))[a-z][\w-]*\.[a-z]"
+)
+
+
+def row_of_test(test: FailedTest, reading: Reading) -> int | None:
+    """A line with both the test and its error, else one that says it failed, else the error."""
+    named, message = reading.index_of(test.line), reading.index_of(test.message_line)
+    if named is not None and (message is None or _SAYS_IT_FAILED.match(reading.rows[named].bare)):
+        return named
+    recaps = (index for index in reading.test_rows if test.id in reading.rows[index].bare)
+    both = (index for index in recaps if test.message and test.message[:60] in reading.rows[index].bare)
+    return next(both, message)
+
+
+def rule_for_test(test: FailedTest, reading: Reading, sieve: Sieve) -> Rule | None:
+    """The rule for something outside the test that made it fail, such as a missing GPU."""
+    rows = _error_of(test, reading)
+    texts = [test.message, *(row.bare for row in rows)]
+    per_line = [sieve.labels_in(test.message.encode(errors="replace")), *(row.labels for row in rows)]
+    asserted = any(Wording.ASSERTION in labels for labels in per_line)
+    rules = [rule for labels in per_line if (rule := sieve.best_rule(labels, reading.trace.labels))]
+    if own := [rule for rule in rules if sieve.is_own(rule)]:
+        # Beside an assertion, only a rule that matches the test's own message speaks for it.
+        return own[0] if not asserted or own[0].id in per_line[0] else None
+    outside = [rule for rule in rules if rule.role == "cause" and rule.category in _OUTSIDE_THE_TEST]
+    if asserted or not outside:
+        return None
+    rule = outside[0]
+    if rule.category == "network" and not any(map(_REMOTE_HOST.search, texts)):
+        # A test may fake an outage, or fail to start its own server: only a real host's trouble excuses it.
+        return replace(rule, category="test", blame="unclear", advice=None)
+    return rule
+
+
+def _error_of(test: FailedTest, reading: Reading) -> list[Row]:
+    """The test's message, with the lines indented under it and its chain of causes."""
+    start = reading.index_of(test.message_line) if test.message else None
+    if start is None:
+        return []
+    rows = reading.rows[start : start + _ERROR_LINES]
+    margin = _indent(rows[0].bare)
+    for count, row in enumerate(rows[1:], 1):
+        continues = _indent(row.bare) > margin or row.bare.lstrip().startswith(
+            ("Caused by", "[cause]", "E  ")
+        )
+        if TEST_OUTPUT in row.labels or (row.bare.strip() and not continues):
+            return rows[:count]
+    return rows
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
