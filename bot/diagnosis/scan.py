@@ -100,12 +100,12 @@ class Scan:
         return self.sieve.rules_among(labels, labels)
 
     def _take(self, block: Block, text: bytes) -> None:
-        in_block = self.sieve.labels_in(text)
+        in_block = self.sieve.signatures_in(text)
         for step, part, line in self.layout.split(text, block.first_line, STEP_MARK in in_block):
-            labels = in_block if len(part) == len(text) else self.sieve.labels_in(part)
+            labels = in_block if len(part) == len(text) else self.sieve.signatures_in(part)
             if PREFIXED in labels:
                 part = strip_prefixes(part)
-                labels |= self.sieve.labels_in(part)
+                labels |= self.sieve.signatures_in(part)
             trace = self.trace(step)
             trace.record(labels, block)
             if TEST_OUTPUT in labels or (trace.ledger and trace.ledger.hungry):

@@ -5,14 +5,15 @@ from enum import StrEnum
 from functools import cache
 
 from bot.diagnosis.ledger import TRIGGERS
-from bot.logs.clean import PREFIX
-from bot.logs.steps import MARK
+from bot.logs.clean import PREFIXES
+from bot.logs.steps import MARKS
 from bot.paths import CONFIG_DIR
 from bot.rules.book import RuleBook, applies_to
 from bot.rules.budget import BudgetedRules
-from bot.rules.matcher import PatternSet, labelled_patterns, veto_label
+from bot.rules.matcher import labelled_patterns, veto_label
 from bot.rules.model import Rule
 from bot.rules.packs import builtin_rules, read_shipped_yaml
+from bot.rules.prefilter import PrefilteredSet
 
 _MEMORY = 48 * 1024**2
 _ROLES = ("note", "cause", "gate", "summary", "wrapper", "format")
@@ -23,6 +24,7 @@ _DISK_FULL = "disk-full"
 STEP_MARK = "~mark"
 PREFIXED = "~prefix"
 TEST_OUTPUT = "~ledger"
+ANY_ERROR = "~any-error"  # so that a huge step's first and last errors are read even if no rule knows them
 
 
 class Wording(StrEnum):
@@ -47,9 +49,20 @@ def wording_patterns() -> list[tuple[str, str]]:
 
 
 @cache
-def _shipped_patterns() -> PatternSet:
-    structure = [(STEP_MARK, MARK), (PREFIXED, f"^(?:{PREFIX})"), *((TEST_OUTPUT, one) for one in TRIGGERS)]
-    return PatternSet([*labelled_patterns(builtin_rules()), *wording_patterns(), *structure], _MEMORY)
+def _signatures() -> PrefilteredSet:
+    patterns = [
+        *labelled_patterns(builtin_rules()),
+        *((STEP_MARK, mark) for mark in MARKS),
+        *((PREFIXED, "^" + prefix) for prefix in PREFIXES),
+        *((TEST_OUTPUT, trigger) for trigger in TRIGGERS),
+        (ANY_ERROR, r"^(?:\[?(?:ERROR|FATAL)|[Ee]rror|fatal|panic|Traceback)|\w(?:Error|Exception): "),
+    ]
+    return PrefilteredSet(patterns, _MEMORY)
+
+
+@cache
+def _wording() -> PrefilteredSet:
+    return PrefilteredSet(wording_patterns(), _MEMORY // 3)
 
 
 def _precedence(rule: Rule) -> tuple[int, bool, int]:
@@ -62,7 +75,6 @@ class Sieve:
 
     def __init__(self, book: RuleBook, job: str | None, self_hosted: bool = False) -> None:
         self._book = book
-        self._shipped = _shipped_patterns()
         self._own = BudgetedRules(book.own, book.own_patterns)
         self._own_ids = {rule.id for rule in book.own}
         self._rules = {rule.id: rule for rule in book.rules if applies_to(rule, job)}
@@ -75,7 +87,11 @@ class Sieve:
         }
 
     def labels_in(self, text: bytes) -> frozenset[str]:
-        labels = self._shipped.labels_in(text)
+        return self.signatures_in(text) | _wording().labels_in(text)
+
+    def signatures_in(self, text: bytes) -> frozenset[str]:
+        """Labels without the wording, which nearly every block of a log would have."""
+        labels = _signatures().labels_in(text)
         if self._dropped:
             labels -= self._dropped
         return labels | self._own.labels_in(text) if self._own_ids else labels

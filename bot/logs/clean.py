@@ -10,7 +10,8 @@ STEP_TAG = b"##[step]"
 
 # Led by a literal newline, which `re` skips to far faster than it tries `^` at every byte.
 _TIMESTAMP = re.compile(
-    rb"\n(?:\d\d\d\d-\d\d-\d\dT[\d:.]{8,18}Z(?: \d\d[OE][ +]| |(?=[\r\n]))|\[\d{4}-\d\d-\d\dT[\d:.]{8,18}Z\] )"
+    rb"\n(?:20\d\d-\d\d-\d\dT[\d:.]{8,18}Z(?: \d\d[OE][ +]| |(?=[\r\n]))"
+    rb"|\[\d{4}-\d\d-\d\dT[\d:.]{8,18}Z\] )"
 )
 _ESCAPE = re.compile(
     rb"\x1b(?:\[8mha:[^\x1b\n]*|\[[0-?]*[ -/]*[@-~]|[\]_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-B]|[=>78M])"
@@ -21,17 +22,19 @@ _COMMAND = re.compile(rb"travis_time:start:\w+\r(?:\x1b\[0K)?\$ |\x1b\[32;1m\$ "
 _FOLD = re.compile(rb"(?:travis_(?:time|fold):(?:start|end)|section_(?:start|end):\d+):[^\r\n]*")
 
 # What tools put before the lines of the tools that they run. Valid for both `re` and RE2.
-PREFIX = (
-    r"##\[(?:error|warning)\]"
-    r"|#\d+ \d+\.\d+ "  # BuildKit
-    r"|[\w.-]+[_-]\d+ +\| "  # Docker Compose
-    r"|@?[a-z][\w/.-]*:(?:build|test|lint|check|type-?check|e2e)[\w:-]*: "  # Turborepo
-    r"|[a-z][\w.-]*/[\w/.-]+ (?:build|test|lint|type-?check)[\w:-]*: "  # pnpm
-    r"|@[\w.-]+/[\w.-]+: "  # Lerna
-    r"|\[?\d\d:\d\d:\d\d(?:[.,]\d+)?\]? "  # Jenkins's timestamper, gulp
-    r"|\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:[.,]\d+)?\] "
+PREFIXES = (
+    r"##\[(?:error|warning)\]",
+    r"#\d+ \d+\.\d+ ",  # BuildKit
+    r"[\w.-]+[_-]\d+ +\| ",  # Docker Compose
+    r"@?[a-z][\w/.-]*:(?:build|test|lint|check|type-?check|e2e)[\w:-]*: ",  # Turborepo
+    r"[a-z][\w.-]*/[\w/.-]+ (?:build|test|lint|type-?check)[\w:-]*: ",  # pnpm
+    r"@[\w.-]+/[\w.-]+: ",  # Lerna
+    r"\[\d\d?\] ",  # concurrently
+    r"\[rank\d+\]: ",  # torchrun
+    r"\[?\d\d:\d\d:\d\d(?:[.,]\d+)?\]? ",  # Jenkins's timestamper, gulp
+    r"\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:[.,]\d+)?\] ",
 )
-_PREFIXES = re.compile(rf"\n(?:{PREFIX}){{1,3}}".encode())
+_PREFIXES = re.compile(rf"\n(?:{'|'.join(PREFIXES)}){{1,3}}".encode())
 _TAG = re.compile(r"^(?:##)?\[(?:error|warning|notice|group|endgroup|command|step|section)\]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]")
 

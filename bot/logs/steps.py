@@ -41,7 +41,7 @@ _MARKS = {
     "job_cancelled": r"Finished: ABORTED|Done: Job Cancelled",
     "cut": r"[*_`]*(?:Output|Build log) truncated\.|Job's log exceeded limit of",
 }
-MARK = "^(?:" + "|".join(_MARKS.values()) + ")"
+MARKS = tuple(f"^(?:{mark})" for mark in _MARKS.values())
 _MARK = re.compile(
     (r"(?m)^(?:" + "|".join(f"(?P<{name}>{mark})" for name, mark in _MARKS.items()) + r")[^\n]*\n").encode()
 )
