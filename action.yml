@@ -1,0 +1,48 @@
+name: whyred
+description: Comments on a pull request with why its CI is red. Run it on `workflow_run`.
+branding:
+  icon: alert-circle
+  color: red
+
+inputs:
+  token:
+    description: Needs to read actions, checks and contents, and to write pull requests.
+    default: ${{ github.token }}
+  dry-run:
+    description: With `true`, prints the comment and posts nothing.
+    default: "false"
+
+# Both scripts run in the action's own folder, so that nothing in the workspace is imported or read.
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.12"
+        update-environment: false
+
+    - id: install
+      name: Install whyred
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m venv "$RUNNER_TEMP/whyred"
+        "$RUNNER_TEMP/whyred/bin/pip" install --quiet --disable-pip-version-check -c constraints.txt .
+
+    - id: comment
+      name: Comment
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      env:
+        GH_API_URL: ${{ github.api_url }}
+        GH_TOKEN: ${{ inputs.token }}
+        WHYRED_DRY_RUN: ${{ inputs.dry-run }}
+      # The comment quotes the pull request's logs, and the runner must not obey `::commands` in them.
+      run: |
+        pause=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+        echo "::stop-commands::$pause"
+        trap 'echo "::$pause::"' EXIT
+        "$RUNNER_TEMP/whyred/bin/whyred" comment

@@ -1,0 +1,25 @@
+# Save as .github/workflows/whyred.yml on the default branch.
+name: whyred
+
+on:
+  workflow_run:
+    workflows: [CI] # the `name:` of each workflow to explain
+    types: [completed]
+
+permissions:
+  actions: read # jobs and logs
+  checks: read # annotations
+  contents: read # .github/whyred.yml
+  pull-requests: write # the comment
+
+# One refresh of a pull request at a time, so that it never gets two comments.
+concurrency:
+  group: whyred-${{ github.event.workflow_run.head_repository.full_name }}-${{ github.event.workflow_run.head_branch }}
+
+jobs:
+  comment:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      # This job can write to the repository's pull requests: never check out their code here.
+      - uses: OWNER/whyred@main # better, a commit's full SHA
