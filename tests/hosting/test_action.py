@@ -1,0 +1,107 @@
+import asyncio
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support.needs import tool
+from tests.support.outputs import BUG
+from tests.support.process import QUICK
+from tests.support.world import failed_run, green_run, heading, summaries
+
+ROOT = Path(__file__).parents[2]
+ACTION = yaml.safe_load((ROOT / "action.yml").read_bytes())
+EXAMPLE = (ROOT / "docs/examples/whyred.yml").read_text()
+
+
+@pytest.fixture
+def comment_step(github, repo, tmp_path):
+    """Runs the action's last step as a runner would, with the example workflow's permissions."""
+    step = ACTION["runs"]["steps"][-1]
+    (tmp_path / "whyred").symlink_to(sys.prefix)  # in place of the step that installs
+    (tmp_path / "action").mkdir()
+    # Were the step to read the workspace's settings, it would stop at this one.
+    (tmp_path / ".env").write_text("WHYRED_CONCURRENCY=none\n")
+    granted = {
+        name.replace("-", "_"): level for name, level in yaml.safe_load(EXAMPLE)["permissions"].items()
+    }
+    github.webhook_url = None
+
+    async def run(workflow_run, dry_run="false"):
+        context = {
+            "github.api_url": github.api_url,
+            "github.action_path": str(tmp_path / "action"),
+            "inputs.token": github.workflow_token(repo, **granted),
+            "inputs.dry-run": dry_run,
+        }
+
+        def expand(value):
+            return re.sub(r"\$\{\{ (\S+) \}\}", lambda found: context[found[1]], value)
+
+        event = tmp_path / "event.json"
+        event.write_text(json.dumps({"workflow_run": {"id": workflow_run.id}}))
+        runner = {
+            "RUNNER_TEMP": str(tmp_path),
+            "GITHUB_EVENT_PATH": str(event),
+            "GITHUB_REPOSITORY": "acme/app",
+        }
+        process = await asyncio.create_subprocess_exec(
+            *("bash", "-eo", "pipefail", "-c", step["run"]),
+            env=os.environ | QUICK | runner | {name: expand(value) for name, value in step["env"].items()},
+            cwd=expand(step.get("working-directory", str(tmp_path))),
+            stdout=subprocess.PIPE,
+        )
+        out, _ = await process.communicate()
+        assert process.returncode == 0
+        return out.decode().splitlines()
+
+    return run
+
+
+async def test_the_action_keeps_one_comment_on_a_forks_pull_request(repo, comment_step):
+    await green_run(repo)
+    pr = await repo.open_pull(fork=True)
+    run = await failed_run(pr, BUG)
+
+    first, *printed, last = await comment_step(run, dry_run="true")
+    assert pr.comments == []
+    assert "test_parse_dates" in "".join(printed)
+    assert last == "::{}::".format(re.fullmatch(r"::stop-commands::([0-9a-f]{32})", first)[1])
+
+    await comment_step(run)
+    (comment,) = summaries(pr)
+    assert (comment.user, heading(comment.body)) == ("github-actions[bot]", "### ❌ 1 failure needs a fix")
+    assert "passed on `main`" in comment.body
+    assert "explain" not in comment.body
+
+    await pr.push()
+    await comment_step(await green_run(pr))
+    assert summaries(pr) == [comment]
+    assert "❌" not in comment.body
+
+
+def test_the_action_checks_nothing_out_and_puts_no_expression_in_a_script():
+    for step in ACTION["runs"]["steps"]:
+        if "run" in step:
+            assert "${{" not in step["run"]
+            assert step["working-directory"] == "${{ github.action_path }}"
+        else:
+            assert step["uses"].startswith("actions/setup-python@")
+
+
+@pytest.mark.parametrize(("uses", "is_valid"), [("OWNER/whyred@main", True), ("./", True), ("whyred", False)])
+def test_actionlint_accepts_the_example_and_the_action(tmp_path, uses, is_valid):
+    workflows = tmp_path / ".github/workflows"
+    workflows.mkdir(parents=True)
+    (tmp_path / ".git").mkdir()
+    (tmp_path / "action.yml").write_bytes((ROOT / "action.yml").read_bytes())
+    (workflows / "whyred.yml").write_text(EXAMPLE.replace("OWNER/whyred@main", uses))
+
+    result = subprocess.run([tool("actionlint")], cwd=tmp_path, capture_output=True, text=True)
+
+    assert (result.returncode == 0) == is_valid, result.stdout + result.stderr
