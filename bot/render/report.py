@@ -110,9 +110,9 @@ def _flaky_tests(report: Report) -> Section:
 def _recurring(id: str, title: str, about: str, causes: Sequence[Recurring]) -> Section:
     rows = [
         _row(
-            cause.title or cause.text,
+            _plain(cause.title) or cause.text,
             *(cause.commits, cause.jobs, round(cause.minutes), cause.last_seen),
-            detail=cause.text if cause.title else "",
+            detail=_message(cause),
             url=cause.url,
         )
         for cause in causes
@@ -145,7 +145,7 @@ def _runners(report: Report) -> Section:
         "A runner is a self-hosted machine or a hosted image, compared with the others in the same run. "
         f"This covers only the {count(report.runs_counted, 'run')} that whyred looked at, mostly red ones. "
         "A runner may also stand out because of the jobs that it is given.",
-        ("Runner", "Jobs", "Failed", "Its share"),
+        ("Runner", "Jobs", "Failed", "Expected to fail"),
         [_row(r.name, r.jobs, r.failed, f"{r.expected:,.1f}") for r in report.runners],
         "None stands out by more than chance would explain.",
     )
@@ -154,7 +154,7 @@ def _runners(report: Report) -> Section:
 def _cures(report: Report) -> Section:
     rows = [
         _row(
-            cure.title or cure.rule,
+            _plain(cure.title) or cure.rule,
             *(cure.reruns, cure.passed, percent(cure.passed, cure.reruns)),
             detail=f"{cure.rule}, blame: {cure.blame}",
         )
@@ -168,6 +168,17 @@ def _cures(report: Report) -> Section:
         rows,
         "No job that failed by a rule was re-run.",
     )
+
+
+def _plain(title: str | None) -> str:
+    return (title or "").replace("`", "")
+
+
+def _message(cause: Recurring) -> str:
+    """What the line adds to the title, which for a test it often repeats."""
+    if not cause.title:
+        return ""
+    return cause.text.partition(f"{cause.title} - ")[2] or cause.text
 
 
 def _row(name: str, *figures: object, detail: str = "", url: str = "") -> Row:

@@ -45,7 +45,7 @@ def _section(section: Section, top: int) -> Iterator[RenderableType]:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column(section.columns[0], overflow="fold")
     for column in section.columns[1:]:
-        table.add_column(column.replace(" ", "\n"), justify="right", no_wrap=True)
+        table.add_column(column.replace(" ", "\n", 1), justify="right", no_wrap=True)
     for row in section.rows[:top]:
         name = Text.assemble(
             (row.name, Style(link=row.url)), (f"\n{row.detail}" if row.detail else "", "dim")

@@ -1,0 +1,29 @@
+"""Past jobs, in few words."""
+
+from datetime import UTC, datetime
+
+from bot.diagnosis.model import Cause, Diagnosis, Failure
+from bot.triage.report import PastJob, build_report
+
+NOW = datetime(2030, 3, 15, 12, tzinfo=UTC).timestamp()
+
+
+def failed(sha, text="boom", *, test=None, rule=None, blame="change", days_ago=0, minutes=10, **details):
+    cause = Cause(1, text, "other", blame, rule, rule and rule.replace("-", " ").capitalize())
+    failure = Failure(f"{test}:{text}", text, "other", blame, test, rule)
+    diagnosis = Diagnosis("failed", cause=cause, failures=(failure,), failed_tests=(test,) if test else ())
+    return job(sha, "failure", diagnosis, days_ago, minutes, **details)
+
+
+def retried(sha, test, days_ago=0):
+    recovered = (Failure("fingerprint", "boom", "test", "change", test),)
+    return job(sha, "success", Diagnosis("passed", recovered=recovered, flaky_tests=(test,)), days_ago)
+
+
+def job(sha, conclusion, diagnosis, days_ago=0, minutes=10, url=None, **details):
+    url = url or f"https://github.example/acme/app/job/{sha}"
+    return PastJob(url, sha, conclusion, NOW - days_ago * 86400, minutes * 60, diagnosis, **details)
+
+
+def report_of(*jobs, runs=(), days=30):
+    return build_report("acme/app", iter(jobs), runs, NOW, days)
