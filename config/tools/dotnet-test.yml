@@ -7,7 +7,7 @@ messages:
   - {after: '^ +Error Message:$', match: '\S.*'}
 locations:
   - {match: '^\s+at .* in (?P<file>.+):line (?P<line>\d+)$'}
-generic: 'Assert\.\w+\(.*\)(?: Failure.*)?$|:$|^Expected\b'
-values: '^\s*(?:Expected|Actual|But was|String|Not found|Collection)\b.*|^[\w.]+Exception\b.*'
+generic: ['^Assert\.\w+ failed|Assert\.\w+\(.*\)(?: Failure.*)?$|:$|^Expected\b']
+values: ['^\s*(?:Expected|Actual|But was|String|Not found|Collection)\b.*|^[\w.]+Exception\b.*']
 values_end: '^ +Stack Trace:'
 reproduce: ['dotnet test --filter FullyQualifiedName~{name|bare}']

@@ -23,7 +23,9 @@ locations:
   - {match: '^\s+Error Trace:\s+(?P<file>\S+\.go):(?P<line>\d+)'}
   - {match: '^\t(?P<file>\S+\.go):(?P<line>\d+)(?: \+0x\w+)?$'}
   - {match: '^\s+(?P<file>\S+\.go):(?P<line>\d+):', pick: last}
-generic: ':$|^Should |^Condition never|^An error is expected'
-values: '^ {8,}(?:\t *\t|\tMessages: +\t)?(?P<text>[^\s].*)'
+generic: ['']  # the lines that continue a message are part of it
+values:
+  - '^ {8,}[-+][\s\xa0]+\S.*'  # a diff
+  - '^ {8,}(?:\t *\t|\tMessages: +\t)?(?P<text>.*\w.*)'
 values_end: '^\s+(?:Diff:|Test: )|\.go:\d+|^goroutine '
 reproduce: ['go test {scope|package} -run {name|levels}', 'go test ./... -run {name|levels}']

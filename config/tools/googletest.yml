@@ -8,6 +8,6 @@ messages:
   - {match: '\(\d+\): error: (?P<text>.*)'}
 locations:
   - {match: '^(?:\d+: )?(?P<file>\S+?)[:(](?P<line>\d+)\)?: (?:Failure$|error: )'}
-generic: ':$|^Value of: |^Failed$'
-values: '^(?:\d+: )?\s*(?P<text>\S.*)'
+generic: [':$|^Value of: |^Failed$']
+values: ['^(?:\d+: )?\s*(?P<text>\S.*)']
 values_end: ': Failure$|^(?:\d+: )?(?:Stack trace|Google Test trace):'

@@ -6,5 +6,7 @@ marks:
   - {match: '^(?P<name>(?:(?P<class>[\w.$]+)|[^\s>].*?) > .*) FAILED$', means: failed, detail: after}
   - {match: '^(?P<name>[^\s>].* > .*) PASSED$', means: repeated}
   - {match: '^BUILD SUCCESSFUL\b', means: finished}
-detail_ends: '^\S'
+# Lines from standard error can fall inside a failure's report.
+detail_ends: '^> Task |^\S.* > .* [A-Z_]+$|^\* What went wrong|^BUILD '
+values: ['^ +\S.*']
 reproduce: ['./gradlew test --tests {class}.{method}', './gradlew test --tests {class}']

@@ -1,7 +1,7 @@
 # Each runner's file in this folder, and the RE2 pattern that wakes it. These run over every byte of a log,
 # so they must be cheap, and rare in the output of tests that pass.
 pytest: '^=+ (?:FAILURES|ERRORS|RERUNS) =|\b(?:FAILED|ERROR|RERUN) (?:\[[\d.]+s\] )?\S+\.py\b|::\S.* (?:FAILED|ERROR|RERUN)\b|^FAILED \S+::|^run-last-failure: rerun |^The following tests failed |FAILED CONSISTENTLY: |^=* ?\d+ failed[, ].*in \d'
-unittest: '^(?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: \w+ \('
+unittest: '^(?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: (?:\w+ \(|[\w.]+\.test\w*$)'
 jest: '^ *FAIL +\S.*\.[cm]?[jt]sx?\b|^ +● .* › |LOGGING RETRY ERRORS|^Tests: +\d+ failed'
 vitest: '⎯ Failed (?:Tests|Suites) \d|⎯ Unhandled Errors|^ *FAIL .* > |\(retry x\d+\)'
 mocha: '^ +\d+ failing$'
@@ -22,3 +22,5 @@ rspec: '^Failures:$|^rspec \S+ # |^An error occurred (?:while loading|in a) '
 minitest: '^ *(?:\d+\) )?(?:Failure|Error):$'
 phpunit: '^There (?:was|were) \d+ (?:failure|error)s?:'
 retry-action: '^Command completed after (?:[2-9]|\d\d+) attempt'
+exunit: '^ +\d+\) (?:test|doctest|property) .* \([A-Z][\w.]*\)$'
+xctest: ': error: (?:-\[[\w.]+ test|\w+\.test)'

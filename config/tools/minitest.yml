@@ -13,6 +13,6 @@ messages:
   - {match: '\S.*'}
 locations:
   - {match: '^\s+(?P<file>[^\s:]+_(?:test|spec)\.rb|\S*test_\w+\.rb):(?P<line>\d+):in '}
-generic: '^Expected: |^--- expected'
-values: '^\s+Actual: .*|^[-+][^-+].*'
+generic: ['^Expected: |^--- expected']
+values: ['^\s+Actual: .*|^[-+][^-+].*']
 reproduce: ['ruby -Itest {file} -n {method}']

@@ -6,12 +6,16 @@ marks:
   - {match: '^✖ failing tests:', section: failures}
   - {within: failures, match: '^test at (?P<scope>.+):\d+:\d+$', means: scope}
   - {within: failures, match: '^✖ (?P<name>(?P<title>.*?))(?: \([\d.]+ms\))?$', means: failed, detail: after, inherits_scope: true, distinct: true}
-detail_ends: '^ *(?:ok \d|1\.\.\d|# Subtest: |# tests )|^ +\.\.\.$'
+  - {within: failures, match: '^\S', section: ''}
+detail_ends: '^ *(?:ok \d|1\.\.\d|# Subtest: |# tests )|^ +\.\.\.$|^[^\s#]'
 not_a_test: "^ +failureType: '(?:subtestsFailed|cancelledByParent)'"
 messages:
   - {after: '^ +error: [|>]-?$', match: '\S.*'}
   - {match: "^ +(?:error|message): ['\"]?(?P<text>[^|>].*?)['\"]?$"}
   - {match: "^#   (?P<text>`.*' failed.*)"}
+  - {after: '^ +operator: ', match: '^ +expected: .*'}  # tape
+generic: ['^expected: ']
+values: ['^ +actual: {2,}.*']
 locations:
   - {match: "^ +location: '(?P<file>.+):(?P<line>\\d+):\\d+'"}
   - {match: 'in test file (?P<file>\S+), line (?P<line>\d+)'}

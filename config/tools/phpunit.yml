@@ -12,7 +12,7 @@ messages:
   - {match: '^[^\s/].*', weak: true}
 locations:
   - {match: '^(?P<file>\S+\.php):(?P<line>\d+)$'}
-generic: 'two \w+ are (?:identical|equal)|:$'
-values: '^[-+][^-+].*'
+generic: ['two \w+ are (?:identical|equal)|description matches|:$']
+values: ['^[-+][^-+].*']
 values_end: '\.php:\d+$'
 reproduce: ['vendor/bin/phpunit --filter {name|bare|regex}']

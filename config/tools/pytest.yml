@@ -41,7 +41,7 @@ messages:
   - {match: '^UNEXPECTED EXCEPTION: (?P<text>.*)|^\[XPASS\(strict\)\].*'}
 locations:
   - {match: '^(?P<file>(?:[A-Z]:)?[^\s:]+\.\w+):(?P<line>\d+):(?: in \S+| [\w.]+| ?)$', pick: last}
-values: '^E +(?P<text>[^\s?].*)|^Got(?::| nothing)|^ {4}\S.*|^(?:Mismatched|Greatest) .*'
+values: ['^E +(?P<text>[^\s?].*)|^Got(?::| nothing)|^ {4}\S.*|^(?:Mismatched|Greatest) .*']
 values_end: '^Traceback |^\s*File "|^During handling|^The above exception|^To execute this test|^\S+:\d+: '
 source: '^> '
 id: ['{scope}::{name}']

@@ -12,8 +12,8 @@ messages:
   - {match: '^\s*Failure/Error: .*', weak: true}
 locations:
   - {match: '^\s*# (?P<file>[^\s:]+):(?P<line>\d+)'}
-generic: ':$|^expected: |^\('
-values: '^\s+(?:[^\s#(]|#<).*'
+generic: [':$|^expected: |^\(']
+values: ['^\s+(?:[^\s#(]|#<).*']
 values_end: '^\s*# |^\s+Diff:'
 source: '^\s*Failure/Error:'
 reproduce: ['bundle exec rspec {scope}', 'bundle exec rspec {path}']

@@ -15,8 +15,9 @@ marks:
     means: failed
     detail: after
     distinct: true
+  - {match: '^(?:FAIL|ERROR): (?P<name>[\w.]+\.test\w*)$', means: failed, detail: after}  # nose
   - {match: '^Ran \d+ tests? in '}
 detail_ends: '^={20,}$|^Std(?:out|err):$|^-+ >> begin captured'
-values: '^[^\s?=-].*|^[-+] .*|^ {4}\S.*'
+values: ['^[^\s?=-].*|^[-+] .*|^ {4}\S.*']
 id: ['{name} {subtest}']
 reproduce: ['python -m unittest {target}', 'python -m unittest {class}.{method}']

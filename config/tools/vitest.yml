@@ -9,5 +9,7 @@ marks:
   - {match: '⎯ Unhandled Errors ⎯', means: aborted}
   - {match: '^ +Tests +(?P<count>\d+) failed', means: finished}
 detail_ends: '^⎯+|^ +Test Files '
+messages:
+  - {match: '^\w.*'}
 id: ['{scope} > {name}']
 reproduce: ['npx vitest run {scope} -t {title|spaced|regex}', 'npx vitest run {path}']

@@ -663,3 +663,23 @@ written/testify:
     message: 'Not equal: | expected: 25 | actual : 35'
     location: cart/cart_test.go:12
     reproduce: go test example.com/app/cart -run '^TestDiscount$'
+logs/exunit:
+  failed:
+  - id: 'CartTest: applies a discount'
+    message: 'Assertion with == failed | code: assert Enum.sum([30, 5]) == 25 | left: 35 | right: 25'
+    location: test/cart_test.exs:5
+    reproduce: mix test test/cart_test.exs:5
+  - id: 'CartTest: has an owner'
+    message: '(KeyError) key :owner not found in: []'
+    location: test/cart_test.exs:6
+    reproduce: mix test test/cart_test.exs:6
+written/xctest:
+  failed:
+  - id: CartTests.testDiscount
+    message: 'XCTAssertEqual failed: ("35") is not equal to ("25")'
+    location: Tests/CartTests.swift:9
+    reproduce: swift test --filter CartTests/testDiscount
+  - id: OwnerTests.testName
+    message: XCTAssertNotNil failed - no owner
+    location: Tests/OwnerTests.swift:4
+    reproduce: swift test --filter OwnerTests/testName

@@ -211,3 +211,57 @@ def test_cut_and_mixed_output_gives_a_consistent_result(parts, lines_per_block):
     assert not set(ids(result.failed)) & set(ids(result.flaky))
     for test in result.failed + result.flaky:
         assert all(lines[number - 1] == text for number, text in test.context)
+
+
+@pytest.mark.parametrize(
+    ("text", "test_id", "message"),
+    [
+        pytest.param(
+            "--- FAIL: TestA (0s)\n    a_test.go:1: init: exit status 1\n        |\n        | no such table",
+            "TestA",
+            "init: exit status 1 | | no such table",
+            id="a Go message of several lines",
+        ),
+        pytest.param(
+            "--- FAIL: TestA (0s)\n    a_test.go:1: wrong cart\n          Cart{\n        - \t25,\n        + \t35,",
+            "TestA",
+            "wrong cart | - 25, | + 35,",
+            id="a Go diff",
+        ),
+        pytest.param(
+            "A > b() FAILED\nFAILURE: Build failed with an exception.\n    java.io.EOFException at A.java:3",
+            "A > b()",
+            "java.io.EOFException at A.java:3",
+            id="Gradle's streams mixed",
+        ),
+        pytest.param(
+            "[ERROR] Tests run: 1, Failures: 1 <<< FAILURE! - in shop.CartTest\n"
+            "[ERROR] sizes{int}[2]  Time elapsed: 0.1 s  <<< FAILURE!\njava.io.EOFException: cut short",
+            "shop.CartTest.sizes{int}[2]",
+            "java.io.EOFException: cut short",
+            id="JUnit 5 on Surefire 2",
+        ),
+        pytest.param(
+            "not ok 1 adds\n  ---\n    operator: equal\n    expected: 25\n    actual:   35\n  ...",
+            "adds",
+            "expected: 25 | actual: 35",
+            id="tape",
+        ),
+        pytest.param(
+            "✖ failing tests:\n\n✖ cart.js (9ms)\n  'test failed'\nError: from the next command",
+            "cart.js",
+            "",
+            id="node:test with no error of its own",
+        ),
+        pytest.param(
+            'FAIL: tests.cart.test_a\n-----\n  File "cart.py", line 1, in test_a\nKeyError: 1',
+            "tests.cart.test_a",
+            "KeyError: 1",
+            id="nose",
+        ),
+    ],
+)
+def test_less_common_spellings(text, test_id, message):
+    (test,) = read_tests(text).failed
+
+    assert (test.id, test.message) == (test_id, message)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from bot.diagnosis.ledger.detail import Detail
 from bot.diagnosis.ledger.entries import Entry, Sighting
@@ -18,7 +17,7 @@ _MAX_LINE_BYTES = 4_000
 _NOT_OURS = re.compile(
     r"(?:site|dist)-packages|node_modules|^node:|^ext:|^internal/|^<|hostedtoolcache|[/\\]lib[/\\]python\d"
     r"|^/usr/(?:local/)?(?:lib|share|include|go)/|/rustc/|\.cargo/|/gems/|/vendor/|/pkg/mod/"
-    r"|/src/(?:testing|runtime|reflect)/|^/var/folders/|^/tmp/(?:tmp|torchinductor)"
+    r"|/src/(?:testing|runtime|reflect)/|^/_/src/|^/var/folders/|^/tmp/(?:tmp|torchinductor)"
 )
 _WORKSPACE = re.compile(r"^(?:file://)?(?:.*?[/\\](?:_?work|__w|a)[/\\]([^/\\]+)[/\\]\1[/\\]|\./)?")
 
@@ -41,14 +40,15 @@ def describe(tool: Tool, entry: Entry) -> FailedTest | None:
         return None
 
     sighting, lines, error, message = _find_error(tool, details) or (entry.first, [], None, "")
-    values = _values_after(tool, error, lines) if error else []
-    if values and tool.generic and regex(tool.generic).search(message.encode()):
-        message = " | ".join([message, *(_said(tool.values, line) for line in values)])
+    said = _values_after(tool, error, lines) if error else {}
+    values = list(said)
+    if any(regex(pattern).search(message.encode()) for pattern in tool.generic):
+        message = " | ".join([message, *said.values()])
     place, location = _find_location(tool, lines)
     if location is None and "line" in fields and (file := fields.get("file") or fields.get("scope")):
         location = f"{_relative(file)}:{fields['line']}"
     if location:
-        fields.setdefault("file", location.rpartition(":")[0])
+        fields = {"file": location.rpartition(":")[0], "location": location} | fields
     source = _matching(tool.source, lines)
     nearest_source = (
         min(source, key=lambda line: abs(line.number - error.number)) if source and error else None
@@ -129,16 +129,19 @@ def _matching(pattern: str | None, lines: list[_Line]) -> list[_Line]:
     return [line for line in lines if regex(pattern).search(line.text)]
 
 
-def _said(pattern: str | None, line: _Line) -> str:
-    found: Any = regex(pattern or "").search(line.text)
+def _said(pattern: str, line: _Line) -> str:
+    found = regex(pattern).search(line.text)
     return " ".join(groups_of(found).get("text", line.text.decode(errors="replace")).split())
 
 
-def _values_after(tool: Tool, error: _Line, lines: list[_Line]) -> list[_Line]:
+def _values_after(tool: Tool, error: _Line, lines: list[_Line]) -> dict[_Line, str]:
     following = [line for line in lines if 0 < line.number - error.number <= _VALUES_WITHIN_LINES]
     if ends := _matching(tool.values_end, following):
         following = following[: following.index(ends[0])]
-    return _matching(tool.values, following)[:_MAX_VALUE_LINES]
+    for pattern in tool.values:
+        if found := _matching(pattern, following):
+            return {line: _said(pattern, line) for line in found[:_MAX_VALUE_LINES]}
+    return {}
 
 
 def _find_location(tool: Tool, lines: list[_Line]) -> tuple[_Line | None, str | None]:

@@ -98,8 +98,8 @@ class Reader:
 
     def _about_the_run(self, mark: Mark, fields: dict[str, str], line: int) -> None:
         if mark.means == "scope":
-            self._scope = fields["scope"]
-            if self.tool.scope_follows:
+            self._scope = fields.get("scope")
+            if self._scope and self.tool.scope_follows:
                 self.entries.assign_scope(self._scope)
                 self._work += 1
         elif mark.means == "rerunning":
@@ -119,11 +119,10 @@ class Reader:
             self.entries.change_all("retried", "failed" if uncounted else "flaky")
 
     def _about_a_test(self, mark: Mark, fields: dict[str, str], sighting: Sighting) -> Entry | None:
-        name = fields["name"] = ((fill(mark.name, fields) or "") if mark.name else fields["name"])[
-            :_MAX_NAME_CHARS
-        ]
         if mark.inherits_scope and self._scope:
             fields["scope"] = self._scope
+        spelt = fill(mark.name, fields) if mark.name else None
+        name = fields["name"] = (spelt or fields.get("name", ""))[:_MAX_NAME_CHARS]
         scope = fields.get("scope")
         entry = self.entries.find(name, scope, mark, self._sections_seen)
         is_new = entry is None

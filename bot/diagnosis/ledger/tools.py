@@ -14,6 +14,7 @@ from bot.rules.packs import read_shipped_yaml
 TOOLS_DIR = CONFIG_DIR / "tools"
 TRIGGER_OF: dict[str, str] = read_shipped_yaml(TOOLS_DIR / "index.yml")
 TRIGGERS = tuple(TRIGGER_OF.values())
+_ADDED_TO = ("messages", "locations", "generic", "values")  # a family's lists follow the tool's own
 
 Meaning = Literal[
     "failed", "mentioned", "detailed", "retried", "repeated", "passed", "flaky",  # about one test
@@ -58,8 +59,8 @@ class Tool:
     reproduce: list[str] = field(default_factory=list)
     messages: tuple[Pick, ...] = ()
     locations: tuple[Pick, ...] = ()
-    generic: str | None = None
-    values: str | None = None
+    generic: list[str] = field(default_factory=list)
+    values: list[str] = field(default_factory=list)
     values_end: str | None = None
     source: str | None = None
     detail_starts: str | None = None
@@ -80,11 +81,7 @@ def load_tool(name: str) -> Tool:
     data = read_shipped_yaml(TOOLS_DIR / f"{name}.yml")
     if family := data.pop("extends", None):
         shared = read_shipped_yaml(TOOLS_DIR / "families" / f"{family}.yml")
-        data = (
-            shared
-            | data
-            | {key: data.get(key, []) + shared.get(key, []) for key in ("messages", "locations")}
-        )
+        data = shared | data | {key: data.get(key, []) + shared.get(key, []) for key in _ADDED_TO}
     return Tool(
         name=name,
         marks=tuple(Mark(**mark) for mark in data.pop("marks")),

@@ -4,5 +4,5 @@ messages:
   - {match: '(?i)(?:^|[\s\]])(?:error|fatal|panic|fail(?:ed|ure)?)(?::| at | in ).*\w|\bassert(?:ion)?\b.*\bfail'}
 locations:
   - {match: '^\s*(?P<file>[^\s:]+\.\w+):(?P<line>\d+):.*(?i:error|fail)'}
-generic: ':$'
-values: '^\s+\S.*'
+generic: [':$']
+values: ['^\s+\S.*']

@@ -6,5 +6,5 @@ messages:
   - {match: '^Expected(?::| nothing)|^Exception raised:'}  # doctest
 locations:
   - {match: '^\s*File "(?P<file>[^"]+)", line (?P<line>\d+)', pick: last}
-generic: '^Expected|^Exception raised|(?:^|: )assert (?:False|None|not True)$|:$|^[\w.]+$|\.\.\.|are not (?:close|equal)'
+generic: ['^Expected|^Exception raised|(?:^|: )assert (?:False|None|not True)$|:$|^[\w.]+$|\.\.\.|are not (?:close|equal)']
 values_end: '^Traceback |^\s*File "|^During handling|^The above exception|^To execute this test|: DocTestFailure$'
