@@ -33,6 +33,7 @@ class Assessment:
     survey: Survey = field(default_factory=Survey)
     records: dict[str, JobRecord] = field(default_factory=dict)
     judgements: list[Judgement] = field(default_factory=list)
+    changed: list[Judgement] = field(default_factory=list)  # verdicts that differ from the last look's
     unread: int = 0
     has_more_to_read: bool = False
 
@@ -84,8 +85,10 @@ class Assessment:
         cases += [_case_of_run(run) for run in self._jobless() if run.conclusion not in _CALLED_OFF]
         self.judgements = judge_all(cases, self.rules.config)
         verdicts = {j.case.key: j.verdict for j in self.judgements}
-        for verdict in await self.scope.query(jobs.note_verdicts, verdicts):
-            self.scope.services.metrics.verdicts.labels(verdict.value).inc()
+        changed = await self.scope.query(jobs.note_verdicts, verdicts)
+        self.changed = [j for j in self.judgements if j.case.key in changed]
+        for judgement in self.changed:
+            self.scope.services.metrics.verdicts.labels(judgement.verdict.value).inc()
 
     async def case(self, job: JobHistory) -> Case:
         attempt, run = job.latest, job.latest.run

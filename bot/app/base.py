@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import ParamSpec, TypeVar, cast
 
 from bot.app.attempts import Attempt, check_histories, job_histories
-from bot.app.records import Records
+from bot.app.records import LOG_TRIES, Records
 from bot.app.services import Scope
 from bot.diagnosis.baseline import Baseline
 from bot.github.errors import Refused, Unavailable
@@ -97,8 +97,9 @@ class Base:
             result,
             state="failed",
             url=failed[0].url,
+            failed_job=failed[0].name,
             fingerprints=frozenset(fingerprints),
-            provisional=result.provisional or any(record.gap == "not_yet" for record in records),
+            provisional=result.provisional or any(record.gap in LOG_TRIES for record in records),
         )
         async for newest in self._results(attempt, None):
             if newest.passed or newest.failed:

@@ -29,7 +29,16 @@ async def job_completed(event: events.JobEvent, services: Services) -> Plan | No
     if job.conclusion in RED:
         return locate
     interest = await services.database.run(pulls.interest_in, repo.id, job.head_sha)
-    return locate if interest.scan_passing else _refresh(event, interest.pulls_where_failed(job.name))
+    numbers = interest.pulls_where_failed(job.name)
+    if job.head_branch == repo.default_branch:
+        numbers += await services.database.run(pulls.waiting_for_base, repo.id, job.name)
+
+    def plan(inbox: Inbox) -> None:
+        inbox.refresh_all(repo, numbers)
+        if interest.scan_passing:
+            locate(inbox)
+
+    return plan if numbers or interest.scan_passing else None
 
 
 async def run_completed(event: events.RunEvent, services: Services) -> Plan | None:

@@ -111,10 +111,10 @@ class Reader:
 
 
 def _gap_for(error: Refused | Unavailable) -> Gap:
-    if isinstance(error, NotFound) and error.status == 410:
-        return "expired"
-    if isinstance(error, NotFound | Unavailable):
-        return "not_yet"
+    if isinstance(error, Unavailable):
+        return "unreachable"
+    if isinstance(error, NotFound):
+        return "expired" if error.status == 410 else "not_yet"
     return "forbidden" if error.lacks_permission else "missing"
 
 

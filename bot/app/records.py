@@ -20,7 +20,9 @@ from bot.triage.model import FAILED
 
 T = TypeVar("T")
 
-LOG_TRIES = 7
+# With the default waits: two minutes for a log that is not there, an hour for an outage.
+LOG_TRIES = {"not_yet": 7, "unreachable": 20}
+TRIES_WHEN_EXPLAINED = 3  # annotations gave a cause, such as a lost runner, which often leaves no log
 AT_ONCE = 3  # one fewer than the process allows, so a single pull request cannot take every slot
 
 BaselineFor = Callable[[Attempt], Awaitable[Baseline | None]]
@@ -107,18 +109,16 @@ class Records:
 
     def next_try(self, records: Iterable[JobRecord]) -> float | None:
         """Seconds until a missing log should be asked for again."""
-        waits = [self._retry_at(record) - time.time() for record in records if record.gap == "not_yet"]
+        waits = [self._retry_at(record) - time.time() for record in records if record.gap in LOG_TRIES]
         return max(min(waits), 0) if waits else None
 
     def _is_current(self, record: JobRecord) -> bool:
-        if record.gap in ("not_yet", "forbidden") and time.time() >= self._retry_at(record):
+        if record.gap in (*LOG_TRIES, "forbidden") and time.time() >= self._retry_at(record):
             return False
         return record.rules_digest == self._digest
 
     def _retry_at(self, record: JobRecord) -> float:
-        return record.read_at + self._scope.settings.whyred_retry_seconds * 2.0 ** min(
-            record.tries - 1, LOG_TRIES
-        )
+        return record.read_at + self._scope.settings.whyred_retry_seconds * 2.0 ** min(record.tries - 1, 7)
 
 
 async def in_parallel(calls: Sequence[Callable[[], Awaitable[T]]]) -> list[T]:
@@ -146,7 +146,9 @@ def _merged(before: JobRecord, record: JobRecord) -> JobRecord:
         # The log has gone since it was read. What the old rules made of it is better than nothing.
         return replace(before, rules_digest=record.rules_digest)
     tries = before.tries + 1 if before.gap else 1
-    gap = "missing" if record.gap == "not_yet" and tries >= LOG_TRIES else record.gap
+    gap = record.gap
+    if gap in LOG_TRIES and tries >= (TRIES_WHEN_EXPLAINED if record.diagnosis.sure else LOG_TRIES[gap]):
+        gap = "missing"
     return replace(record, tries=tries, gap=gap, verdict=before.verdict, rerun_passed=before.rerun_passed)
 
 

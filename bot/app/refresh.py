@@ -1,5 +1,6 @@
 """The main task: rebuild a pull request's comment from GitHub's current state."""
 
+import asyncio
 import time
 from dataclasses import dataclass
 
@@ -11,10 +12,14 @@ from bot.app.services import Scope
 from bot.app.sticky import find_summary, write_summary
 from bot.github.errors import NotFound, Refused, Suspended
 from bot.github.models import Pull
+from bot.queue.work import Priority
 from bot.render.comment import paused_comment, summary_comment
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
 from bot.store import pulls
+from bot.triage.model import Verdict
+
+TOLD_OF_AN_OUTAGE = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +50,7 @@ async def fetch_pull(scope: Scope, number: int) -> Pull:
 async def _refresh(scope: Scope, number: int) -> Refreshed:
     pull = await fetch_pull(scope, number)
     if pull.state != "open" or pull.base.repo.archived:
+        await scope.query(pulls.wait_for_base, number, (), time.time())
         return Refreshed()
     rules = await read_config(scope)
     assessment = Assessment(scope, pull, rules)
@@ -59,11 +65,17 @@ async def _refresh(scope: Scope, number: int) -> Refreshed:
     body = None
     if muted:
         body = paused_comment() if comment else None
-    elif comment or summary.shown:
-        body = summary_comment(summary, scope.slug)
+    elif comment or summary.shown or summary.reruns:
+        body = await asyncio.to_thread(summary_comment, summary, scope.slug)
     if body:
-        await write_summary(scope, number, comment, body)
+        try:
+            await write_summary(scope, number, comment, body)
+        except Refused:
+            if pull.locked:
+                return Refreshed()
+            raise
 
+    await scope.ask(lambda inbox: _share_news(inbox, assessment))
     provisional = any(j.case.base and j.case.base.provisional for j in summary.judgements)
     pending = summary.running or provisional or (comment is not None and not summary.has_results)
     again_in = 0 if assessment.has_more_to_read else assessment.store.next_try(assessment.records.values())
@@ -73,6 +85,24 @@ async def _refresh(scope: Scope, number: int) -> Refreshed:
 def _is_muted(pull: Pull, config: RepoConfig) -> bool:
     labelled = any(matches_any(label.name, config.ignore_labels) for label in pull.labels)
     return labelled or (pull.draft and config.skip_drafts)
+
+
+def _share_news(inbox: Inbox, assessment: Assessment) -> None:
+    """Two verdicts depend on events elsewhere: the base's repair, and an outage that others met first."""
+    repo = assessment.scope.repo
+    bases = [j.case.base for j in assessment.judgements if Verdict.BROKEN_ON_BASE in j.excuses]
+    broken = {base.failed_job for base in bases if base and base.failed_job and not base.fixed_in}
+    pulls.wait_for_base(inbox.connection, repo.id, assessment.pull.number, broken, inbox.now)
+    blamed = {
+        seen.pull
+        for judgement in assessment.changed
+        if judgement.verdict is Verdict.WIDESPREAD
+        for evidence in judgement.case.evidence.values()
+        for seen in evidence.nearby
+        if seen.pull and seen.verdict in (Verdict.NEEDS_FIX, Verdict.NEEDS_LOOK)
+    }
+    for number in sorted(blamed)[-TOLD_OF_AN_OUTAGE:]:
+        inbox.refresh(repo, number, priority=Priority.BACKGROUND)
 
 
 def _plan_next(inbox: Inbox, scope: Scope, number: int, started: float, result: Refreshed) -> None:

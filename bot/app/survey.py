@@ -50,7 +50,7 @@ async def survey_commit(
     try:
         survey.jobs += check_histories(await api.check_runs(sha), own_app_id)
     except Refused as refusal:
-        if not refusal.lacks_permission:
+        if not (refusal.lacks_permission or isinstance(refusal, NotFound)):
             raise
     return survey
 

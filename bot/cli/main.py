@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import comment, demo, explain, rules, serve
+from bot.cli import comment, demo, doctor, explain, report, rules, serve
 
 app = typer.Typer(
     help="Why CI is red, and whether you must act.",
@@ -15,6 +15,8 @@ app.command()(serve.worker)
 app.command()(demo.demo)
 app.command()(explain.explain)
 app.command()(comment.comment)
+app.command()(report.report)
+app.command()(doctor.doctor)
 app.add_typer(rules.app, name="rules")
 
 

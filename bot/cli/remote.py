@@ -25,6 +25,7 @@ _PATH = re.compile(
     r"actions/runs/(?P<run>\d+)(?:/attempts/(?P<attempt>\d+))?(?:/jobs?/(?P<job>\d+))?"
     r"|runs/(?P<check>\d+)|pull/(?P<pull>\d+))(?:/.*)?"
 )
+_NO_LOG = {"expired": GAPS["expired"], "crashed": GAPS["crashed"], "unreachable": "the download failed"}
 
 
 class RemoteError(Exception):
@@ -75,9 +76,9 @@ async def _diagnose(
         chosen = [attempt for attempt in ended if attempt.is_red] or ended
         readings = await in_parallel([partial(reader.read, attempt, given_baseline) for attempt in chosen])
     if all(reading.gap and not reading.diagnosis.cause for reading in readings):
-        gap = readings[0].gap or "missing"
-        why = "GitHub gave no log" if gap in ("not_yet", "forbidden") else GAPS[gap]
-        raise RemoteError(why if gap == "expired" else f"{why}. {_token_hint(settings)}")
+        raise RemoteError(
+            _NO_LOG.get(readings[0].gap or "") or f"GitHub gave no log. {_token_hint(settings)}"
+        )
     return [reading.diagnosis for reading in readings]
 
 

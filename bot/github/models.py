@@ -120,6 +120,7 @@ class Job(Model):
     status: str
     conclusion: str | None = None
     run_attempt: int = 1
+    head_branch: str | None = None
     created_at: datetime | None = None
     started_at: datetime | None = None
     completed_at: datetime | None = None

@@ -13,8 +13,6 @@ from bot.queue.work import CROWDED, SHUTDOWN_GRACE_SECONDS, Backlog, Handler, La
 from bot.store.database import Database
 from bot.store.tables import work as rows
 
-POLL_SECONDS = 0.1
-
 log = structlog.get_logger()
 
 _NEW = insert(rows)
@@ -31,6 +29,8 @@ _PUT = _NEW.on_conflict_do_update(
 class EmbeddedQueue:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._loop = asyncio.get_running_loop()
+        self._wake = asyncio.Event()
 
     def put(self, connection: Connection, work: Work, delay: float = 0) -> None:
         waiting = connection.execute(
@@ -46,6 +46,8 @@ class EmbeddedQueue:
             "payload": work.dumps(),
         }
         connection.execute(_PUT, values)
+        # The database has one thread, so the turn that this wakes comes after the commit.
+        self._loop.call_soon_threadsafe(self._wake.set)
 
     def drop(self, connection: Connection, installation: int) -> None:
         connection.execute(delete(rows).filter_by(installation=installation, running=False))
@@ -59,29 +61,30 @@ class EmbeddedQueue:
         running: dict[int, asyncio.Task[Later | None]] = {}
         try:
             while True:
+                self._wake.clear()
                 ended = {row: task.result() for row, task in running.items() if task.done()}
                 busy = [row for row in running if row not in ended]
                 try:
-                    claimed = await self._database.run(self._turn, ended, busy, concurrency - len(busy))
+                    claimed, rest = await self._database.run(self._turn, ended, busy, concurrency - len(busy))
                 except DBAPIError as error:
                     log.error("queue_unavailable", error=str(error.orig))
                     await asyncio.sleep(1)
                     continue
                 running = {row: running[row] for row in busy}
-                running |= {row: asyncio.ensure_future(handle(work)) for row, work in claimed.items()}
-                if running:
-                    await asyncio.wait(
-                        running.values(), timeout=POLL_SECONDS, return_when=asyncio.FIRST_COMPLETED
-                    )
-                else:
-                    await asyncio.sleep(POLL_SECONDS)
+                for row, work in claimed.items():
+                    running[row] = asyncio.ensure_future(handle(work))
+                    running[row].add_done_callback(lambda _: self._wake.set())
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(rest):
+                        await self._wake.wait()
         finally:
             await self._wind_down(running)
 
     def _turn(
         self, connection: Connection, ended: dict[int, Later | None], busy: list[int], room: int
-    ) -> dict[int, Work]:
-        """Clears away what has ended, and claims up to `room` pieces of due work."""
+    ) -> tuple[dict[int, Work], float | None]:
+        """Clears away what has ended, claims up to `room` pieces of work, and says when more falls due."""
+        now = time.time()
         locks = set()
         for row in connection.execute(select(rows).filter_by(running=True)).all():
             if row.id in busy:
@@ -91,7 +94,7 @@ class EmbeddedQueue:
             if later := ended.get(row.id, Later(Work.loads(row.payload).again(), 0)):
                 self.put(connection, later.work, later.delay)
         claimed: dict[int, Work] = {}
-        due = select(rows).filter_by(running=False).where(rows.c.run_at <= time.time())
+        due = select(rows).filter_by(running=False).where(rows.c.run_at <= now)
         while len(claimed) < room:
             free = due.where(rows.c.lock.not_in(locks)).order_by(rows.c.priority.desc(), rows.c.id)
             if (next_up := connection.execute(free.limit(1)).first()) is None:
@@ -99,7 +102,8 @@ class EmbeddedQueue:
             connection.execute(update(rows).filter_by(id=next_up.id).values(running=True))
             locks.add(next_up.lock)
             claimed[next_up.id] = Work.loads(next_up.payload)
-        return claimed
+        next_due = connection.scalar(select(func.min(rows.c.run_at)).where(rows.c.run_at > now))
+        return claimed, next_due and next_due - now
 
     async def _wind_down(self, running: dict[int, asyncio.Task[Later | None]]) -> None:
         if not running:

@@ -19,7 +19,7 @@ GAP = "⋮"
 # Control characters, and the marks that reorder text or break lines.
 _INVISIBLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ACTIVE_WORD = re.compile(r"[@#]\w|://|www\.|\bGH-\d|\b[0-9a-f]{7,40}\b", re.I)
-_PUNCTUATION = re.compile(r"([\\`*_\[\]<>&~|$!#])")
+_PUNCTUATION = re.compile(r"([\\`*\[\]<>&~|$!#]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9]))")
 _STARTS_A_BLOCK = re.compile(r"^(\d*)([-+=.)])")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 

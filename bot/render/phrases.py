@@ -22,6 +22,7 @@ LABELS = {
 
 GAPS: dict[Gap, str] = {
     "not_yet": "GitHub has not served the log yet; it will be asked again",
+    "unreachable": "the log could not be downloaded; it will be tried again",
     "missing": "GitHub gave no log",
     "expired": "the log has expired",
     "forbidden": "the App may not read the log (it needs the Actions permission)",

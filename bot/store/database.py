@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -56,7 +57,9 @@ class Database:
             self._ownership = sqlite3.connect(f"{self.path}.lock", timeout=0, check_same_thread=False)
             self._ownership.execute("PRAGMA journal_mode = OFF")
             self._ownership.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
+            with closing(sqlite3.connect(self.path)) as setup:
+                setup.execute("PRAGMA journal_mode = WAL")  # so that `report` never blocks the server
+        except sqlite3.Error as error:
             if "locked" not in str(error):
                 raise DatabaseError(
                     f"cannot open {self.path}: {error}. Is its folder there, and writable?"
@@ -117,9 +120,7 @@ def _sqlite_engine(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
         connection.isolation_level = None  # the driver would leave DDL outside the transaction
-        connection.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL"
-        )
+        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:

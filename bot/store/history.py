@@ -14,7 +14,7 @@ from bot.triage.verdicts import FLAKY_DAYS, WIDESPREAD_HOURS
 MAX_SIGHTINGS = 200
 
 _INDEPENDENT = (
-    select(jobs.c.sha, jobs.c.author, jobs.c.pull, jobs.c.from_fork, jobs.c.url, jobs.c.at)
+    select(jobs.c.sha, jobs.c.author, jobs.c.pull, jobs.c.from_fork, jobs.c.url, jobs.c.at, jobs.c.verdict)
     .select_from(sightings)
     .join(jobs, (jobs.c.repository_id == sightings.c.repository_id) & (jobs.c.key == sightings.c.job_key))
     .where(

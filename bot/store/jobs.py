@@ -99,17 +99,15 @@ def retry_missing_logs(connection: Connection, repository_id: int, pull: int) ->
     connection.execute(unread.values(rules_digest=""))
 
 
-def note_verdicts(
-    connection: Connection, repository_id: int, verdicts: Mapping[str, Verdict]
-) -> list[Verdict]:
-    """Returns the verdicts that are new or changed."""
+def note_verdicts(connection: Connection, repository_id: int, verdicts: Mapping[str, Verdict]) -> set[str]:
+    """Returns the keys of the jobs whose verdict is new or changed."""
     stored = select(jobs.c.key, jobs.c.verdict).where(
         jobs.c.repository_id == repository_id, jobs.c.key.in_(list(verdicts))
     )
     changed = sorted(key for key, verdict in connection.execute(stored) if verdict != verdicts[key])
     for key in changed:
         connection.execute(update(jobs).where(_is(repository_id, key)).values(verdict=verdicts[key].value))
-    return [verdicts[key] for key in changed]
+    return set(changed)
 
 
 def count_runners(

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, update
 
 from bot.store.database import put
-from bot.store.tables import commits, pulls, repositories
+from bot.store.tables import base_waits, commits, pulls, repositories
 
 NO_PULL = 0
 # A pull request with no news for this long is no longer swept. A webhook for it still counts.
@@ -106,6 +106,18 @@ def interest_in(connection: Connection, repository_id: int, sha: str) -> Interes
     return Interest(
         any(row.scan_passing for row in rows), {row.number: row.failed_jobs for row in rows if row.red}
     )
+
+
+def wait_for_base(
+    connection: Connection, repository_id: int, number: int, jobs: Iterable[str], now: float
+) -> None:
+    connection.execute(delete(base_waits).filter_by(repository_id=repository_id, pull=number))
+    for job in sorted(jobs):
+        put(connection, base_waits, {"repository_id": repository_id, "pull": number, "job": job, "at": now})
+
+
+def waiting_for_base(connection: Connection, repository_id: int, job: str) -> list[int]:
+    return list(connection.scalars(select(base_waits.c.pull).filter_by(repository_id=repository_id, job=job)))
 
 
 def due_for_sweep(connection: Connection, now: float, limit: int) -> list[WatchedPull]:

@@ -93,6 +93,16 @@ commits = Table(
     Index("commits_by_pull", "repository_id", "pull"),
 )
 
+# Pull requests to refresh when a job that is broken on base passes there.
+base_waits = Table(
+    "base_waits",
+    metadata,
+    _repository(),
+    Column("pull", BigInteger, primary_key=True),
+    Column("job", AnyText, primary_key=True),
+    _required("at", Double),
+)
+
 jobs = Table(
     "jobs",
     metadata,

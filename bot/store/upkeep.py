@@ -18,6 +18,7 @@ def prune_some(connection: Connection, now: float, retention_days: int) -> bool:
         (tables.deliveries.c.at, DELIVERY_DAYS),
         (tables.commands.c.at, DELIVERY_DAYS),
         (tables.baselines.c.at, BASELINE_DAYS),
+        (tables.base_waits.c.at, BASELINE_DAYS),
         (tables.sightings.c.at, retention_days),
         (tables.jobs.c.at, retention_days),
         (tables.runner_counts.c.at, retention_days),

@@ -29,7 +29,7 @@ EXCUSES = (Verdict.BROKEN_ON_BASE, Verdict.WIDESPREAD, Verdict.INFRASTRUCTURE, V
 CURED_BY_RERUN = (Verdict.INFRASTRUCTURE, Verdict.FLAKY)
 
 # Why a job has no log to go by.
-Gap = Literal["not_yet", "missing", "expired", "forbidden", "crashed", "not_read"]
+Gap = Literal["not_yet", "unreachable", "missing", "expired", "forbidden", "crashed", "not_read"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,7 @@ class Sighting:
     from_fork: bool
     url: str
     at: float
+    verdict: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +63,7 @@ class BaseResult:
     url: str | None = None
     at: float | None = None
     fingerprints: frozenset[str] = frozenset()
+    failed_job: str | None = None  # its name there, shard and all
     fixed_in: str | None = None  # a later commit on which it passes
     why_unknown: str | None = None
     provisional: bool = False  # a nearer commit is still being tested

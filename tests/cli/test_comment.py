@@ -41,6 +41,14 @@ async def test_a_workflow_keeps_one_comment_on_a_forks_pull_request(github, repo
     assert heading(posted.body).startswith("✅")
 
 
+async def test_a_locked_pull_request_does_not_turn_the_workflow_red(repo, comment):
+    pr = await repo.open_pull()
+    await failed_run(pr, BUG)
+    await pr.lock()
+
+    assert (await comment("--pr", "1"))[0] == 0
+
+
 async def test_a_dry_run_prints_the_comment(repo, comment):
     pr = await repo.open_pull()
     await failed_run(pr, BUG)

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from bot.store import tables
 from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE, FLAKE_AND_BUG, pytest_output
 from tests.support.process import eventually
 from tests.support.world import calls, fail, failed_run, green_run, heading, succeed
@@ -108,6 +109,18 @@ async def test_a_base_fixed_since_suggests_a_rebase(bot, pr, on_main):
     await fail(run, "test", BUG)
 
     assert f"`main` has been fixed since (`{fixed}`): rebase" in await bot.summary(pr)
+
+
+async def test_the_comment_is_updated_when_the_base_is_fixed(bot, repo, pr, on_main):
+    await on_main(BUG)
+    await failed_run(pr, BUG)
+    assert "rebase" not in await bot.summary(pr)
+
+    await repo.commit()
+    await green_run(repo)
+
+    assert "fixed there since, so rebase</summary>" in await bot.summary(pr)
+    assert await bot.rows(tables.base_waits) == 0
 
 
 async def test_the_nearest_commit_that_ran_the_job_counts_and_shards_are_set_aside(bot, pr, on_main):

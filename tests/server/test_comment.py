@@ -225,7 +225,7 @@ async def test_report_24_secrets_are_neither_shown_nor_stored(bot, pr):
     )
 
     shown = await bot.summary(pr) + await bot.reply_to(pr, "@bot explain")
-    stored = await bot.services.database.run(lambda c: repr(c.exec_driver_sql("SELECT * FROM jobs").all()))
+    stored = await bot.services.database.run(lambda c: str([*c.exec_driver_sql("SELECT * FROM jobs").one()]))
 
     assert "refused by" in shown
     assert "refused by" in stored

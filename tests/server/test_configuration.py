@@ -52,9 +52,7 @@ async def test_a_broken_file_is_named_and_the_built_in_rules_go_on(bot, repo, pr
     comment = await bot.summary(pr)
     assert "md5 -r" in comment
     assert "`.github/whyred.yml` has a mistake" in comment
-    problem = next(line for line in comment.splitlines() if line.startswith("> - Line 2"))
-    assert "did you mean" in problem.lower()
-    assert "ignore_jobs" in problem
+    assert 'Line 2: unknown key "ignore_job"; did you mean "ignore_jobs"?' in comment
 
 
 async def test_a_file_that_may_not_be_read_does_not_silence_the_bot(bot, repo):

@@ -126,6 +126,7 @@ async def test_an_outage_that_hits_other_authors_is_widespread_even_when_it_repe
     comment = await bot.summary(pr)
     assert "Widespread, 1 job" in comment
     assert "hit the pull requests of 3 other authors within 6 hours" in comment
+    assert "Widespread, 1 job" in await bot.summary(repo.pulls[2])  # the first to be hit is told too
 
 
 async def test_tests_that_passed_on_retry_inside_a_green_job_are_learned(bot, repo, pr):

@@ -23,9 +23,7 @@ BUG = pytest_output(test_parse_dates=BUG_ERROR)
 FLAKE = pytest_output(test_delivery=FLAKE_ERROR)
 FLAKE_AND_BUG = pytest_output(test_delivery=FLAKE_ERROR, test_parse_dates=BUG_ERROR)
 NO_GPU = "RuntimeError: No HIP GPUs are available"
-NETWORK = (
-    "fatal: unable to access 'https://git.example.com/lib.git/': Could not resolve host: git.example.com"
-)
+NETWORK = "error: RPC failed; curl 56 GnuTLS recv error (-54): Error in the pull function.\nfatal: early EOF"
 NO_MD5SUM = "./ci.sh: line 4: md5sum: command not found"
 COMPILE_ERROR = "src/parse.c:12:5: error: implicit declaration of function 'pars_date'"
 OUT_OF_MEMORY = "torch.OutOfMemoryError: HIP out of memory. Tried to allocate 20.00 MiB."

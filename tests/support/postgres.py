@@ -43,7 +43,7 @@ class Cluster:
         return self
 
     def __exit__(self, *exception):
-        self.stop()
+        self.stop("immediate")
         shutil.rmtree(self._folder)
 
     def start(self):
@@ -51,8 +51,8 @@ class Cluster:
         options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync={fsync}"
         self._run("pg_ctl", "start", "--wait", "--log", str(self._folder / "log"), "-o", options)
 
-    def stop(self):
-        self._run("pg_ctl", "stop", "--wait", "--mode=fast")
+    def stop(self, mode="fast"):
+        self._run("pg_ctl", "stop", "--wait", f"--mode={mode}")
 
     def new_database(self):
         name = f"whyred_{next(self._numbers)}"

@@ -51,7 +51,7 @@ class Stage:
 
 
 @asynccontextmanager
-async def open_stage() -> AsyncIterator[Stage]:
+async def open_stage(debounce: float = 0.05) -> AsyncIterator[Stage]:
     configure_logging("text", logging.WARNING)
     with tempfile.TemporaryDirectory() as scratch:
         async with Sandbox(web_url="https://github.example") as github:
@@ -64,7 +64,7 @@ async def open_stage() -> AsyncIterator[Stage]:
                 host="127.0.0.1",
                 port=0,
                 database_url=f"sqlite:///{scratch}/whyred.db",
-                whyred_debounce_seconds=0.05,
+                whyred_debounce_seconds=debounce,
                 whyred_write_gap_seconds=0,
             )
             async with run_process(settings) as process:

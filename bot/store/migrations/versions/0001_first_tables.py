@@ -62,6 +62,15 @@ def upgrade() -> None:
     )
     op.create_index("repositories_by_installation", "repositories", ["installation"])
     op.create_table(
+        "base_waits",
+        sa.Column("repository_id", sa.BigInteger(), nullable=False),
+        sa.Column("pull", sa.BigInteger(), nullable=False),
+        sa.Column("job", sa.Text(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["repository_id"], ["repositories.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("repository_id", "pull", "job"),
+    )
+    op.create_table(
         "baselines",
         sa.Column("repository_id", sa.BigInteger(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),

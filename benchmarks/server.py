@@ -1,0 +1,203 @@
+"""The server under load, on loopback, on SQLite and PostgreSQL. Every loop is bounded.
+
+python -m benchmarks.server [--only webhooks|burst|growth] [--database sqlite|postgres]
+"""
+
+import argparse
+import asyncio
+import statistics
+import sys
+import tempfile
+import time
+import uuid
+from contextlib import ExitStack, asynccontextmanager
+from datetime import timedelta
+from pathlib import Path
+
+import aiohttp
+
+from bot.sandbox import Sandbox, Step, runner_log
+from tests.support.outputs import BUG, FLAKE, pytest_output
+from tests.support.postgres import Cluster, find_postgres
+from tests.support.process import QUICK, Server, eventually
+from tests.support.world import calls, fail, failed_run, green_run, heading, rerun_passes, succeed, summaries
+
+CONNECTIONS = 16
+ROUNDS = 3
+BARE = (sys.executable, str(Path(__file__).with_name("server_bare.py")))
+
+
+@asynccontextmanager
+async def serving(cluster, **env):
+    """The real process with its default waits, unless `env` changes them."""
+    with tempfile.TemporaryDirectory() as scratch:
+        async with Sandbox() as github:
+            github.clock.step, github.rate_limit = timedelta(0), None
+            url = cluster.new_database() if cluster else "sqlite:///whyred.db"
+            env = github.env() | {"HOST": "127.0.0.1", "PORT": "0", "DATABASE_URL": url} | env
+            async with Server(env=env, cwd=scratch) as server:
+                github.webhook_url = f"{server.url}/webhook"
+                await server.idle()
+                yield github, server, Path(scratch)
+
+
+async def busy_hour(github, pulls):
+    """The held webhooks of some pull requests with 40 jobs each. Every third has two failed jobs."""
+    github.webhooks.hold()
+    repo, red = github.repository("acme/app"), []
+    for number in range(pulls):
+        pull = await repo.open_pull(author=f"author-{number}")
+        run = await pull.start_run(jobs=[f"test {index}" for index in range(40)])
+        if number % 3 == 0:
+            red.append(pull)
+            for name in ("test 0", "test 1"):
+                await fail(run, name, pytest_output(**{f"test_{number}": "KeyError: 'id'"}))
+        await run.finish()
+        await pull.say("Looks good to me.")
+    held, github.webhooks.held = github.webhooks.held, []
+    await github.webhooks.release()
+    return [github.webhooks.encode(webhook) for webhook in held], red
+
+
+async def deliver(url, webhooks):
+    """Sends them all, each under a new id. Returns the rate, and the slowest answer."""
+    waiting, slowest = iter(webhooks), 0
+
+    async def connection(session):
+        nonlocal slowest
+        for headers, body in waiting:
+            began = time.perf_counter()
+            headers = headers | {"X-GitHub-Delivery": str(uuid.uuid4())}
+            async with session.post(url, data=body, headers=headers) as response:
+                assert response.status == 202, response.status
+            slowest = max(slowest, time.perf_counter() - began)
+
+    began = time.perf_counter()
+    async with aiohttp.ClientSession() as session:
+        await asyncio.gather(*(connection(session) for _ in range(CONNECTIONS)))
+    return len(webhooks) / (time.perf_counter() - began), slowest
+
+
+async def webhooks(cluster):
+    async with serving(cluster) as (github, server, scratch):
+        rates, red = [], []
+        async with Server(env=github.env(), cwd=scratch, program=BARE) as bare:
+            for _ in range(ROUNDS):
+                mix, failed = await busy_hour(github, 30)
+                red += failed
+                rates.append([(await deliver(f"{each.url}/webhook", mix))[0] for each in (bare, server)])
+                await server.idle()
+        theirs, ours = (statistics.median(column) for column in zip(*rates, strict=True))
+        lost = sum(len(summaries(pull)) != 1 for pull in red)
+        print(f"webhooks: {ours:.0f}/s against a bare handler's {theirs:.0f}/s: {ours / theirs:.2f}")
+        print(f"  {ROUNDS} rounds of {len(mix)} events; red pull requests without their comment: {lost}")
+
+        slowest, sent = await beside_a_big_log(github, server, scratch, mix)
+        print(f"  slowest of {sent} answers while a 500 MB log was read: {slowest:.2f} s")
+        print(f"  peak memory: {peak_megabytes(server)} MB")
+        return ours / theirs >= 0.25 and not lost and slowest < 1
+
+
+async def beside_a_big_log(github, server, scratch, mix):
+    lines = "".join(f"[{n}/9999] Building CXX object src/part{n}.cpp.o\n" for n in range(10_000))
+    head, _, tail = runner_log([Step("Build", "failure", output=f"{lines}MARK\n{BUG}")]).partition("MARK")
+    filler = head[head.index("\n", len(head) // 2) + 1 : head.rindex("\n") + 1].encode()
+    with (scratch / "big.log").open("wb") as file:
+        file.write(head[: head.rindex("\n") + 1].encode())
+        while file.tell() < 500_000_000:
+            file.write(filler)
+        file.write(tail.lstrip().encode())
+    pull = await github.repository("acme/app").open_pull()
+    await (await pull.start_run()).finish_job("build", "failure", log=scratch / "big.log")
+    slowest, sent = 0, 0
+    while not summaries(pull) and sent < 500_000:
+        batch = mix[sent % len(mix) :][:200]
+        slowest, sent = max(slowest, (await deliver(github.webhook_url, batch))[1]), sent + len(batch)
+    assert "test_parse_dates" in summaries(pull)[0].body
+    return slowest, sent
+
+
+async def burst(cluster):
+    async with serving(cluster) as (github, server, _):
+        repo = github.repository("acme/app")
+        names = [f"test {number}" for number in range(300)]
+        with github.webhooks.dropped():
+            await (await repo.start_run(jobs=names)).finish()
+        github.requests.clear()
+        pull = await repo.open_pull()
+        run = await pull.start_run(jobs=names)
+        first_failure = time.time()
+        for number, name in enumerate(names):
+            if number % 15 == 0:
+                await fail(run, name, pytest_output(**{f"test_{number}": "KeyError: 'id'"}))
+            else:
+                await succeed(run, name)
+            await asyncio.sleep(10 / len(names))
+        await run.finish()
+        await server.idle()
+        writes = [r for r in github.requests if "/comments" in r.path and r.method != "GET"]
+        logs = [call.path for call in calls(github, "/logs")]
+        assert heading(summaries(pull)[0].body) == "### ❌ 20 failures need a fix"
+        print(
+            f"burst over 10 s: {len(logs)} downloads of {len(set(logs))} logs, {len(github.requests)} API "
+            f"calls, {len(writes)} comment writes, the first after {writes[0].time - first_failure:.1f} s"
+        )
+        return len(logs) == len(set(logs)) == 20 and len(github.requests) <= 100 and len(writes) <= 5
+
+
+async def growth(cluster):
+    results = []
+    for pulls in (100, 1000):
+        async with serving(cluster, **QUICK) as (github, server, _):
+            repo = github.repository("acme/app")
+            await green_run(repo)
+            began, cpu = time.perf_counter(), await server.metric("process_cpu_seconds_total")
+            for number in range(pulls):
+                # One fingerprint throughout: the worst case for the history queries.
+                run = await failed_run(await repo.open_pull(author=f"author-{number % 50}"), FLAKE)
+                if number % 2:
+                    await rerun_passes(run)
+                if number % 20 == 19:
+                    await server.idle(600)
+            await eventually(
+                lambda repo=repo: all(summaries(pull) for pull in list(repo.pulls.values())[::2])
+            )
+            seconds, cpu = time.perf_counter() - began, await server.metric("process_cpu_seconds_total") - cpu
+            results.append((seconds, peak_megabytes(server)))
+            print(
+                f"{pulls} failed pull requests: {seconds:.1f} s, {cpu:.1f} s of the server's CPU, "
+                f"{results[-1][1]} MB, {len(github.requests) / pulls:.1f} API calls each"
+            )
+    time_ratio, memory_ratio = (large / small for small, large in zip(*results, strict=True))
+    print(f"growth: ten times the work took {time_ratio:.1f} times the time, {memory_ratio:.2f} the memory")
+    return time_ratio <= 12 and memory_ratio <= 1.2
+
+
+def peak_megabytes(server):
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) // 1024
+
+
+def main():
+    parts = {part.__name__: part for part in (webhooks, burst, growth)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--database", choices=["sqlite", "postgres"])
+    options = parser.parse_args()
+    missed = []
+    for database in [options.database] if options.database else ["sqlite", "postgres"]:
+        print(f"== {database}")
+        with ExitStack() as stack:
+            cluster = (
+                stack.enter_context(Cluster(find_postgres(), durable=True))
+                if database == "postgres"
+                else None
+            )
+            for name in [options.only] if options.only else parts:
+                if not asyncio.run(parts[name](cluster)):
+                    missed.append(f"{name} on {database}")
+    sys.exit(f"Targets missed: {', '.join(missed)}" if missed else 0)
+
+
+if __name__ == "__main__":
+    main()
