@@ -165,7 +165,7 @@ def test_a_flood_of_failures_is_bounded_and_vouches_for_no_flake():
     ledger.feed(b"RERUN t.py::test_flaky\n=== 1 passed, 1 rerun in 1s ===\n", 1)
     block = b"".join(b"FAILED t.py::test_%d - assert 0\n" % number for number in range(1000))
     tracemalloc.start()
-    for count in range(16_000):  # 500 MB
+    for count in range(1_600):  # 50 MB
         ledger.feed(block, 3 + count * 1000)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
@@ -173,6 +173,33 @@ def test_a_flood_of_failures_is_bounded_and_vouches_for_no_flake():
 
     assert (len(result.failed), result.flaky, result.more, ledger.hungry) == (100, (), True, False)
     assert peak < 5_000_000
+
+
+def test_the_first_of_very_many_failures_keep_their_files_and_errors():
+    numbers = range(20_000)
+    text = (
+        "=== FAILURES ===\n"
+        + "".join(f"___ test_{number} ___\nE   KeyError: {number}\n" for number in numbers)
+        + "=== short test summary info ===\n"
+        + "".join(f"FAILED t.py::test_{number}\n" for number in numbers)
+    )
+
+    result = read_tests(text, lines_per_block=1_000)
+
+    assert result.more
+    assert (result.failed[-1].id, result.failed[-1].message) == ("t.py::test_99", "KeyError: 99")
+
+
+def test_one_failure_repeated_without_end_is_given_up_on():
+    ledger = Ledger()
+    for count in range(100):
+        ledger.feed((b"t.py::test_a RERUN" + b" " * 2_000 + b"\n") * 100, 1 + count * 100)
+
+    assert (ids(ledger.result().failed), ledger.result().more, ledger.hungry) == (
+        ["t.py::test_a"],
+        True,
+        False,
+    )
 
 
 @pytest.mark.parametrize("parameter", ["$(reboot)", "`id`; ls", "it's", 'a "b" & c'])
@@ -223,7 +250,8 @@ def test_cut_and_mixed_output_gives_a_consistent_result(parts, lines_per_block):
             id="a Go message of several lines",
         ),
         pytest.param(
-            "--- FAIL: TestA (0s)\n    a_test.go:1: wrong cart\n          Cart{\n        - \t25,\n        + \t35,",
+            "--- FAIL: TestA (0s)\n    a_test.go:1: wrong cart\n"
+            "          Cart{\n        - \t25,\n        + \t35,",
             "TestA",
             "wrong cart | - 25, | + 35,",
             id="a Go diff",

@@ -60,7 +60,8 @@ class Ledger:
         failed_ids = {test.id for test in failed}
         incomplete = any(reader.entries.overflowed or reader.unnamed_failures for reader in readers)
         # In text that was not read, a flaky test may have failed again.
-        trusted = [] if self._gave_up else [test for test in flaky if test.id not in failed_ids]
+        unread = self._gave_up or any(reader.skipped_tests for reader in readers)
+        trusted = [] if unread else [test for test in flaky if test.id not in failed_ids]
         return LedgerResult(
             failed=tuple(failed[:MAX_TESTS]),
             flaky=tuple(trusted[:MAX_FLAKY_TESTS]),

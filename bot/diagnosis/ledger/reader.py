@@ -7,7 +7,7 @@ from bot.diagnosis.ledger.templates import fill
 from bot.diagnosis.ledger.tools import Mark, Tool, groups_of, marks_within, regex
 
 MAX_WORK = 30_000  # about one unit for each marked line; past it the reader gives up
-_OVERFLOW_WORK = 4  # for a failure that there is no room to keep
+_MAX_MISSES = 200  # tests with no room to keep them, after which the rest of a section's are skipped
 _LOOKING_UP_WORK = 20
 _PATIENCE_BYTES = 8 * 1024**2  # read on this far after the last test was named
 _MAX_NAME_CHARS = 1_000
@@ -21,8 +21,10 @@ class Reader:
         self.tool = tool
         self.entries = Entries(tool.scope_follows)
         self.unnamed_failures = False  # the runner counted more than it named
+        self.skipped_tests = False
         self.recovered_at = 0
         self._work = 0
+        self._misses = 0
         self._quiet_bytes = 0
         self._section = ""
         self._sections_seen = 0
@@ -49,8 +51,8 @@ class Reader:
         self._quiet_bytes += len(block.text)
         text, position, line = block.text, 0, block.first_line
         while not self.exhausted:
-            finder, marks = marks_within(self.tool, self._section)
-            found = finder.search(text, position) if position < len(text) else None
+            finder, marks = marks_within(self.tool, self._section, self._misses < _MAX_MISSES)
+            found = finder.search(text, position) if marks and position < len(text) else None
             if not found:
                 self._add_detail(text[position:])
                 return
@@ -80,9 +82,9 @@ class Reader:
         if mark.section is not None and (mark.section != self._section or mark.means == "section"):
             self._section = mark.section
             self._sections_seen += 1
-            self._quiet_bytes = 0
+            self._quiet_bytes = self._misses = 0
         fields = groups_of(found)
-        if not mark.each and "name" not in fields and not mark.name:
+        if not mark.names_tests:
             self._about_the_run(mark, fields, line)
             return
         shown = text[:_MAX_LINE_BYTES].decode(errors="replace")
@@ -130,7 +132,8 @@ class Reader:
             return None
         entry = entry or self.entries.add(name, scope, sighting)
         if entry is None:
-            self._work += _OVERFLOW_WORK
+            self._misses += 1
+            self.skipped_tests |= self._misses >= _MAX_MISSES
             return None
         self._quiet_bytes = 0
         # A line with the scope spells the name in full.

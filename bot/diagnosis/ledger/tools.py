@@ -39,6 +39,10 @@ class Mark:
     shorter_name: bool = False
     says: str | None = None
 
+    @property
+    def names_tests(self) -> bool:
+        return bool(self.each or self.name) or "(?P<name>" in self.match
+
 
 @dataclass(frozen=True, slots=True)
 class Pick:
@@ -97,9 +101,10 @@ def trigger_set() -> PatternSet:
 
 
 @cache
-def marks_within(tool: Tool, section: str) -> tuple[Any, tuple[Mark, ...]]:
+def marks_within(tool: Tool, section: str, with_tests: bool) -> tuple[Any, tuple[Mark, ...]]:
     """The marks that count in a section, and one pattern that finds the next line holding any of them."""
-    marks = tuple(mark for mark in tool.marks if mark.within in (None, section))
+    wanted = (mark for mark in tool.marks if with_tests or not mark.names_tests)
+    marks = tuple(mark for mark in wanted if mark.within in (None, section))
     return regex("|".join(re.sub(r"\(\?P<\w+>", "(?:", f"(?:{mark.match})") for mark in marks)), marks
 
 
