@@ -151,10 +151,10 @@ class Base:
         return [history.latest for history in job_histories(run, listed)]
 
     async def _checks(self, until: datetime | None) -> AsyncIterator[tuple[Origin, list[Attempt]]]:
-        api = self._scope.api
+        api, own_id = self._scope.api, self._scope.settings.gh_app_id
         for commit in await self._once(api.commits, self._branch, until, COMMITS_TRIED):
-            checks = await self._once(api.check_runs, commit.sha)
-            histories = check_histories(checks, self._scope.settings.gh_app_id)
+            checks = await self._once(api.checks_of_other_apps, commit.sha, own_id)
+            histories = check_histories(checks, own_id)
             author = commit.author.login if commit.author else ""
             yield Origin(commit.sha, None, author, False), [history.latest for history in histories]
 

@@ -38,7 +38,7 @@ async def check_proposed_config(scope: Scope, number: int) -> None:
     if path is None:
         return
     sha = (await fetch_pull(scope, number)).head.sha
-    existing = await scope.api.check_runs(sha, CHECK_NAME)
+    existing = await scope.api.check_runs(sha, check_name=CHECK_NAME)
     if any(check.app and check.app.id == scope.settings.gh_app_id for check in existing):
         return
     conclusion, output = await _review(scope, path, sha)

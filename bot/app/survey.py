@@ -48,7 +48,7 @@ async def survey_commit(
     for runs in by_workflow.values():
         survey.add(await _survey_workflow(api, runs, with_green))
     try:
-        survey.jobs += check_histories(await api.check_runs(sha), own_app_id)
+        survey.jobs += check_histories(await api.checks_of_other_apps(sha, own_app_id), own_app_id)
     except Refused as refusal:
         if not (refusal.lacks_permission or isinstance(refusal, NotFound)):
             raise

@@ -1,5 +1,8 @@
 """The `whyred` command."""
 
+import io
+import sys
+
 import typer
 
 from bot.cli import comment, demo, doctor, explain, report, rules, serve
@@ -21,4 +24,7 @@ app.add_typer(rules.app, name="rules")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Logs and comments hold characters that a Windows pipe or an ASCII locale cannot encode.
+        sys.stdout.reconfigure(errors="backslashreplace")
     app(prog_name="whyred")

@@ -139,6 +139,9 @@ class App(Model):
     events: tuple[str, ...] = ()
     permissions: dict[str, str] = Field(default_factory=dict)
 
+    def is_third_party(self, own_app_id: int | None) -> bool:
+        return self.slug != "github-actions" and self.id != own_app_id
+
 
 class CheckOutput(Model):
     title: str | None = None
@@ -148,6 +151,8 @@ class CheckOutput(Model):
 
 
 class CheckSuite(Model):
+    app: App | None = None
+    latest_check_runs_count: int | None = None
     head_branch: str | None = None
 
 
@@ -166,7 +171,7 @@ class CheckRun(Model):
     pull_requests: tuple[LinkedPull, ...] | None = None
 
     def is_third_party(self, own_app_id: int | None) -> bool:
-        return self.app is None or (self.app.slug != "github-actions" and self.app.id != own_app_id)
+        return self.app is None or self.app.is_third_party(own_app_id)
 
 
 class CheckAnnotation(Model):

@@ -13,6 +13,7 @@ from bot.github.models import (
     ChangedFile,
     CheckAnnotation,
     CheckRun,
+    CheckSuite,
     Comment,
     Commit,
     Job,
@@ -83,10 +84,24 @@ class RepositoryApi:
     async def check_run(self, check_run_id: int) -> CheckRun:
         return await self.client.one(CheckRun, f"{self._root}/check-runs/{check_run_id}")
 
-    async def check_runs(self, sha: str, name: str | None = None) -> list[CheckRun]:
+    async def check_runs(self, sha: str, **only: str | int) -> list[CheckRun]:
         path = f"{self._root}/commits/{sha}/check-runs"
-        named = {"check_name": name} if name else {}
-        return await self.client.all(CheckRun, path, "check_runs", limit=None, filter="all", **named)
+        return await self.client.all(CheckRun, path, "check_runs", limit=None, filter="all", **only)
+
+    async def checks_of_other_apps(self, sha: str, own_app_id: int | None) -> list[CheckRun]:
+        """Found through their suites, which saves paging through a check run for every Actions job."""
+        try:
+            suites = await self.client.all(
+                CheckSuite, f"{self._root}/commits/{sha}/check-suites", "check_suites"
+            )
+        except NotFound:
+            return await self.check_runs(sha)
+        apps = {
+            suite.app.id
+            for suite in suites
+            if suite.app and suite.app.is_third_party(own_app_id) and suite.latest_check_runs_count != 0
+        }
+        return [check for app in sorted(apps) for check in await self.check_runs(sha, app_id=app)]
 
     async def annotations(self, check_run_id: int) -> list[CheckAnnotation]:
         path = f"{self._root}/check-runs/{check_run_id}/annotations"

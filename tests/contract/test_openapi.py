@@ -55,6 +55,7 @@ async def test_every_route_answers_as_described(github):
         ("GET", "/pulls/2/files", None),
         ("GET", f"/commits/{sha}/pulls", None),
         ("GET", f"/commits/{sha}/check-runs?filter=all", None),
+        ("GET", f"/commits/{sha}/check-suites", None),
         ("GET", f"/check-runs/{job.id}", None),
         ("GET", f"/check-runs/{job.id}/annotations", None),
         ("POST", "/check-runs", {"name": "a", "head_sha": sha, "conclusion": "failure", "output": output}),

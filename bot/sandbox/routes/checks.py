@@ -18,12 +18,16 @@ def _check(call: Call) -> CheckRun:
     return found(call.repo.checks.get(call.number()))
 
 
-@routes("GET", "/commits/{ref:.+}/check-runs", "checks")
-def list_checks(call: Call) -> web.Response:
+def _checks_of_commit(call: Call) -> list[CheckRun]:
     commit = call.repo.resolve(call.part("ref"))
     if not commit:
         raise ApiError(422, f"No commit found for SHA: {call.part('ref')}")
-    checks = call.repo.checks_by_sha.get(commit.sha, [])
+    return call.repo.checks_by_sha.get(commit.sha, [])
+
+
+@routes("GET", "/commits/{ref:.+}/check-runs", "checks")
+def list_checks(call: Call) -> web.Response:
+    checks = _checks_of_commit(call)
     if call.query.get("filter") != "all":
         checks = list({(check.suite_id, check.name): check for check in checks}.values())
     chosen = [
@@ -35,6 +39,16 @@ def list_checks(call: Call) -> web.Response:
     ]
     chosen.sort(key=lambda check: check.id, reverse=True)
     return call.page(chosen, lambda check: actions.check_run(call.repo, check), "check_runs")
+
+
+@routes("GET", "/commits/{ref:.+}/check-suites", "checks")
+def list_suites(call: Call) -> web.Response:
+    suites: dict[int, list[CheckRun]] = {}
+    for check in _checks_of_commit(call):
+        suites.setdefault(check.suite_id, []).append(check)
+    return call.page(
+        list(suites.values()), lambda checks: actions.check_suite(call.repo, checks), "check_suites"
+    )
 
 
 @routes("GET", "/check-runs/{id}", "checks")

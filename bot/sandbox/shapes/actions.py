@@ -168,6 +168,29 @@ def check_run(repo: Repository, check: CheckRun, *, with_suite: bool = False) ->
     }
 
 
+def check_suite(repo: Repository, checks: list[CheckRun]) -> Json:
+    first, last = checks[0], checks[-1]
+    url = f"{repo.url}/check-suites/{first.suite_id}"
+    return {
+        **identity("CheckSuite", first.suite_id),
+        "head_branch": _branch_of(repo, first.head_sha),
+        "head_sha": first.head_sha,
+        "head_commit": code.simple_commit(repo.commits[first.head_sha]),
+        "before": None,
+        "after": first.head_sha,
+        "status": last.status,
+        "conclusion": last.conclusion,
+        "created_at": timestamp(first.started_at),
+        "updated_at": timestamp(last.completed_at or last.started_at),
+        "app": accounts.app(repo.github, first.app),
+        "repository": accounts.minimal_repository(repo),
+        "pull_requests": _linked_pulls(repo.pulls_by_sha.get(first.head_sha, [])),
+        "latest_check_runs_count": len({check.name for check in checks}),
+        "url": url,
+        "check_runs_url": f"{url}/check-runs",
+    }
+
+
 def _branch_of(repo: Repository, sha: str) -> str | None:
     """The branch that a commit was pushed to, unless that is in a fork."""
     for pull in repo.pulls_by_sha.get(sha, []):
