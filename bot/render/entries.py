@@ -1,12 +1,13 @@
 """One entry of the summary comment: a failure, and every job that has it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.diagnosis.model import Cause, Failure, Line
 from bot.render import phrases
-from bot.render.markup import NAME_WIDTH, code, excerpt, fold, link, paragraphs, prose
+from bot.render.markup import NAME_WIDTH, code, excerpt, fold, link, paragraphs, prose, without_workspace
 from bot.triage.model import Case, Judgement, Verdict
 
 INLINE_JOBS = 6
@@ -104,7 +105,7 @@ class Entry:
         diagnosis = self.first.case.diagnosis
         quoted = "\n".join(row.text for row in self._lines())
         others = [
-            code(failure.test or failure.text, 100)
+            code(_short(failure.test) if failure.test else without_workspace(failure.text), 100)
             for failure in _that_count(self.first)
             if failure is not shown and (failure.test or failure.text.strip() not in quoted)
         ]
@@ -129,6 +130,12 @@ class Entry:
         advice = [prose(cause.advice)] if cause.advice and not overruled else []
         if not advice and judgement.verdict is Verdict.INFRASTRUCTURE:
             advice = ["A re-run usually helps."]
+        if (
+            not advice
+            and judgement.verdict is Verdict.NEEDS_LOOK
+            and not (judgement.repeated or judgement.withheld)
+        ):
+            advice = ["These are the likeliest lines. Nothing shows whether a re-run would help."]
         return [*advice, link("More", cause.link)] if cause.link else advice
 
     def _reproduce(self) -> str | None:
@@ -172,7 +179,8 @@ def _that_count(judgement: Judgement) -> list[Failure]:
     return unexcused or list(failures)
 
 
-def _short(test: str) -> str:
-    """A test's id without its file, which the excerpt shows."""
-    file, separator, name = test.partition("::")
-    return name if separator and "." in file else test
+def _short(test: str, width: int = 80) -> str:
+    """A test's id without its file, which the excerpt shows. Of a long one, the end says most."""
+    parts = re.split("::| > | › ", test, maxsplit=1)
+    name = parts[-1] if "." in parts[0] and ("/" in parts[0] or "::" in test) else test
+    return name if len(name) <= width else "…" + name[1 - width :]

@@ -22,6 +22,14 @@ _ACTIVE_WORD = re.compile(r"[@#]\w|://|www\.|\bGH-\d|\b[0-9a-f]{7,40}\b", re.I)
 _PUNCTUATION = re.compile(r"([\\`*\[\]<>&~|$!#]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9]))")
 _STARTS_A_BLOCK = re.compile(r"^(\d*)([-+=.)])")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
+_WORKSPACE = re.compile(
+    r"(?:/home/runner/work|/Users/runner/work|/__w|\b[A-Z]:\\a)[/\\]([\w.-]+)[/\\]\1[/\\](?=\S)"
+)
+
+
+def without_workspace(text: str) -> str:
+    """Paths as the author knows them, from the repository's root."""
+    return _WORKSPACE.sub("", text)
 
 
 def clean(text: str, width: int) -> str:
@@ -76,7 +84,7 @@ def excerpt(lines: Sequence[Line], *, numbered: bool = False, cause: int | None 
         if before and before.line and row.line != before.line + 1:
             shown.append(GAP)
         margin = f"{'>' if row.line == cause else ' '} {row.line or '':>{digits}} | " if numbered else ""
-        shown.append(margin + row.text[indent:])
+        shown.append(margin + without_workspace(row.text[indent:]))
     return fence(shown)
 
 

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -103,3 +104,22 @@ def test_jobs_of_one_name_are_told_apart_by_their_workflows():
 
     assert "`Linux / test`" in comment
     assert "`macOS / test`" in comment
+
+
+@pytest.mark.parametrize("root", ["/home/runner/work/app/app/", "/__w/app/app/", "D:\\a\\app\\app\\"])
+def test_paths_are_shown_from_the_repositorys_root(root):
+    assert "\nsrc/a.c:3: error\n" in comment_on(case(failure(text=f"{root}src/a.c:3: error")))
+
+
+@pytest.mark.parametrize(
+    ("test", "title"),
+    [
+        ("tests/test_a.py::TestA::test_b[x::y]", "TestA::test_b[x::y]"),
+        ("src/a.test.ts > cart > adds", "cart > adds"),
+        ("parser::tests::empty", "parser::tests::empty"),
+        ("com.acme.CartTest > adds()", "com.acme.CartTest > adds()"),
+        ("x" * 100 + "end", "…" + "x" * 76 + "end"),
+    ],
+)
+def test_a_tests_title_leaves_out_only_its_file(test, title):
+    assert f"**`{title}` fails**" in comment_on(case(failure(test=test)))
