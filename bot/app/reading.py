@@ -64,7 +64,7 @@ class Reader:
         with tempfile.TemporaryFile() as file:
             try:
                 facts = replace(facts, truncated=await self.api.download_log(job_id, file, self.max_bytes))
-            except (Refused, Unavailable) as error:
+            except (Refused, Unavailable, OSError) as error:  # OSError: no room for it
                 log.info("no_log", job=job_id, error=str(error))
                 return await self._diagnose(None, facts, gap=_gap_for(error))
             reading = await self._diagnose(file, facts)
@@ -110,8 +110,8 @@ class Reader:
         )
 
 
-def _gap_for(error: Refused | Unavailable) -> Gap:
-    if isinstance(error, Unavailable):
+def _gap_for(error: Exception) -> Gap:
+    if not isinstance(error, Refused):
         return "unreachable"
     if isinstance(error, NotFound):
         return "expired" if error.status == 410 else "not_yet"

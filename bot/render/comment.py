@@ -92,11 +92,12 @@ def _fold_title(entries: Sequence[Entry]) -> str:
     icon, label = phrases.LABELS[first.verdict]
     if first.verdict is Verdict.BROKEN_ON_BASE and first.case.base:
         label = f"Also broken on {code_html(first.case.base.branch, 60)}"
-    jobs = count(sum(len(entry.judgements) for entry in entries), "job")
+    jobs = sum(len(entry.judgements) for entry in entries)
+    where = f" ({code_html(first.case.name, 40)})" if jobs == 1 else ""
     titles = [prose_html(title, 100) for title in dict.fromkeys(entry.title for entry in entries)]
     fixed = all(entry.first.case.base and entry.first.case.base.fixed_in for entry in entries)
     hint = " · fixed there since, so rebase" if fixed and first.verdict is Verdict.BROKEN_ON_BASE else ""
-    return f"{icon} <b>{label}, {jobs}:</b> {some_of(titles, 2)}{hint}"
+    return f"{icon} <b>{label}, {count(jobs, 'job')}:</b> {some_of(titles, 2)}{where}{hint}"
 
 
 def _one_line(summary: Summary) -> str:

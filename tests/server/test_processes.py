@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import sys
 from contextlib import AsyncExitStack
 
 import pytest
@@ -117,6 +118,21 @@ async def test_a_database_restart(github, repo, start):
 
         await assert_one_right_comment(server, meanwhile)
         await assert_one_right_comment(server, under_way)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+async def test_a_disk_that_takes_no_more_gives_5xx_and_loses_nothing(github, repo, start):
+    import resource
+
+    server = await start("sqlite:///whyred.db", WHYRED_SWEEP_SECONDS="0.5")
+    pr = await repo.open_pull()
+    before = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+
+    await failed_run(pr, BUG)
+    assert github.webhooks.deliveries[-1].status == 503
+
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, before)
+    await assert_one_right_comment(server, pr)
 
 
 async def test_a_second_process_on_one_sqlite_file_is_refused(github, tmp_path, start):

@@ -4,7 +4,6 @@ from multiprocessing import get_context
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy.exc import DBAPIError
 
 from bot.store import deliveries, tables
 from bot.store.database import DatabaseError
@@ -56,15 +55,6 @@ def test_a_database_from_a_newer_version_is_left_alone(database, database_url):
 
     with pytest.raises(DatabaseError, match="newer whyred"):
         open_for_writing(database_url)
-
-
-def test_a_really_full_sqlite_file_raises_what_the_webhook_turns_into_a_5xx(tmp_path):
-    database = open_for_writing(f"sqlite:///{tmp_path}/whyred.db")
-    database.call(lambda connection: connection.exec_driver_sql("PRAGMA max_page_count = 1").all())
-
-    with pytest.raises(DBAPIError, match="disk is full"):
-        database.call(deliveries.receive, "x" * 100_000, 0)
-    database.close()
 
 
 @pytest.mark.parametrize(
