@@ -51,13 +51,20 @@ def run(command: list[str | Path], times: int = 1) -> Run:
     return min(runs)
 
 
-def write_patterns(path: Path) -> Path:
+def write_patterns(path: Path, as_bytes: bool = False) -> Path:
     """The built-in rules' patterns, in the syntax that `re` and ripgrep share."""
     patterns = []
     for rule in builtin_rules():
         patterns += [re.sub(r"[][\\.*+?(){}|^$]", r"\\\g<0>", text) for text in rule.contains]
         patterns += rule.match
-    path.write_text("\n".join(patterns) + "\n", encoding="utf-8")
+    # `re` wants flags first and ripgrep lets them leak into the next pattern, so they get a group.
+    lines = [f"(?i:{pattern[4:]})" if pattern.startswith("(?i)") else pattern for pattern in patterns]
+    text = "\n".join(lines) + "\n"
+    if as_bytes:
+        text = re.sub(
+            r"[^\x00-\x7f]", lambda char: "".join(f"\\x{byte:02x}" for byte in char[0].encode()), text
+        )
+    path.write_text(text, encoding="utf-8")
     return path
 
 
@@ -74,18 +81,18 @@ def compare(folder: Path, megabytes: int, sample: int) -> bool:
         sys.exit("whyred did not find the cause")
     start_up = run([*EXPLAIN, write_log(folder / "empty.log", 0)], times=5).seconds
     print(f"whyred on {megabytes} MB: {ours.seconds:.2f} s, of which start-up {start_up:.2f} s\n")
-    ripgrep: list[str | Path] = [tool("rg"), "--text", "--count", "--file", patterns, log]
-    tuned = ["--no-unicode", "--dfa-size-limit=1G", "--regex-size-limit=1G"]
+    ripgrep: list[str | Path] = [tool("rg"), "--text", "--count", "--file"]
+    # With its defaults, ripgrep's automaton does not fit these patterns and it is hundreds of times slower.
+    ripgrep += [write_patterns(folder / "bytes.txt", as_bytes=True), "--no-unicode", "--dfa-size-limit=1G"]
     scale = megabytes / sample
     others = [
-        ("ripgrep", 1, run(ripgrep).seconds),
-        ("ripgrep, " + " ".join(tuned[:2]), 0, run([*ripgrep, *tuned], times=3).seconds),
+        ("ripgrep, tuned", 1, run([*ripgrep, log], times=3).seconds),
         ("pipelinemd distill", 25, run([tool("pipelinemd"), "distill", part]).seconds * scale),
         ("re, line by line", 50, run([sys.executable, "-c", LINE_BY_LINE, patterns, part]).seconds * scale),
     ]
     print("| Tool | Seconds | Times whyred's | Target |\n|---|---|---|---|")
     for name, target, seconds in others:
-        print(f"| {name} | {seconds:.1f} | {seconds / ours.seconds:.1f} | {target or ''} |")
+        print(f"| {name} | {seconds:.1f} | {seconds / ours.seconds:.1f} | {target} |")
     if scale != 1:
         print(f"\nThe last two read {sample} MB, and their times are scaled.")
     return all(seconds / ours.seconds >= target for _, target, seconds in others)

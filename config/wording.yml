@@ -24,7 +24,7 @@ error:  # the line reports an error
 heading:  # the error itself is on the next line
   match:
     - '^\W*(?:What went wrong|Caused by|Errors?|ERRORS?|Reason|Failure|Error (?:message|output|details)|Details):\s*$|^\s*--- stderr$'
-    - ' \.\.\. ERROR$|^Issues :-\(|^Debugger entered--Lisp error'
+    - ' \.\.\. ERROR$|^Issues :-\(|^> (?:Links|Dupes) ?$|^CMake Error.*:$'
   examples:
     - "* What went wrong:"
     - "* checking examples ... ERROR"
@@ -94,7 +94,7 @@ assertion:  # a test compares values, so an outage that it quotes is only data
 
 fallout:  # an error that an outage or a bad machine could well have caused
   match:
-    - '(?i)download|fetch|connect|request|respons|resol[uv]|\bpull|push|install|clone|upload|https?\b|url|network|registry|socket|retries|attempt|transfer|remote|repositor|artifact|index-pack|timed? ?out|\bgpu|device|driver|not in gzip|end of file|^tar: |^npm '
+    - '(?i)download|fetch|connect|request|respons|resol[uv]|\bpull|push|install|clone|upload|https?\b|url|network|registry|socket|retries|attempt|transfer|remote|repositor|artifact|index-pack|distribution|satisfies|timed? ?out|\bgpu|device|driver|not in gzip|end of file|^tar: |^npm '
   examples:
     - "error: failed to download `serde`"
     - "gzip: stdin: unexpected end of file"

@@ -21,8 +21,8 @@ _SAYS_SOMETHING = re.compile(r"[^\W_]{2}")
 class Kind(Enum):
     """How much a line says: its points, and that in words."""
 
-    OWN_RULE = (66, "a rule of this repository matches it")
-    TEST = (62, "a test failed")
+    OWN_RULE = (64, "a rule of this repository matches it")
+    TEST = (60, "a test failed")
     RULE = (56, "a known signature")
     ERROR = (40, "no rule knows it, but it is worded as an error")
     SUMMARY = (30, "it names the tool that failed")
@@ -37,6 +37,9 @@ class Kind(Enum):
         self.words = words
 
 
+_BY_ROLE = {"cause": Kind.RULE, "gate": Kind.RULE, "summary": Kind.SUMMARY}
+
+
 @dataclass(slots=True, eq=False)
 class Candidate:
     reading: Reading
@@ -44,6 +47,7 @@ class Candidate:
     kind: Kind
     rule: Rule | None = None
     test: FailedTest | None = None
+    under_heading: bool = False
     signals: dict[Signal, float] = field(default_factory=dict)
 
     @property
@@ -92,17 +96,19 @@ def _by_rule_or_wording(reading: Reading, sieve: Sieve) -> Iterator[Candidate]:
         if row.labels not in known:
             known[row.labels] = sieve.best_rule(row.labels, reading.trace.labels)
         rule = known[row.labels]
-        if rule and sieve.is_own(rule):
-            yield Candidate(reading, index, Kind.OWN_RULE, rule)
-        elif rule and rule.role == "wrapper":
-            yield Candidate(reading, index, Kind.WRAPPER, rule)
-        elif Wording.HARMLESS in row.labels or (rule and rule.role in ("note", "format")):
-            pass
-        elif rule:
-            yield Candidate(reading, index, Kind.SUMMARY if rule.role == "summary" else Kind.RULE, rule)
-        elif kind := _worded_as(row, under_heading):
-            yield Candidate(reading, index, kind)
+        if kind := _kind_of(row, rule, sieve, under_heading):
+            yield Candidate(reading, index, kind, rule, under_heading=under_heading)
         under_heading = Wording.HEADING in row.labels
+
+
+def _kind_of(row: Row, rule: Rule | None, sieve: Sieve, under_heading: bool) -> Kind | None:
+    if rule and sieve.is_own(rule):
+        return Kind.OWN_RULE
+    if rule and rule.role == "wrapper":
+        return Kind.WRAPPER
+    if Wording.HARMLESS in row.labels:
+        return None
+    return _BY_ROLE.get(rule.role) if rule else _worded_as(row, under_heading)
 
 
 def _worded_as(row: Row, under_heading: bool) -> Kind | None:
@@ -122,9 +128,10 @@ def _last_words(reading: Reading, found: dict[int, Candidate], baseline: Baselin
         row = reading.rows[index]
         if row.line > reading.step.end_line or not _SAYS_SOMETHING.search(row.bare):
             continue
-        if index in found:
-            if found[index].kind is not Kind.WRAPPER:
-                return None
-        elif not (row.bare.startswith(("##[", "[Pipeline]")) or (baseline and row.bare in baseline)):
+        if row.bare.startswith(("##[", "[Pipeline]")) or (baseline and row.bare in baseline):
+            continue
+        if index not in found:
             return Candidate(reading, index, Kind.LAST_WORDS)
+        if found[index].kind is not Kind.WRAPPER:
+            return None
     return None

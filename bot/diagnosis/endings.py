@@ -1,20 +1,24 @@
 """Diagnoses that come from how a job ended, not from a line that it printed."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.diagnosis.annotations import Annotated, annotated_failures, cancellation_of
+from bot.diagnosis.candidates import CODE
+from bot.diagnosis.excerpt import EXCERPT_LINES
 from bot.diagnosis.failures import distinct
 from bot.diagnosis.model import Cause, Diagnosis, Failure, JobFacts, Line
 from bot.diagnosis.scan import Scan
 from bot.diagnosis.sieve import Sieve
-from bot.logs.clean import shown
 from bot.logs.steps import Step
 from bot.rules.model import Rule
 
-_GRACE_SECONDS = 25  # between a time limit and the runner's stopping the step
+# The limit counts from before the log's first line, and the runner takes a moment to stop the step.
+_SECONDS_EARLY, _SECONDS_LATE = 5, 25
 _TIME_OUT_ADVICE = (
     "Look at what the job was doing when it stopped. If it was only slow, raise `timeout-minutes`."
 )
+_TIMED_OUT = "The job timed out."
 
 
 def cause_from(failure: Failure, rule: Rule | None, line: int, signals: tuple[str, ...]) -> Cause:
@@ -22,62 +26,79 @@ def cause_from(failure: Failure, rule: Rule | None, line: int, signals: tuple[st
     if rule is None:
         return cause
     # Advice to re-run must not outlive the blame that it was written for.
-    advice = rule.advice if failure.blame == rule.blame or rule.blame != "infra" else None
+    advice = rule.advice if failure.blame == rule.blame else None
     return replace(cause, rule=rule.id, title=rule.title, advice=advice, link=rule.link)
 
 
 def with_annotations(found: Diagnosis, facts: JobFacts, sieve: Sieve) -> Diagnosis:
     """Weighs the API's annotations and conclusion against what the log, if any, showed."""
     annotated = annotated_failures(facts, sieve)
-    ending = next((one for one in annotated if one.ended_the_job), None)
-    if ending is None and facts.conclusion == "timed_out":
-        text = "The job timed out."
-        ending = Annotated(Failure(None, text, "timeout", "unclear", context=(Line(0, text),)), None)
-    if ending is None and found.outcome == "cancelled" and (cancellation := cancellation_of(facts)):
-        found = found if found.sure else _without_cause(found)
+    if ending := _ending(annotated, facts):
+        return _ended_by(ending, found, annotated)
+    if found.outcome == "cancelled" and (cancellation := cancellation_of(facts)):
+        if not found.sure:
+            found = Diagnosis("cancelled", step=found.step, truncated=found.truncated, notes=found.notes)
         return replace(found, cancellation=cancellation)
-    if ending and not any(failure.rule == ending.failure.rule for failure in found.failures if failure.rule):
-        found = replace(found, outcome="failed")
-        if found.sure and found.cause and found.cause.blame == "change":
-            return replace(found, failures=(*found.failures, ending.failure))
-        beside = found.failures if found.failed_tests else ()
-        if not found.excerpt:
-            beside = tuple(one.failure for one in annotated if not one.is_wrapper)
-            ending = annotated[0] if annotated and annotated[0].failure.blame == "change" else ending
-        return _led_by(ending, found, beside)
-    telling = [one for one in annotated if not one.is_wrapper]
-    if telling and (found.cause is None or found.wrapper_only or not found.failures[0].fingerprint):
-        if found.cause is None or found.wrapper_only or telling[0].failure.fingerprint:
-            return _led_by(telling[0], found, (*(one.failure for one in telling), *found.failures[1:]))
-    elif telling and found.cause and found.cause.blame == "infra":
-        # Errors pinned to a file are real failures, whatever the log's end says.
-        pinned = [one.failure for one in telling if one.failure.category in ("build", "lint", "test")]
-        failures, more = distinct(iter((*found.failures, *pinned)))
-        return replace(found, failures=failures, more_failures=found.more_failures or more)
-    if found.cause is None and annotated and found.outcome == "failed":
-        return replace(found, wrapper_only=True)
+    if not annotated:
+        return found
+    best = annotated[0].failure
+    says_more = (
+        best.fingerprint and best.blame != "infra" and not any(one.fingerprint for one in found.failures)
+    )
+    if found.cause is None or found.wrapper_only or (says_more and not found.sure):
+        return _led_by(annotated[0], found, (*(one.failure for one in annotated), *found.failures[1:]))
+    if all(failure.blame == "infra" for failure in found.failures):
+        return _with_failures(found, (*found.failures, *_real(annotated)))
     return found
 
 
-def _without_cause(found: Diagnosis) -> Diagnosis:
-    return replace(found, cause=None, excerpt=(), brief=(), failures=(), runners_up=(), wrapper_only=False)
+def _ending(annotated: list[Annotated], facts: JobFacts) -> Annotated | None:
+    """GitHub's own word on why it stopped the job."""
+    for one in annotated:
+        if one.rule and one.rule.category in ("runner", "timeout") and not one.is_about_a_file:
+            return one
+    if facts.conclusion == "timed_out":
+        return Annotated(
+            Failure(None, _TIMED_OUT, "timeout", "unclear", context=(Line(0, _TIMED_OUT),)), None
+        )
+    return None
 
 
-def _led_by(first: Annotated, found: Diagnosis, others: tuple[Failure, ...]) -> Diagnosis:
-    failures, more = distinct(iter((first.failure, *others)))
-    cause = cause_from(first.failure, first.rule, 0, ("GitHub's annotations on the job say so",))
+def _ended_by(ending: Annotated, found: Diagnosis, annotated: list[Annotated]) -> Diagnosis:
+    found = replace(found, outcome="failed")
+    if found.cause and found.cause.line and ending.rule and ending.rule.role == "summary":
+        return found  # the log has the same line, and more
+    if ending.rule and any(failure.rule == ending.rule.id for failure in found.failures):
+        return found
+    if found.sure and found.cause and found.cause.category in CODE:
+        return _with_failures(found, (*found.failures, ending.failure))
+    if found.cause is None and _real(annotated):
+        return _led_by(annotated[0], found, (*_real(annotated), ending.failure))
+    return _led_by(ending, found, (failure for failure in found.failures if failure.test or found.sure))
+
+
+def _real(annotated: list[Annotated]) -> list[Failure]:
+    return [one.failure for one in annotated if one.is_about_a_file and one.failure.blame != "infra"]
+
+
+def _with_failures(found: Diagnosis, failures: Iterable[Failure]) -> Diagnosis:
+    kept, more = distinct(failures)
+    return replace(found, failures=kept, more_failures=found.more_failures or more)
+
+
+def _led_by(first: Annotated, found: Diagnosis, others: Iterable[Failure]) -> Diagnosis:
     own = first.failure.context
+    last_output = found.brief[-4:] if first.failure.category == "timeout" else ()
     return replace(
-        found,
+        _with_failures(found, (first.failure, *others)),
         outcome="failed" if found.outcome == "unknown" else found.outcome,
-        cause=cause,
-        excerpt=(*found.excerpt[len(own) - 30 :], *own),
-        brief=(*(found.brief[-4:] if first.failure.category == "timeout" else ()), *own),
-        failures=failures,
-        more_failures=found.more_failures or more,
+        cause=cause_from(first.failure, first.rule, 0, ("GitHub says so about the job",)),
+        excerpt=(*found.excerpt[len(own) - EXCERPT_LINES :], *own),
+        brief=(*last_output, *own),
+        reproduce=None,
         sure=first.rule is not None and first.rule.role != "summary",
         wrapper_only=False,
-        gate=first.rule is not None and first.rule.role == "gate",
+        gate=found.gate or (first.rule is not None and first.rule.role == "gate"),
     )
 
 
@@ -86,9 +107,9 @@ def as_time_out(found: Diagnosis, scan: Scan, step: Step) -> Diagnosis:
     started, stopped = scan.log.time_at(scan.log.first_line), scan.log.time_at(step.cancel_line)
     if not (started and stopped and found.cause):
         return found
-    minutes, over = divmod((stopped - started).total_seconds() + 5, 60)
-    if minutes < 5 or minutes % 5 or over > _GRACE_SECONDS + 5:
+    minutes, over = divmod((stopped - started).total_seconds() + _SECONDS_EARLY, 60)
+    if minutes < 5 or minutes % 5 or over > _SECONDS_EARLY + _SECONDS_LATE:
         return found
-    title = shown(f"Cancelled after {minutes:.0f} minutes, which looks like the job's time limit")
+    title = f"Cancelled after {minutes:.0f} minutes, which looks like the job's time limit"
     cause = replace(found.cause, category="timeout", rule=None, title=title, advice=_TIME_OUT_ADVICE)
     return replace(found, cause=cause, failures=(replace(found.failures[0], category="timeout"),))

@@ -1,7 +1,7 @@
 """Lists the separate things that failed in a job, each with its blame and fingerprint."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bot.diagnosis.candidates import Candidate, Kind
 from bot.diagnosis.excerpt import brief_of, text_of, thought
@@ -17,7 +17,9 @@ from bot.rules.model import Rule
 MAX_FAILURES = 50
 _CONTEXT_LINES = 6
 
-_VALUES = re.compile(r"\s*(?:E {2,}|[-+] |(?i:expected|received|actual|left|right|got|want|but|which is)\b)")
+_VALUES = re.compile(
+    r"\s*(?:E {2,}|\|[ |]*\^+ \S|[-+] |(?i:expected|received|actual|left|right|got|want|but|which is)\b)"
+)
 _PLACE = re.compile(r'File "([^"]+)", line|([^\s(\'"]{1,200}\.\w{1,6})(?::\d+|\(\d+[,)]|$)')
 
 
@@ -45,7 +47,11 @@ def failure_of(candidate: Candidate, sieve: Sieve) -> Failure:
     if candidate.test:
         return failure_of_test(candidate.test, candidate.rule)
     rule, text = candidate.rule, text_of(candidate)
-    blame = rule.blame if rule else "unclear"
+    knows_topic = rule and (candidate.is_specific or rule.category != "other")
+    category = rule.category if rule and knows_topic else category_near(candidate, sieve)
+    blame = (
+        rule.blame if rule else "change" if category == "lint" and candidate.kind is Kind.ERROR else "unclear"
+    )
     if blame == "infra" and candidate.is_dismissed:
         blame = "unclear"
     telling = candidate.is_specific or (candidate.kind is Kind.ERROR and not is_generic(text))
@@ -55,7 +61,7 @@ def failure_of(candidate: Candidate, sieve: Sieve) -> Failure:
         if telling and not is_gate
         else None,
         text=text,
-        category=rule.category if rule and rule.category != "other" else category_near(candidate, sieve),
+        category=category,
         blame=blame,
         rule=rule.id if rule else None,
         context=brief_of(candidate, _CONTEXT_LINES),
@@ -102,7 +108,7 @@ def _stands_alone(other: Candidate, rule: Rule, best: Candidate) -> bool:
     return rule.category == "test" or not (same_story and (rule.blame == "infra" or rule is not best.rule))
 
 
-def distinct(failures: Iterator[Failure]) -> tuple[tuple[Failure, ...], bool]:
+def distinct(failures: Iterable[Failure]) -> tuple[tuple[Failure, ...], bool]:
     """The first of each, and whether there were more than can be kept."""
     kept: dict[tuple[str | None, str | None], Failure] = {}
     for count, failure in enumerate(failures):

@@ -27,11 +27,8 @@ _VOLATILE = [
         (r"(\.[A-Za-z]\w{0,9})(?::\d+(?::\d+)?|:?[(\[]\d+(?:, ?\d+)*[)\]])", r"\1"),
         (r"(,? (?:at|on) |[,:] |:)line \d+", ""),
         (r"^\d+:\d+ +(?=error|warning)", ""),
-        (r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?", "<time>"),
-        (r"(?<![\w:])\d\d:\d\d:\d\d(?:[.,]\d+)?(?![\w:])", "<time>"),
         (r"[(\[] *\d[\d.]* ?(?:[mµn]?s|sec|seconds|m ?\d[\d.]*s) *[)\]]", ""),
         (r"\b(in|after|took|[Ee]lapsed:?) \d[\d.]* ?(?:[mµn]?s|secs?|seconds|milliseconds)\b", r"\1 <time>"),
-        (r"(?i)\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b", "<id>"),
         (r"(?i)\b(at|address|addr|pc|bp|sp|handle)([:=]? ?)0x[0-9a-f]+|\b0x[0-9a-f]{9,}\b", "<address>"),
         (r"(?<=\w)@[0-9a-f]{6,8}\b", "@<address>"),
         (
@@ -43,79 +40,22 @@ _VOLATILE = [
         (r"\s+", " "),
     )
 ]
-# These are ids in an error, but may be the very values that an assertion compares.
-_IDS = re.compile(r"\b(?=[0-9a-f]*\d)[0-9a-f]{12,}\b|\b\d{9,}\b|\b\d{1,3}(?:\.\d{1,3}){3}\b")
-_COMPARES = re.compile(r"assert|expect|receiv|actual|\b(?:want|got|left|right)\b|[=!]=", re.IGNORECASE)
+# Times and ids in an error, but perhaps the very values that a comparison is about.
+_IDS = re.compile(
+    r"(?:\d{4}[-/]\d\d[-/]\d\d[T ]|(?<![\w:]))\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?(?![\w:])"
+    r"|\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b"
+    r"|\b[0-9a-f]{12,}\b|\b\d{9,}\b|\b\d{1,3}(?:\.\d{1,3}){3}\b"
+)
+_COMPARES = re.compile(
+    r" [=!]==? |\b(?:expected|received|actual|left|right|got|want) ?:|\bexpected\b.{0,200}\b(?:but|got|to)\b|, want ",
+    re.IGNORECASE,
+)
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_EMPTY_WORDS = frozenset(
-    [
-        "error",
-        "errors",
-        "err",
-        "fail",
-        "failed",
-        "failure",
-        "failures",
-        "failing",
-        "fatal",
-        "exception",
-        "exit",
-        "exited",
-        "code",
-        "status",
-        "with",
-        "the",
-        "an",
-        "and",
-        "of",
-        "in",
-        "to",
-        "for",
-        "is",
-        "was",
-        "were",
-        "has",
-        "have",
-        "there",
-        "some",
-        "one",
-        "or",
-        "more",
-        "command",
-        "process",
-        "job",
-        "step",
-        "build",
-        "test",
-        "tests",
-        "run",
-        "running",
-        "script",
-        "task",
-        "returned",
-        "non",
-        "zero",
-        "occurred",
-        "unknown",
-        "something",
-        "went",
-        "wrong",
-        "see",
-        "above",
-        "below",
-        "details",
-        "log",
-        "logs",
-        "check",
-        "checks",
-        "found",
-        "aborting",
-        "completed",
-        "finished",
-        "passed",
-        "total",
-        "unexpected",
-    ]
+_EMPTY_WORD = re.compile(
+    r"err(?:ors?)?|fail(?:ed|ures?|ing)?|fatal|exception|exit(?:ed)?|code|status|with|the|an|and|of|in|to|for"
+    r"|is|was|were|has|have|there|some|one|or|more|command|process|job|step|build|tests?|run(?:ning)?|script"
+    r"|task|returned|non|zero|occurred|unknown|something|went|wrong|see|above|below|details|logs?|checks?"
+    r"|found|aborting|completed|finished|passed|total|unexpected"
 )
 
 
@@ -128,7 +68,8 @@ def normalise(text: str) -> str:
 
 def is_generic(text: str) -> bool:
     """Whether a line would read the same for quite different failures."""
-    return len({word.lower() for word in _WORD.findall(normalise(text))} - _EMPTY_WORDS) < 2
+    words = set(_WORD.findall(normalise(text).lower()))
+    return sum(not _EMPTY_WORD.fullmatch(word) for word in words) < 2
 
 
 def fingerprint(subject: str, *details: str) -> str:

@@ -14,7 +14,7 @@ from bot.diagnosis.notes import notes_in
 from bot.diagnosis.ranking import weigh, why_it_lost, why_it_won
 from bot.diagnosis.scan import Scan
 from bot.diagnosis.sieve import Sieve
-from bot.diagnosis.suspects import Suspect, failed_step_names, outcome_of, suspects_in
+from bot.diagnosis.suspects import Suspect, failed_step_names, is_gate, only_talks, outcome_of, suspects_in
 from bot.logs.blocks import JobLog
 from bot.logs.clean import shown
 from bot.logs.formats import as_plain_text
@@ -79,8 +79,13 @@ def _with_cause(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baselin
         return found
     ranked = by_step[0][1]
     winner, step = ranked[0], ranked[0].reading.step
-    failed = [ranked, *(others for suspect, others in by_step[1:] if not suspect.tolerated)]
+    failed = [
+        ranked,
+        *(others for suspect, others in by_step[1:] if not (suspect.tolerated or _only_reports(others))),
+    ]
     failures, more = distinct(chain.from_iterable(failures_in(one, scan.sieve) for one in failed))
+    if found.truncated:  # the part that is missing may hold a real failure
+        failures = tuple(replace(one, blame="unclear") if one.blame == "infra" else one for one in failures)
     tests = [one[0].reading.trace.tests for one in failed]
     stopped_by_fault = (
         winner.is_specific and failures[0].category in ("runner", "timeout") and not winner.test
@@ -103,7 +108,8 @@ def _with_cause(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baselin
         runners_up=_runners_up(winner, [candidates for _, candidates in by_step]),
         sure=winner.is_specific and not winner.is_dismissed,
         wrapper_only=winner.kind is Kind.WRAPPER,
-        gate=winner.rule is not None and winner.rule.role == "gate",
+        gate=is_gate(scan.layout, step, facts.name)
+        or (winner.rule is not None and winner.rule.role == "gate"),
     )
     if winner.row.line == step.cancel_line and facts.conclusion is None:
         return as_time_out(found, scan, step)
@@ -114,9 +120,15 @@ def _ranked(scan: Scan, suspect: Suspect, share: float, baseline: Baseline | Non
     reading = scan.read_closely(suspect.step, share)
     candidates = candidates_in(reading, scan.sieve, baseline)
     weigh(candidates, reading, baseline)
+    if suspect.specific_only:
+        candidates = [one for one in candidates if one.is_specific and not one.is_dismissed]
     for candidate in candidates:
         candidate.signals.update(suspect.signals)
     return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def _only_reports(ranked: list[Candidate]) -> bool:
+    return ranked[0].row.line == ranked[0].reading.step.cancel_line or only_talks(ranked[0].reading.step)
 
 
 def _shows_failure(best: Candidate, outcome: Outcome, layout: Layout) -> bool:

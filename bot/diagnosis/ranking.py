@@ -31,6 +31,7 @@ def weigh(candidates: list[Candidate], reading: Reading, baseline: Baseline | No
         distance = abs(reading.step.end_line - cascade[-1].row.line)
         in_code = cascade[0].is_about_code and cascade[0].is_specific
         points = (_PER_DOUBLING_IN_CODE if in_code else _PER_DOUBLING) * log2(1 + distance / 4)
+        cascade.sort(key=lambda candidate: candidate.test.line if candidate.test else 0)
         for place, candidate in enumerate(cascade):
             candidate.signals[Signal.DISTANCE] = -points
             if len(cascade) > 1:
@@ -42,15 +43,16 @@ def _mark_line(candidate: Candidate, baseline: Baseline | None) -> None:
     if row.text.startswith("##[error]"):
         candidate.signals[Signal.ANNOTATED] = 4
     elif candidate.kind is Kind.RULE and Wording.WARNING in row.labels and not candidate.is_about_code:
-        candidate.signals[Signal.WARNING] = -20
+        candidate.signals[Signal.WARNING] = -13
     if baseline:
         candidate.signals[Signal.BASELINE] = -45 if row.bare in baseline and not candidate.test else 0
+    if candidate.under_heading:
+        candidate.signals[Signal.INTRODUCED] = 6
+    if candidate.test and not candidate.test.message:
+        candidate.signals[Signal.KIND] -= 6
     stopped_it = rule is not None and rule.category in ("runner", "timeout", "resource", "gpu")
-    if candidate.reading.step.cancel_line and not (
-        stopped_it or (candidate.is_about_code and rule is not None)
-    ):
-        if not candidate.test:
-            candidate.signals[Signal.INTERRUPTED] = -120
+    if candidate.reading.step.cancel_line and not (stopped_it or candidate.is_about_code):
+        candidate.signals[Signal.INTERRUPTED] = -120
 
 
 def _cascades(candidates: list[Candidate]) -> Iterator[list[Candidate]]:
@@ -78,9 +80,9 @@ def _mark_test_output(errors: list[Candidate], reading: Reading) -> None:
     last = max([*ends, *(reading.rows[index].line for index in reading.test_rows[-1:])])
     for error in errors:
         category = error.rule.category if error.rule else None
-        if category in ("build", "lint") and error.kind is not Kind.SUMMARY:
-            error.signals[Signal.KIND] = min(error.signals[Signal.KIND], Kind.RULE.points)
-        elif tests.failed and (error.row.line <= last or category == "test"):
+        if category in ("build", "lint") and error.is_specific:
+            continue
+        if tests.failed and (error.row.line <= last or category == "test"):
             error.signals[Signal.TEST_OUTPUT] = -15
         elif error.row.line <= last:
             error.signals[Signal.RECOVERED] = -40

@@ -16,7 +16,7 @@ from bot.rules.matcher import NOTHING
 from bot.rules.model import Rule
 
 _BLOCKS_PER_LABEL = 6  # the first three and the last three
-_TAIL_BLOCKS = 32
+_TAIL_BLOCKS = 16
 _CLOSE_BLOCKS = 160
 _CLOSE_LINES = 40_000
 

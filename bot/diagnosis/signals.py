@@ -8,6 +8,7 @@ class Signal(Enum):
 
     KIND = ("", "it says less about what went wrong")
     ANNOTATED = ("the runner marked it as an error", "the runner did not mark it as an error")
+    INTRODUCED = ("its tool introduces it as the error", "its tool does not introduce it as the error")
     DISTANCE = ("it is near the step's exit", "it is further from the step's exit")
     FOLLOWS = ("it is the first of its kind", "it follows an earlier error")
     BASELINE = ("it is absent from the passing log", "it also occurs in the passing log")

@@ -28,12 +28,17 @@ _AFTERMATH = re.compile(
 _ONLY_TALKS = re.compile(
     r"\s*(?:$|#|echo\b|printf\b|exit\b|if\b|then\b|else\b|elif\b|fi\b|set\b|[{}]|Write-|ls\b|\w+=)"
 )
+_JOB_RESULTS = re.compile(r"""[=~] *\*?["']?(?:success|failure|cancelled)\b|\bjobs? (?:have |has )?failed""")
+_GATE_NAME = re.compile(
+    r"\b(?:all|required|gate|green|status|success|results?|conclusion|complete)\b", re.IGNORECASE
+)
 
 
 @dataclass(slots=True)
 class Suspect:
     step: Step
     signals: dict[Signal, float] = field(default_factory=dict)
+    specific_only: bool = False  # it did not fail, so only a known signature in it counts
 
     @property
     def tolerated(self) -> bool:
@@ -58,20 +63,31 @@ def failed_step_names(facts: JobFacts) -> list[str]:
 
 def suspects_in(layout: Layout, facts: JobFacts) -> list[Suspect]:
     """The likeliest first. There is more than one, as a log does not say which failures were tolerated."""
+    found = _failed_steps(layout, facts)
+    if found and layout.is_actions:
+        found += _reported_on(found[0].step, layout.steps)
+    return found
+
+
+def _failed_steps(layout: Layout, facts: JobFacts) -> list[Suspect]:
     steps = layout.steps
     failed = [step for step in steps if step.failed and not step.tolerated]
     if named := _named_by_api(steps, facts):
         return [Suspect(step, {Signal.LATER_STEP: -30} if place else {}) for place, step in enumerate(named)]
     if not failed:
-        working = [step for step in steps if step.kind != "post"] or steps
-        marked = [step for step in working if step.name] or working
-        last = [step for step in working if step.first_line >= marked[-1].first_line] if marked else []
-        earlier = [] if layout.is_actions else [step for step in marked[::-1] if step not in last]
-        found = [Suspect(step) for step in last[:1]]
-        return [*found, *(Suspect(step, {Signal.OTHER_STEP: -30}) for step in earlier)][:MAX_SUSPECTS]
+        return _last_steps(layout)
     ordinary = [step for step in steps if _is_ordinary(step)] if len(failed) > 1 else []
-    found = [_weigh(step, failed, ordinary if layout.is_actions else None) for step in failed]
+    may_tolerate = layout.is_actions and len(failed_step_names(facts)) < 2
+    found = [_weigh(step, failed, ordinary if may_tolerate else None) for step in failed]
     return sorted(found, key=lambda suspect: -sum(suspect.signals.values()))[:MAX_SUSPECTS]
+
+
+def _last_steps(layout: Layout) -> list[Suspect]:
+    """Where no step is marked as failed: the last that worked, and in a pipeline those before it."""
+    working = [step for step in layout.steps if step.kind != "post"] or layout.steps
+    named = [step for step in working if step.name] or working
+    latest = named[: -2 if layout.is_actions else -MAX_SUSPECTS - 1 : -1]
+    return [Suspect(step, {Signal.OTHER_STEP: -30} if place else {}) for place, step in enumerate(latest)]
 
 
 def _weigh(step: Step, failed: list[Step], ordinary: list[Step] | None) -> Suspect:
@@ -89,12 +105,48 @@ def _is_ordinary(step: Step) -> bool:
     """Whether a step looks like work, which a workflow skips once something has failed."""
     if step.kind == "action":
         return not _AFTERMATH.search(step.name or "")
-    if step.kind != "script":
-        return False
-    script = step.script.decode(errors="replace").partition("\nshell: ")[0].removesuffix("##[endgroup]\n")
-    lines = script.splitlines() or [(step.name or "").removeprefix("Run ")]
-    commands = [line for line in lines if not _ONLY_TALKS.match(line)]
+    commands = _commands(step) if step.kind == "script" else []
     return bool(commands) and not any(_AFTERMATH.search(command.partition(" --")[0]) for command in commands)
+
+
+def _script(step: Step) -> list[str]:
+    script = step.script.decode(errors="replace").partition("\nshell: ")[0].removesuffix("##[endgroup]\n")
+    lines = [] if script.startswith("shell: ") else script.splitlines()
+    return lines or [(step.name or "").removeprefix("Run ")]
+
+
+def _commands(step: Step) -> list[str]:
+    return [line for line in _script(step) if not _ONLY_TALKS.match(line)]
+
+
+def only_talks(step: Step) -> bool:
+    """Whether a script just prints and exits, whatever the state of the code."""
+    decides = any(line.lstrip().startswith("if ") or "$(" in line for line in _script(step))
+    return step.kind == "script" and not _commands(step) and not decides
+
+
+def is_gate(layout: Layout, step: Step, job: str | None) -> bool:
+    """Whether the job does nothing but compare the results of other jobs."""
+    if not layout.is_actions or step.kind != "script" or _commands(step):
+        return False
+    if any(_is_ordinary(other) and "actions/checkout" not in (other.name or "") for other in layout.steps):
+        return False
+    script = "\n".join(_script(step))
+    return bool(_JOB_RESULTS.search(script)) or (
+        script.strip() == "exit 1" and bool(_GATE_NAME.search(job or ""))
+    )
+
+
+def _reported_on(step: Step, steps: list[Step]) -> list[Suspect]:
+    """A step that only says "fail" speaks for those before it, whose own failure was held back."""
+    if not only_talks(step):
+        return []
+    before = [other for other in steps[: steps.index(step)] if other.kind in ("script", "action")]
+    return [
+        Suspect(other, {Signal.OTHER_STEP: -5}, specific_only=True)
+        for other in before[:-3:-1]
+        if not other.failed
+    ]
 
 
 def _named_by_api(steps: list[Step], facts: JobFacts) -> list[Step]:

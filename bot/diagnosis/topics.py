@@ -2,7 +2,7 @@
 
 import re
 
-from bot.diagnosis.candidates import Candidate
+from bot.diagnosis.candidates import Candidate, Kind
 from bot.diagnosis.sieve import Sieve
 from bot.rules.model import Category
 
@@ -21,7 +21,7 @@ _COMMANDS: dict[Category, re.Pattern[str]] = {
 
 def category_near(cause: Candidate, sieve: Sieve) -> Category:
     reading = cause.reading
-    if reading.step.cancel_line:
+    if reading.step.cancel_line or cause.kind is Kind.WRAPPER:
         return "other"
     below = reading.rows[cause.index : cause.index + _REACH]
     above = reading.rows[max(0, cause.index - _REACH // 2) : cause.index]

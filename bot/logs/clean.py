@@ -18,8 +18,9 @@ _ESCAPE = re.compile(
 )
 _CARET_ESCAPE = re.compile(rb"\^\[\[[0-9;?]*[A-Za-z]")
 # Travis and GitLab mark a command only with codes that cleaning would erase.
-_COMMAND = re.compile(rb"travis_time:start:\w+\r(?:\x1b\[0K)?\$ |\x1b\[32;1m\$ ")
-_FOLD = re.compile(rb"(?:travis_(?:time|fold):(?:start|end)|section_(?:start|end):\d+):[^\r\n]*")
+_TRAVIS_COMMAND = re.compile(rb"travis_time:start:\w+\r(?:\x1b\[0K)?\$ ")
+_GITLAB_COMMAND = b"\x1b[32;1m$ "
+_FOLDS = (re.compile(rb"travis_(?:time|fold):[^\r\n]*"), re.compile(rb"section_(?:start|end):\d+:[^\r\n]*"))
 
 # What tools put before the lines of the tools that they run. Valid for both `re` and RE2.
 PREFIXES = (
@@ -43,11 +44,11 @@ def clean(raw: bytes) -> bytes:
     """Whole lines as valid UTF-8, without timestamps, colour or overdrawn progress bars."""
     text = b"\n" + raw
     if not text.isascii():
-        text = text.replace(BOM, b"").decode(errors="replace").encode()
+        text = _valid(text.replace(BOM, b"") if b"\xef" in text else text)
     text = _TIMESTAMP.sub(b"\n", text)
     if b"\x1b" in text:
-        if b"travis_" in text or b"\x1b[32;1m$ " in text or b"section_" in text:
-            text = _FOLD.sub(b"", _COMMAND.sub(STEP_TAG, text))
+        if b"\r" in text or _GITLAB_COMMAND in text:
+            text = _marked(text)
         text = _ESCAPE.sub(b"", text)
     if b"^" in text:
         text = _CARET_ESCAPE.sub(b"", text)
@@ -56,6 +57,18 @@ def clean(raw: bytes) -> bytes:
         if b"\r" in text:
             text = b"\n".join(_last_drawn(line) if b"\r" in line else line for line in text.split(b"\n"))
     return text[1:]
+
+
+def _marked(text: bytes) -> bytes:
+    text = _TRAVIS_COMMAND.sub(STEP_TAG, text).replace(_GITLAB_COMMAND, STEP_TAG)
+    for fold in _FOLDS:
+        text = fold.sub(b"", text)
+    return text
+
+
+def _valid(text: bytes) -> bytes:
+    decoded = text.decode(errors="replace")
+    return decoded.encode() if "\ufffd" in decoded else text
 
 
 def _last_drawn(line: bytes) -> bytes:

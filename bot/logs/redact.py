@@ -1,5 +1,6 @@
 """Removes secrets from text before it is stored or shown. RE2 keeps it linear."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -34,7 +35,7 @@ _TOKENS = (
     r"AGE-SECRET-KEY-1[A-Z0-9]{40,}",
 )
 _SECRET_NAME = (
-    r"(?:password|passwd|passphrase|secret|[_.-]token|(?:auth|access|api)token|credentials?"
+    r"(?:password|passwd|passphrase|secret(?:_key)?(?:_base)?|[_.-]token|(?:auth|access|api)token|credentials?"
     r"|(?:api|access|secret|private|account|signing|encryption)[_-]?key|_auth|_pass|_pwd)"
 )
 _VALUE = r"""(?:"[^"\n]+"|'[^'\n]+'|[^\s"'=&;,][^\s"'&;,]*)"""
@@ -42,7 +43,6 @@ _VALUE = r"""(?:"[^"\n]+"|'[^'\n]+'|[^\s"'=&;,][^\s"'&;,]*)"""
 # Group 1 is kept and the rest of the match is masked.
 _SECRETS = (
     r"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----)(?s:.*?)(?:-----END [A-Z ]*-----|\z)",
-    r"(?m)(^[ \t]*)[A-Za-z0-9+/]{20,}[g-z][A-Za-z0-9+/]{20,}={0,2}$",  # a key's body, met line by line
     r"(?i)(\b(?:proxy-)?authorization[\"']?\s*[:=]\s*[\"']?(?:(?:basic|bearer|token|digest)\s+)?)[^\s\"']{4,}",
     r"(?i)(\bbearer\s+)[\w.~+/-]{16,}=*",
     r"(?i)(\b(?:x-api-key|x-auth-token|private-token|(?:set-)?cookie):[ \t]*)[^\n\"']{8,}",
@@ -59,6 +59,10 @@ _SECRETS = (
     r"(^|[^A-Za-z0-9]|%[0-9A-F]{2})(?:" + "|".join(f"(?:{token})" for token in _TOKENS) + ")",
 )
 _URL_CREDENTIALS = r"(://)(?:[^\s/:@]*:[^\s/]+|[^\s/:@]{16,})@"
+# A private key's body, met line by line: a whole line of base64 that mixes cases and digits.
+_KEY_BODY = re.compile(
+    r"(?m)^([ \t]*+)(?=\S*[A-Z])(?=\S*[a-z])(?=\S*\d)[A-Za-z0-9+][A-Za-z0-9+/]{39,}+={0,2}$"
+)
 
 
 @cache
@@ -77,4 +81,4 @@ def redact(text: str) -> str:
     for index in sorted(present.Match(data) or ()):
         pattern, mask = replacements[index]
         data = re2.sub(pattern.encode(), rb"\1" + mask.encode(), data)
-    return data.decode(errors="replace")
+    return _KEY_BODY.sub(rf"\1{MASK}", data.decode(errors="replace"))

@@ -18,7 +18,7 @@ rules:
     title: The linker reported an error
     category: build
     blame: change
-    match: "undefined reference to [`'‘]|multiple definition of [`'‘]|^Undefined symbols for architecture|error LNK\\d{4}|ld(?:\\.\\w+)?: (?:error: |cannot find |library .*not found|framework .*not found)"
+    match: "undefined reference to [`'‘]|multiple definition of [`'‘]|^Undefined symbols for architecture|error LNK\\d{4}|\\bl?ld(?:\\.\\w+)?: (?:error: |cannot find |library .*not found|framework .*not found)"
     advice: Check that the symbol is defined once, and that its library is linked.
     examples:
       match: ["main.c:(.text+0x9): undefined reference to `total'"]

@@ -139,7 +139,7 @@ rules:
     role: note
     category: network
     blame: infra
-    match: 'WARNING: Retrying \(Retry\(total=|warning: spurious network error|back off [\d.]+ seconds before retry|trouble with your network connection\. Retrying'
+    match: 'WARNING: Retrying \(Retry\(total=[1-9]|warning: spurious network error|back off [\d.]+ seconds before retry|trouble with your network connection\. Retrying'
     advice: Nothing to do unless the last attempt failed too.
     examples:
       match: ["WARNING: Retrying (Retry(total=4, connect=None)) after connection broken by 'ReadTimeoutError()': /simple/a/"]

@@ -6,7 +6,7 @@ rules:
     blame: change
     match:
       - '^\s*not ok \d+ |^\s*\(fail\) |^\s*✖ .* \([\d.]+m?s\)$|\*\*\* FAILED \*\*\*|^\[error\] Test \S+ failed'
-      - '^\s+\d+\) (?:test|doctest|property) .*\(\S+\)$|^#\s+Failed test|^\[ +(?:FAILED|ERROR) +\] \S+ ?(?:@|\S+:)|^\s+FAILED +\d+/\d+ '
+      - '^\s+\d+\) (?:test|doctest|property) .*\(\S+\)$|^\s*#\s+Failed test (?:''|at )|^\[ +(?:FAILED|ERROR) +\] \S+ ?(?:@|\S+:)|^\s+FAILED +\d+/\d+ '
       - ': error: -\[\w.*\] : |: error: \S+ : XCT|^✘ Test .* recorded an issue|^\s*\d+\) (?:Failure|Error):$|^(?:Failure|Error):$'
       - '^Test Failed at |^── (?:Failure|Error) \(|^\d+\. (?:Failure|Error): |\.(?:cpp|cc)(?::\d+|\(\d+\)): (?:FAILED:|ERROR: CHECK|(?:fatal )?error:? in ")'
       - '^//\S+ +(?:FAILED|TIMEOUT) in |^\S.* \.\.\. FAILED \(\d+m?s\)$|^\s*\[FAIL(?:ED)?\] \S|^Failed example:$|Dubious, test returned \d'
