@@ -34,7 +34,7 @@ vague:  # it counts errors, or says no more than that something failed
     - '(?i)^\W*(?:error\W+|fail\w*\W+)?(?:found |there (?:are|were|was) )?(?:\d+|one|two|three|some) (?:\w+ )?(?:errors?|problems?|issues?|failures?|files?|checks?|tests?|violations?)\b[^:/]*$'
     - '(?i)^\W*(?:error\W+)?(?:[\w-]+ ){0,3}(?:failed|failure|aborted|aborting|unsuccessful|halted)(?: with (?:errors|(?:exit )?(?:code|status):? \d+))?\W*$'
     - '(?i)^\W*(?:error\W+)?failed to \w+(?: \w+)?(?:: failed to \w+(?: \w+)?)?\W*$'
-    - 'returned non-zero exit status \d+\.?$|^\W*(?:\w*Error: )?Command failed: |(?:exited|failed) with (?:exit )?(?:code|status):? \d+\W*$'
+    - 'process didn.t exit successfully|returned non-zero exit status \d+\.?$|^\W*(?:\w*Error: )?Command failed: |(?:exited|failed) with (?:exit )?(?:code|status):? \d+\W*$'
   examples:
     - "[ERROR] Found 2 errors"
     - "Error: validation failed"
@@ -65,7 +65,8 @@ harmless:  # never a cause, whatever it quotes: a passing test, an echoed comman
     - '^(?:\++ |\$ |\[command\]|##\[(?:group|endgroup|debug|command|step|notice)\]|\[Pipeline\] |#\d+ \[)'
     - '^\s*(?:= )?(?:note|help|hint):|: note: '
     - '^\s*>? *\d+ +[|│]|^\s*\d+ \| '
-    - '^(?:checking |-- (?:Looking for|Performing Test|Check|Detecting)|\s*(?:Compiling|Downloading|Downloaded|Checking|Collecting|Unpacking|Installing|Fetching) \S+ ?v?[\d(])'
+    - '^(?:\s*cargo:|checking |-- (?:Looking for|Performing Test|Check|Detecting)|\s*(?:Compiling|Downloading|Downloaded|Checking|Collecting|Unpacking|Installing|Fetching) \S+ ?v?[\d(])'
+    - '^A job started hook has been configured| # TODO\b'
     - 'write error: Broken pipe|\b(?:0|no) (?:errors?|failures?|problems?|issues?)(?: found|\.?$)|^-- (?:Could NOT find|No package)'
     - '^\s*(?:raise|except|throw new|catch|def|echo) '
   examples:
@@ -94,7 +95,7 @@ assertion:  # a test compares values, so an outage that it quotes is only data
 
 fallout:  # an error that an outage or a bad machine could well have caused
   match:
-    - '(?i)download|fetch|connect|request|respons|resol[uv]|\bpull|push|install|clone|upload|https?\b|url|network|registry|socket|retries|attempt|transfer|remote|repositor|artifact|index-pack|distribution|satisfies|timed? ?out|\bgpu|device|driver|not in gzip|end of file|^tar: |^npm '
+    - '(?i)download|fetch|connect|request|respons|resol[uv]|\bpull|push|install|clone|upload|https?\b|url|network|registry|socket|retries|attempt|transfer|remote|repositor|artifact|index-pack|distribution|satisfies|timed? ?out|\bgpu|device|driver|not in gzip|end of file|^tar: |^npm |Analysis of target|Error is not recoverable'
   examples:
     - "error: failed to download `serde`"
     - "gzip: stdin: unexpected end of file"

@@ -14,6 +14,7 @@ from bot.diagnosis.testcases import row_of_test, rule_for_test
 from bot.rules.model import Rule
 
 CODE = ("build", "lint", "test")  # the categories that are about the code itself
+_HOOK_RULE = "runner-hook-failed"
 _ERROR_TAG = "##[error]"
 _SAYS_SOMETHING = re.compile(r"[^\W_]{2}")
 
@@ -85,6 +86,17 @@ def candidates_in(reading: Reading, sieve: Sieve, baseline: Baseline | None) -> 
     if last := _last_words(reading, found, baseline):
         found[last.index] = last
     return [found[index] for index in sorted(found)]
+
+
+def blaming_the_hook(ranked: list[Candidate], sieve: Sieve) -> list[Candidate]:
+    """A self-hosted runner's own start-up script runs before any code: whatever fails in it is the machine's."""
+    if not ranked or ranked[0].is_excusable:
+        return ranked
+    best, labels = ranked[0], ranked[0].reading.trace.labels
+    for rule in sieve.rules_among(labels & {_HOOK_RULE}, labels):
+        if best.reading.step.failed and best.reading.step.kind == "setup":
+            return [Candidate(best.reading, best.index, Kind.RULE, rule, signals={Signal.KIND: best.score})]
+    return ranked
 
 
 def _by_rule_or_wording(reading: Reading, sieve: Sieve) -> Iterator[Candidate]:

@@ -1,13 +1,12 @@
 """Chooses the lines to show: whole thoughts, in one or more runs."""
 
-import re
 from collections.abc import Iterable
 
 from bot.diagnosis.candidates import Candidate, Kind
 from bot.diagnosis.model import Line
-from bot.diagnosis.scan import Reading, Row
-from bot.diagnosis.sieve import Wording
+from bot.diagnosis.scan import Reading
 from bot.diagnosis.signals import Signal
+from bot.diagnosis.thought import detail, said_before, thought
 from bot.logs.clean import shown
 from bot.logs.limits import MAX_SHOWN_CHARS
 from bot.rules.matcher import match_offset
@@ -15,10 +14,7 @@ from bot.rules.matcher import match_offset
 EXCERPT_LINES = 30
 BRIEF_LINES = 10
 
-_CONTINUES = re.compile(
-    r"\s|[-+>|^~│╰├E] |\d+ +\||(?:Caused by|Expected|Received|Actual|note|help|hint|Diff|left|right)\b|\S+: note: "
-)
-_NAMES_FILE = re.compile(r"\S*[\w-]\.\w{1,8}:?$|In file included from |\S+: In \w+|In \S+ line \d+:")
+_THIN = 3  # a thought shorter than this gets the lines before it
 
 
 def text_of(candidate: Candidate) -> str:
@@ -26,71 +22,6 @@ def text_of(candidate: Candidate) -> str:
     text = candidate.row.bare.strip()
     is_long = len(text) > MAX_SHOWN_CHARS
     return shown(text, match_offset(candidate.rule, text) if is_long and candidate.rule else 0)
-
-
-def thought(candidate: Candidate, limit: int) -> list[int]:
-    """The rows that complete a line: the frames or file above it, and the detail below."""
-    rows, at = candidate.reading.rows, candidate.index
-    if candidate.kind in (Kind.LAST_WORDS, Kind.WRAPPER):
-        return [index for index in range(max(0, at - limit + 1), at + 1) if _adjoins(rows, index, at)]
-    above = _lead_in(rows, at, limit - 1)
-    below = _detail(rows, at, limit - 1 - min(len(above), limit // 3))
-    above = above[: limit - 1 - len(below)]
-    heading = _file_heading(rows, at) if not above and limit > 2 else []
-    return sorted([*heading, *above, at, *below[: limit - 1 - len(heading)]])
-
-
-def _lead_in(rows: list[Row], at: int, limit: int) -> list[int]:
-    """The end of a traceback printed before its error, nearest first."""
-    taken: list[int] = []
-    for index in range(at - 1, max(-1, at - limit - 1), -1):
-        near = rows[max(0, index - 2) : index + 1]
-        is_source = rows[index].bare.startswith(("    ", "> ", "E ")) and rows[at].bare[:1] not in " \t"
-        if not _adjoins(rows, index, at):
-            break
-        if rows[index].bare.startswith("Traceback") or _NAMES_FILE.match(rows[index].bare):
-            return [*taken, index]
-        if not (rows[index].bare.startswith('  File "') or (is_source and _has_frame(near))):
-            break
-        taken.append(index)
-    return taken
-
-
-def _has_frame(rows: list[Row]) -> bool:
-    return any(row.bare.startswith('  File "') or ": in " in row.bare for row in rows)
-
-
-def _file_heading(rows: list[Row], at: int) -> list[int]:
-    """Linters name a file once, above its indented findings."""
-    if not re.match(r"\s*\d+:\d+\s", rows[at].bare):
-        return []
-    above = range(at - 1, max(-1, at - 200), -1)
-    return [index for index in above if _NAMES_FILE.match(rows[index].bare)][:1]
-
-
-def _detail(rows: list[Row], at: int, limit: int) -> list[int]:
-    taken: list[int] = []
-    frames = 0
-    for index in range(at + 1, min(len(rows), at + 1 + limit)):
-        row, previous = rows[index], rows[index - 1].bare.rstrip()
-        frames += Wording.FRAME in row.labels
-        introduced = previous.endswith(":") or (index == at + 1 and bool(row.labels - {Wording.HARMLESS}))
-        if not _adjoins(rows, index, at) or frames > 3 or _is_mark(row):
-            break
-        if row.bare.strip() and not introduced and not _CONTINUES.match(row.bare):
-            break
-        taken.append(index)
-    while taken and not rows[taken[-1]].bare.strip():
-        taken.pop()
-    return taken
-
-
-def _is_mark(row: Row) -> bool:
-    return row.bare.startswith(("##[", "Process completed with exit code"))
-
-
-def _adjoins(rows: list[Row], index: int, other: int) -> bool:
-    return rows[index].line - rows[other].line == index - other
 
 
 def _test_rows(candidate: Candidate) -> list[int]:
@@ -102,6 +33,8 @@ def brief_of(winner: Candidate, limit: int = BRIEF_LINES) -> tuple[Line, ...]:
     chosen = {winner.index, *_test_rows(winner)[: limit - 1]}
     if len(chosen) == 1:
         chosen.update(thought(winner, limit))
+    if len(chosen) < _THIN and not (winner.is_about_code and winner.is_specific):
+        chosen.update(said_before(winner.reading.rows, min(chosen), 2))
     return _lines(winner, chosen, bare=True)
 
 
@@ -118,8 +51,11 @@ def excerpt_of(ranked: list[Candidate]) -> tuple[Line, ...]:
 
     if context := _test_rows(winner):
         add(context)
-        add(_detail(reading.rows, context[-1], 5))
-    add(thought(winner, 6 if context else 12))
+        add(detail(reading.rows, context[-1], 5))
+    whole = thought(winner, 6 if context else 12)
+    add(whole)
+    if whole[-1] - whole[0] < 14:
+        add(range(whole[0], whole[-1]))
     add([winner.index - 1, winner.index + 1])
     add(_end_of(reading, 4))
     for other in ranked[1:40]:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from bot.diagnosis.candidates import Candidate, Kind
-from bot.diagnosis.excerpt import brief_of, text_of, thought
+from bot.diagnosis.excerpt import brief_of, text_of
 from bot.diagnosis.fingerprint import fingerprint, is_generic
 from bot.diagnosis.ledger import FailedTest
 from bot.diagnosis.model import Failure, Line
-from bot.diagnosis.sieve import Sieve
+from bot.diagnosis.sieve import Sieve, Wording
+from bot.diagnosis.signals import Signal
 from bot.diagnosis.testcases import rule_for_test
+from bot.diagnosis.thought import thought
 from bot.diagnosis.topics import category_near
 from bot.logs.clean import shown
 from bot.rules.model import Rule
@@ -20,6 +22,7 @@ _CONTEXT_LINES = 6
 _VALUES = re.compile(
     r"\s*(?:E {2,}|\|[ |]*\^+ \S|[-+] |(?i:expected|received|actual|left|right|got|want|but|which is)\b)"
 )
+_DIAGNOSTIC = re.compile(r"[\w./\\:@+-]{1,300}\.\w+:\d+:\d+:? ")
 _PLACE = re.compile(r'File "([^"]+)", line|([^\s(\'"]{1,200}\.\w{1,6})(?::\d+|\(\d+[,)]|$)')
 
 
@@ -90,8 +93,9 @@ def failures_in(ranked: list[Candidate], sieve: Sieve) -> Iterator[Failure]:
     for test in tests:
         if test is not best.test:
             yield failure_of_test(test, rule_for_test(test, reading, sieve))
+    told = set(thought(best, 30))
     for other in ranked[1:]:
-        if other.rule and other.is_specific and not other.test and _stands_alone(other, other.rule, best):
+        if (other.rule and other.is_specific and not other.test and _stands_alone(other, other.rule, best)) or (other.kind is Kind.ERROR and _is_another_error(other, best, told)):
             yield failure_of(other, sieve)
 
 
@@ -100,12 +104,33 @@ def _stands_alone(other: Candidate, rule: Rule, best: Candidate) -> bool:
         return True
     if other.is_dismissed or rule.role == "gate":
         return False
-    # Lines next to the cause that share its category are the same error, told at more length.
-    same_story = best.rule is not None and (rule.category, rule.blame) == (
-        best.rule.category,
-        best.rule.blame,
-    )
-    return rule.category == "test" or not (same_story and (rule.blame == "infra" or rule is not best.rule))
+    if rule.category == "test" or best.rule is None:
+        return True
+    # One outage or full disk is told in several ways; two missing commands are two failures.
+    same_story = (rule.category, rule.blame) == (best.rule.category, best.rule.blame)
+    return not same_story or (rule is best.rule and rule.category in ("config", "dependency"))
+
+
+def _is_another_error(other: Candidate, best: Candidate, told: set[int]) -> bool:
+    """Whether a line that no rule knows is more than the cause's detail, fallout or noise."""
+    row = other.row
+    if other.is_dismissed or other.signals.get(Signal.BASELINE) or row.line > other.reading.step.end_line:
+        return False
+    if best.is_excusable and Wording.FALLOUT in row.labels:
+        return False
+    tests = other.reading.trace.tests
+    if any(_last_name(test) in row.bare for test in (*tests.failed, *tests.flaky)):
+        return False
+    if _DIAGNOSTIC.match(row.bare):
+        return True
+    if best.rule and best.rule.category in ("build", "lint"):
+        return False
+    follows = other.index > best.index and (other.index not in told or best.kind is Kind.ERROR)
+    return follows and not row.bare.startswith((" ", "\t", "Caused by")) and not is_generic(row.bare)
+
+
+def _last_name(test: FailedTest) -> str:
+    return re.split(r"::|[.#/]| [>›] ", test.id)[-1] or test.id
 
 
 def distinct(failures: Iterable[Failure]) -> tuple[tuple[Failure, ...], bool]:

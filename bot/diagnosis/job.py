@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import BinaryIO
 
 from bot.diagnosis.baseline import Baseline
-from bot.diagnosis.candidates import Candidate, Kind, candidates_in
+from bot.diagnosis.candidates import Candidate, Kind, blaming_the_hook, candidates_in
 from bot.diagnosis.endings import as_time_out, cause_from, with_annotations
 from bot.diagnosis.excerpt import brief_of, excerpt_of, text_of
 from bot.diagnosis.failures import MAX_FAILURES, distinct, failure_of_test, failures_in
@@ -13,8 +13,9 @@ from bot.diagnosis.model import Diagnosis, JobFacts, Outcome, RunnerUp
 from bot.diagnosis.notes import notes_in
 from bot.diagnosis.ranking import weigh, why_it_lost, why_it_won
 from bot.diagnosis.scan import Scan
+from bot.diagnosis.scripts import is_gate, only_talks, title_of
 from bot.diagnosis.sieve import Sieve
-from bot.diagnosis.suspects import Suspect, failed_step_names, is_gate, only_talks, outcome_of, suspects_in
+from bot.diagnosis.suspects import Suspect, failed_step_names, outcome_of, suspects_in
 from bot.logs.blocks import JobLog
 from bot.logs.clean import shown
 from bot.logs.formats import as_plain_text
@@ -93,7 +94,7 @@ def _with_cause(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baselin
     found = replace(
         found,
         outcome="failed" if found.outcome == "unknown" or stopped_by_fault else found.outcome,
-        step=shown(scan.log.step_name_at(winner.row.line) or step.name or "") or None,
+        step=shown(scan.log.step_name_at(winner.row.line) or title_of(step) or "") or None,
         cause=cause_from(
             replace(failures[0], text=text_of(winner)), winner.rule, winner.row.line, why_it_won(winner)
         ),
@@ -124,7 +125,7 @@ def _ranked(scan: Scan, suspect: Suspect, share: float, baseline: Baseline | Non
         candidates = [one for one in candidates if one.is_specific and not one.is_dismissed]
     for candidate in candidates:
         candidate.signals.update(suspect.signals)
-    return sorted(candidates, key=lambda candidate: -candidate.score)
+    return blaming_the_hook(sorted(candidates, key=lambda candidate: -candidate.score), scan.sieve)
 
 
 def _only_reports(ranked: list[Candidate]) -> bool:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from bot.diagnosis.model import JobFacts, Outcome
+from bot.diagnosis.scripts import is_empty, is_work, only_talks
 from bot.diagnosis.signals import Signal
 from bot.logs.steps import Layout, Step
 
@@ -18,20 +19,7 @@ _FAILED_STEP = ("failure", "timed_out")
 _RUNNERS_OWN = re.compile(
     r"Set up (job|runner)|Initialize containers|Stop containers|Complete (job|runner)|Post |Pre "
 )
-# Steps that workflows run after a failure too: they gather, report and clean up.
-_AFTERMATH = re.compile(
-    r"upload|artifact|report|codecov|coverall|summar|comment|notif|slack|clean|tear-?down|\blogs?\b|\.log\b"
-    r"|\bdown\b|\bstop\b|kill|cache|junit|results?\b|annotat|github-script|\bstats?\b|chown|\bdump|debug"
-    r"|diagnos|\bdf\b|prune|\brm -|\bcat\b|\btail\b|\bzip\b|credentials|\bfail",
-    re.IGNORECASE,
-)
-_ONLY_TALKS = re.compile(
-    r"\s*(?:$|#|echo\b|printf\b|exit\b|if\b|then\b|else\b|elif\b|fi\b|set\b|[{}]|Write-|ls\b|\w+=)"
-)
-_JOB_RESULTS = re.compile(r"""[=~] *\*?["']?(?:success|failure|cancelled)\b|\bjobs? (?:have |has )?failed""")
-_GATE_NAME = re.compile(
-    r"\b(?:all|required|gate|green|status|success|results?|conclusion|complete)\b", re.IGNORECASE
-)
+_MAIN_STEP_LINES = 50
 
 
 @dataclass(slots=True)
@@ -51,8 +39,9 @@ def outcome_of(layout: Layout, facts: JobFacts) -> Outcome:
     if any(step.cancel_line for step in layout.steps):
         return "cancelled"
     failed = [step for step in layout.steps if step.failed and not step.tolerated]
-    if failed and not (layout.cache_saved and failed[-1].kind != "post"):
-        return "failed"
+    if failed:
+        work_followed = any(map(is_work, layout.steps[layout.steps.index(failed[-1]) + 1 :][:1]))
+        return "passed" if layout.cache_saved and work_followed else "failed"
     return "passed" if layout.complete else "unknown"
 
 
@@ -76,10 +65,19 @@ def _failed_steps(layout: Layout, facts: JobFacts) -> list[Suspect]:
         return [Suspect(step, {Signal.LATER_STEP: -30} if place else {}) for place, step in enumerate(named)]
     if not failed:
         return _last_steps(layout)
-    ordinary = [step for step in steps if _is_ordinary(step)] if len(failed) > 1 else []
-    may_tolerate = layout.is_actions and len(failed_step_names(facts)) < 2
-    found = [_weigh(step, failed, ordinary if may_tolerate else None) for step in failed]
-    return sorted(found, key=lambda suspect: -sum(suspect.signals.values()))[:MAX_SUSPECTS]
+    if not layout.is_actions or len(failed_step_names(facts)) > 1:  # none of them was tolerated
+        found = [
+            Suspect(step, {Signal.LATER_STEP: -10} if place else {}) for place, step in enumerate(failed)
+        ]
+        return found[:MAX_SUSPECTS]
+    failed = failed[-4 * MAX_SUSPECTS :]
+    tolerated = [step for step in failed if _job_went_on(step, failed, steps)]
+    first, *later = (step for step in failed if step not in tolerated)
+    return [
+        Suspect(first),
+        *(Suspect(step, {Signal.JOB_WENT_ON: -40}) for step in tolerated[:-3:-1]),
+        *(Suspect(step, {Signal.LATER_STEP: -30}) for step in later[: MAX_SUSPECTS - 3]),
+    ]
 
 
 def _last_steps(layout: Layout) -> list[Suspect]:
@@ -90,51 +88,18 @@ def _last_steps(layout: Layout) -> list[Suspect]:
     return [Suspect(step, {Signal.OTHER_STEP: -30} if place else {}) for place, step in enumerate(latest)]
 
 
-def _weigh(step: Step, failed: list[Step], ordinary: list[Step] | None) -> Suspect:
-    suspect = Suspect(step)
-    if step is not failed[0]:
-        is_aftermath = ordinary is not None and step not in ordinary
-        suspect.signals[Signal.LATER_STEP] = -30 if is_aftermath else -10
-    went_on = sum(later.first_line > step.first_line for later in ordinary or ())
-    if went_on and step is not failed[-1]:
-        suspect.signals[Signal.JOB_WENT_ON] = -min(30 + 15 * went_on, 75)
-    return suspect
+def _job_went_on(step: Step, failed: list[Step], steps: list[Step]) -> bool:
+    """Whether ordinary work followed a failure, or a much longer step ran and failed too."""
+    after = steps[steps.index(step) + 1 : steps.index(failed[-1]) + 1]
+    working = [is_work(other) for other in after[:30] if other.failed or not is_empty(other)]
+    if working and (all(working[:2]) or sum(working) >= len(working) * 2 / 3):
+        return True
+    longer = max(_MAIN_STEP_LINES, 4 * _length(step))
+    return any(other.failed and _length(other) > longer and is_work(other) for other in after)
 
 
-def _is_ordinary(step: Step) -> bool:
-    """Whether a step looks like work, which a workflow skips once something has failed."""
-    if step.kind == "action":
-        return not _AFTERMATH.search(step.name or "")
-    commands = _commands(step) if step.kind == "script" else []
-    return bool(commands) and not any(_AFTERMATH.search(command.partition(" --")[0]) for command in commands)
-
-
-def _script(step: Step) -> list[str]:
-    script = step.script.decode(errors="replace").partition("\nshell: ")[0].removesuffix("##[endgroup]\n")
-    lines = [] if script.startswith("shell: ") else script.splitlines()
-    return lines or [(step.name or "").removeprefix("Run ")]
-
-
-def _commands(step: Step) -> list[str]:
-    return [line for line in _script(step) if not _ONLY_TALKS.match(line)]
-
-
-def only_talks(step: Step) -> bool:
-    """Whether a script just prints and exits, whatever the state of the code."""
-    decides = any(line.lstrip().startswith("if ") or "$(" in line for line in _script(step))
-    return step.kind == "script" and not _commands(step) and not decides
-
-
-def is_gate(layout: Layout, step: Step, job: str | None) -> bool:
-    """Whether the job does nothing but compare the results of other jobs."""
-    if not layout.is_actions or step.kind != "script" or _commands(step):
-        return False
-    if any(_is_ordinary(other) and "actions/checkout" not in (other.name or "") for other in layout.steps):
-        return False
-    script = "\n".join(_script(step))
-    return bool(_JOB_RESULTS.search(script)) or (
-        script.strip() == "exit 1" and bool(_GATE_NAME.search(job or ""))
-    )
+def _length(step: Step) -> int:
+    return step.last_line - step.output_line + 1
 
 
 def _reported_on(step: Step, steps: list[Step]) -> list[Suspect]:

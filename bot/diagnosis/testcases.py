@@ -59,7 +59,9 @@ def _error_of(test: FailedTest, reading: Reading) -> list[Row]:
         continues = _indent(row.bare) > margin or row.bare.lstrip().startswith(
             ("Caused by", "[cause]", "E  ")
         )
-        if TEST_OUTPUT in row.labels or (row.bare.strip() and not continues):
+        # Another stream's line can land in the middle of a stack trace.
+        in_trace = all(Wording.FRAME in one.labels for one in rows[count - 1 : count + 2 : 2])
+        if TEST_OUTPUT in row.labels or (row.bare.strip() and not continues and not in_trace):
             return rows[:count]
     return rows
 

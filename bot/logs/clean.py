@@ -26,6 +26,7 @@ _FOLDS = (re.compile(rb"travis_(?:time|fold):[^\r\n]*"), re.compile(rb"section_(
 PREFIXES = (
     r"##\[(?:error|warning)\]",
     r"#\d+ \d+\.\d+ ",  # BuildKit
+    r"(?:\d\.\d{3}|\d\d\.\d\d|\d{3}\.\d) ",  # BuildKit's recap of the step that failed
     r"[\w.-]+[_-]\d+ +\| ",  # Docker Compose
     r"@?[a-z][\w/.-]*:(?:build|test|lint|check|type-?check|e2e)[\w:-]*: ",  # Turborepo
     r"[a-z][\w.-]*/[\w/.-]+ (?:build|test|lint|type-?check)[\w:-]*: ",  # pnpm

@@ -23,8 +23,9 @@ _MARKS = {
     "cache_saved": r"Cache (?:saved with (?:the )?key|hit occurred on the primary key)",
     "tolerated": r"##\[end-action [^\n]*outcome=failure;conclusion=success",
     "exit": r"(?:##\[error\]|Error: )(?:Process completed with exit code|\w+(?:\.exe)? exited with code)"
-    r"|##\[error\](?:The action [^\n]*has timed out|An error occurred trying to start|The template is not valid"
-    r"|Unable to process file command|The runner has received a shutdown|Executing the custom container)",
+    r"|##\[error\](?:The action [^\n]*has timed out|An error occurred trying to start"
+    r"|The template is not valid|Unable to process file command|The runner has received a shutdown"
+    r"|Executing the custom container)",
     "cancel": r"(?:##\[error\]|Error: )The operation was canceled",
     "command": r"##\[step\]|##\[section\]Starting: ",
     "stage": r"\[Pipeline\] \{ \(",
@@ -144,9 +145,12 @@ class Layout:
                 self._open("setup", "Set up runner", line)
             case "containers":
                 self._open("setup", "Initialize containers", line)
+            case "run" if step.name == "Set up runner" and step.last_line == step.first_line:
+                pass  # the hook's own script
             case "run" if _starts_step(rest, mark):
                 self.is_actions = self._echoing = True
-                self._open("action" if _ACTION.match(rest) else "script", "Run " + _decoded(rest), line)
+                kind: StepKind = "action" if _ACTION.match(rest) else "script"
+                self._open("post" if step.kind == "post" else kind, "Run " + _decoded(rest), line)
             case "post":
                 self._open("post", _decoded(mark[0]).rstrip("."), line)
             case "end":

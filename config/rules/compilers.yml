@@ -108,6 +108,7 @@ rules:
     category: build
     blame: change
     match: '^CMake Error(?: at |: | in )|^configure: error: |meson\.build:\d+:\d+: ERROR: |^ninja: error: '
+    unless: [Each download failed]
     advice: Read the lines below this one; a missing library or tool is the usual reason.
     examples:
       match: ["CMake Error at CMakeLists.txt:4 (find_package):"]

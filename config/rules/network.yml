@@ -4,7 +4,7 @@ rules:
     title: Name resolution failed
     category: network
     blame: infra
-    match: "Temporary failure (?:in name resolution|resolving ')|EAI_AGAIN|server misbehaving"
+    match: "Temporary failure (?:in name resolution|resolving ')|EAI_AGAIN|server misbehaving|Could not resolve host: (?:\\w+\\.)?github(?:usercontent)?\\.com"
     advice: Re-run the job.
     examples:
       match: ["socket.gaierror: [Errno -3] Temporary failure in name resolution"]
@@ -15,6 +15,7 @@ rules:
     match:
       - 'Could(?: not|n.t) resolve host|getaddrinfo ENOTFOUND|UnknownHostException|Name or service not known'
       - ': no such host|nodename nor servname provided|unable to resolve host address|No such host is known'
+    unless_match: 'Could not resolve host: (?:\w+\.)?github(?:usercontent)?\.com'
     advice: Check the name's spelling. If it is right, re-run the job.
     examples:
       match: ["curl: (6) Could not resolve host: downloads.example.com"]
@@ -29,6 +30,9 @@ rules:
       - 'Error in the HTTP2 framing layer|HTTP/2 stream \d+ was not closed cleanly|stream error: stream ID \d+; INTERNAL_ERROR|http2: (?:server sent GOAWAY|client connection lost)'
       - 'curl: \((?:16|18|52|55|56|92)\) [A-SU-Za-z]|transfer closed with \d+ bytes|Premature end of Content-Length|end of response with \d+ bytes missing'
       - 'SSL_ERROR_SYSCALL|UNEXPECTED_EOF_WHILE_READING|Remote host terminated the handshake|(?:Get|Head|Post|Put) "https://[^"]*": (?:unexpected )?EOF'
+      - 'end of file before message length reached|connection closed before message completed|TLS connection was non-properly terminated'
+      - '^docker: unexpected EOF|error pulling image configuration: .*EOF|failed to copy: (?:unexpected EOF|httpReadSeeker: failed open: could not fetch)'
+      - 'Artifact download failed after \d+ retries|socket disconnected before secure TLS|kex_exchange_identification: '
     unless_match: '(?:localhost|127\.0\.0\.1)\S*(?: \S+){0,3} (?:ECONNRESET|connection reset)'
     advice: Re-run the job.
     examples:
@@ -47,6 +51,7 @@ rules:
       - "Timeout awaiting '(?:request|connect|socket|response)'|Request timeout: /"
       - '[Cc]onnect(?:ion)? timed out|Read timed out|ReadTimeoutError|ConnectTimeoutError|Net::OpenTimeout|SSL connection timeout'
       - 'curl: \(28\)|\[28\] Timeout was reached|due to network timeout|(?:Caused by:|cause:|▶|port \d+.*:) [Oo]peration timed out'
+      - '"https://[^"]*": (?:context deadline exceeded|net/http: request canceled)|error sending request.*timed out|"Timeout was reached"|The (?:read|handshake) operation timed out'
       - 'did not properly respond after a period of time'
     unless_match: "(?:localhost|127\\.0\\.0\\.1).*(?:timed out|i/o timeout)|ETIMEDOUT 127\\.|spawnSync \\S+ ETIMEDOUT"
     advice: Re-run the job.
@@ -60,7 +65,7 @@ rules:
     title: The network was unreachable
     category: network
     blame: infra
-    match: '[Nn]etwork is unreachable|ENETUNREACH|EHOSTUNREACH|[Nn]o route to host|CondaHTTPError: HTTP 000'
+    match: '[Nn]etwork is unreachable|ENETUNREACH|EHOSTUNREACH|[Nn]o route to host|CondaHTTPError: HTTP 000|curl: \(7\) Failed to connect to [\w.-]+\.(?:com|org|io|net|dev) port 443'
     advice: Re-run the job.
     examples:
       match:
@@ -71,6 +76,7 @@ rules:
     title: A connection was refused
     category: network
     match: 'ECONNREFUSED|[Cc]onnection refused|actively refused it|curl: \(7\)'
+    unless_match: 'curl: \(7\) Failed to connect to [\w.-]+\.(?:com|org|io|net|dev) port 443'
     advice: If the job starts this service, wait until it is ready and check the port. If it is remote, re-run the job.
     examples:
       match: ["Error: connect ECONNREFUSED 127.0.0.1:5432"]
@@ -81,10 +87,15 @@ rules:
     blame: infra
     match:
       - '(?i)\b(?:502\W{1,3}Bad Gateway|503\W{1,3}Service (?:Temporarily )?Unavailable|504\W{1,3}Gateway Time-?out)'
-      - '(?:returned error|HTTP [Ee]rror|HTTP response|HTTP status(?: code)?|[Ss]tatus code|[Rr]esponse code|code E|ERROR):? ?(?:50[234]|52[0-4])\b'
-      - '50[234] Server Error: .* for url|https://\S+ (?:failed:|responded with|returned|got) (?:50[0234]|52[0-4])\b'
-      - '(?:requested URL returned error:|unexpected HTTP (?:status|response):|Unexpected HTTP response:|npm (?:ERR!|error)) 500\b'
+      - 'Bad Gateway\W{1,3}502|Service Unavailable\W{1,3}503|Gateway Time-?out\W{1,3}504'
+      - '(?:returned error|returned code|HTTP [Ee]rror|HTTP|HTTP response|HTTP status(?: code)?|[Ss]tatus(?: code)?|[Rr]esponse code|code E|ERROR):? ?(?:50[234]|52[0-4])\b'
+      - '50[234] Server Error: .* for url|https://\S+ (?:failed:|responded with|returned|got) (?:50[0234]|52[0-4])\b|ERR_PNPM_FETCH_5\d\d'
+      # A 500 may be the caller's fault, so it counts only from a download or a well-known client.
+      - '(?:requested URL returned error:|[Uu]nexpected HTTP (?:status|response):|npm (?:ERR!|error)|Failed request:|Received status code|response code:) \(?500\b'
+      - '(?:reading|request to|occurred:) "?https://\S+ (?:Request failed \W+)?500 Internal Server Error|HTTP 500: .*\(https://api\.github'
       - "Our services aren't available right now|No server is currently available to service your request|^remote: Internal Server Error"
+      - 'HttpError\]?: Server Error|unable to handle this request due to load|We couldn.t respond to your request in time'
+      - 'An error occurred \((?:ServiceUnavailable|InternalError|RequestTimeout|InsufficientInstanceCapacity|50[0234])\) when calling'
     unless_match: '(?:localhost|127\.0\.0\.1).*\b50[234]\b|\b50[234]\b.*(?:localhost|127\.0\.0\.1)'
     advice: Re-run the job, after a few minutes if the service reports an outage.
     examples:
@@ -99,6 +110,7 @@ rules:
     blame: infra
     match:
       - 'toomanyrequests: |API rate limit (?:already )?exceeded|exceeded a secondary rate limit|403:? \(?rate limit exceeded'
+      - 'An error occurred \((?:SlowDown|Throttling\w*|RequestLimitExceeded|TooManyRequestsException)\)|ERR_PNPM_FETCH_429|npm (?:ERR!|error) code E429'
       - '429\W{1,3}(?:Client Error: )?Too Many Requests|(?:returned error|HTTP [Ee]rror|HTTP response|[Ss]tatus code):? 429\b'
     advice: Re-run the job later. Authenticated requests get a higher limit.
     examples:
@@ -120,7 +132,7 @@ rules:
     title: A package mirror was out of sync
     category: network
     blame: infra
-    match: 'Mirror sync in progress|Hash Sum mismatch|^E: Failed to fetch .*(?:Connection failed|Could not connect|Unable to connect|  5\d\d  )|temporary error \(try again later\)'
+    match: 'Mirror sync in progress|Hash Sum mismatch|^E: Failed to fetch .*(?:Connection failed|Could not connect|Unable to connect|  5\d\d  )|got .NOSPLIT.|temporary error \(try again later\)'
     advice: Re-run the job.
     examples:
       match: ["E: Failed to fetch http://registry.example.com/Packages.gz  Hash Sum mismatch"]

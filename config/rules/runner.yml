@@ -132,6 +132,15 @@ rules:
     examples:
       match: ["Error: pod failed to come online with error: Error: Pod job-1 is unhealthy with phase status Failed"]
 
+  - id: runner-hook-failed
+    title: The self-hosted runner's start-up script failed
+    category: runner
+    blame: infra
+    contains: A job started hook has been configured  # a banner: it counts only if its step failed
+    advice: Re-run the job, so that it lands on another machine, and report this one to whoever runs it.
+    examples:
+      match: [A job started hook has been configured by the self-hosted runner administrator]
+
   - id: agent-disconnected
     title: The build agent went away
     category: runner

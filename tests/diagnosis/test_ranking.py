@@ -27,6 +27,25 @@ def test_a_step_that_fails_in_the_aftermath():
     assert [failure.blame for failure in found.failures] == ["unclear", "infra"]
 
 
+def test_many_steps_that_always_run_do_not_make_a_failure_tolerated():
+    always = [action("actions/upload-artifact@v4"), step("pip install boto3"), step("python send.py")]
+    log = job(step("./pack", [*work(60), REAL], 1), *always, step("python ping.py", "error: no pong came", 1))
+    assert diagnose(log).cause.text == REAL
+
+
+def test_a_self_hosted_runners_hook_counts_only_when_it_fails():
+    banner = ["A job started hook has been configured by the self-hosted runner administrator"]
+    broken = diagnose(job(banner, step("'/opt/before.sh'", "the scratch volume is not mounted", 1)))
+    assert (broken.step, broken.cause.rule, broken.cause.blame) == (
+        "Set up runner",
+        "runner-hook-failed",
+        "infra",
+    )
+    assert broken.cause.text == "the scratch volume is not mounted"
+    sound = diagnose(job(banner, step("'/opt/before.sh'", "ok"), step("./pack", REAL, 1)))
+    assert (sound.cause.blame, sound.notes) == ("unclear", ())
+
+
 def test_the_api_says_which_step_failed():
     log = job(step("make", REAL, 1), step("make docs", OUTAGE, 1))
     found = diagnose(log, conclusion="failure", steps=(("Build", "failure"), ("Docs", "success")))
