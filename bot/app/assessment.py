@@ -1,19 +1,18 @@
 """One pull request's head commit, from GitHub's current state to verdicts."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.app.attempts import Attempt, JobHistory
 from bot.app.base import Base
-from bot.app.records import Records
+from bot.app.records import Records, did_fail
 from bot.app.repo_config import Rules
 from bot.app.services import Scope
-from bot.app.survey import Survey, belongs_to, survey_commit
+from bot.app.survey import TARGET, Survey, belongs_to, survey_commit, survey_filed_under_base
 from bot.diagnosis.model import Cause, Diagnosis, Failure
 from bot.github.models import Pull, Run
 from bot.rules.globs import matches_any
-from bot.store import history, jobs, pulls, reruns
+from bot.store import history, jobs, links, pulls, reruns
 from bot.store.jobs import JobRecord, Origin
 from bot.triage.model import FAILED, Case, Judgement
 from bot.triage.summary import JobLink, Summary
@@ -21,8 +20,9 @@ from bot.triage.verdicts import judge_all, was_called_off
 
 # So that the first comment is not kept waiting by hundreds of logs. The next refresh follows at once.
 READ_PER_REFRESH = 60
-# A time-out is a cancelled job too, and it is among those that ran longest.
-CANCELLED_READ = 10
+GATE_SECONDS = 60
+
+_CALLED_OFF = ("cancelled", "stale")
 
 
 @dataclass
@@ -40,7 +40,8 @@ class Assessment:
     def __post_init__(self) -> None:
         self.store = Records(self.scope, self.rules)
         self.base = Base(self.scope, self.store, self.pull.base.ref)
-        self.origin = Origin(self.pull.head.sha, self.pull.number, self.pull.author, self.pull.from_fork)
+        pull = self.pull
+        self.origin = Origin(pull.head.sha, pull.number, pull.author, pull.from_fork, pull.base.ref)
 
     @property
     def jobs(self) -> list[JobHistory]:
@@ -50,42 +51,51 @@ class Assessment:
 
     async def look(self, *, with_green: bool = False) -> None:
         """Lists the head commit's jobs, and those of its turn in the merge queue."""
-        scope, number, own_id = self.scope, self.pull.number, self.scope.settings.gh_app_id
-        watched = await scope.query(pulls.note_head, number, self.origin.sha, time.time())
-        with_green |= self.rules.config.scan_passing
-        belongs = belongs_to(scope.repo.id, number)
-        self.survey = await survey_commit(scope.api, self.origin.sha, belongs, own_id, with_green=with_green)
-        if queued := await scope.query(pulls.newest_queue_commit, number):
-            queue = await survey_commit(scope.api, queued, _is_queued, own_id, with_green=with_green)
+        scope, number, sha = self.scope, self.pull.number, self.origin.sha
+        watched = await scope.query(pulls.note_head, number, sha, self.pull.head.label or "")
+        await scope.query(links.link_commit, sha, number, time.time())
+        red_runs = await scope.query(links.red_runs_of, number)
+
+        def look_inside(run: Run) -> bool:
+            return with_green or self.rules.config.scan_passing or run.id in red_runs
+
+        own_id = scope.settings.gh_app_id
+        self.survey = await survey_commit(
+            scope.api, sha, belongs_to(scope.repo.id, number), own_id, look_inside
+        )
+        for workflow in {*red_runs.values()} - {
+            run.workflow_id for run in self.survey.runs if run.event == TARGET
+        }:
+            if workflow:
+                self.survey.add(await survey_filed_under_base(scope.api, self.pull, workflow))
+        if queued := await scope.query(links.newest_queue_commit, number):
+            queue = await survey_commit(
+                scope.api, queued, lambda run: run.in_merge_queue, own_id, look_inside
+            )
             pushed = min((run.created_at for run in self.survey.runs), default=None)
             if pushed is None or all(run.created_at >= pushed for run in queue.runs):
                 self.survey.add(queue)
-        failed = [job.latest.name for job in self.jobs if job.latest.is_red or job.earlier]
+        failed = [attempt.name for job in self.jobs for attempt in job.attempts if attempt.is_red]
         await scope.query(
             pulls.note_failed_jobs, watched, failed + [_workflow(run) for run in self.survey.jobless]
         )
 
     async def judge(self) -> None:
         """Reads what has not been read, and gives every red job its verdict."""
-        red = [job for job in self.jobs if job.latest.is_red]
-        await self._read([job.latest for job in red if job.latest.conclusion in FAILED])
-        await self._read_cancelled([job.latest for job in red if job.latest.conclusion == "cancelled"])
-        self.records |= await self.store.learn_from_reruns(
-            self.jobs, self.origin, READ_PER_REFRESH, self.base.baseline_for
-        )
-        if self.rules.config.scan_passing:
-            await self._read([job.latest for job in self.jobs if job.latest.conclusion == "success"])
+        await self._read()
+        await self.store.learn_from_reruns(self.jobs, self.records)
         await self.store.count_runners(self.survey.jobs)
 
+        red = [self._standing(job) for job in self.jobs if job.latest.is_red]
         # Without its earlier attempts, a failure that repeated could pass for a flake.
-        waiting = {job.latest.key for job in red if not self._is_read(job)}
-        self.unread = len(waiting)
-        self.has_more_to_read |= bool(waiting)
-        cases = [await self.case(job) for job in red if job.latest.key not in waiting]
+        ready = [
+            job for job in red if all(a.key in self.records for a in job.attempts if a.conclusion in FAILED)
+        ]
+        self.unread = len(red) - len(ready)
+        cases = [await self.case(job) for job in ready]
         cases += [_case_of_run(run) for run in self._jobless() if run.conclusion not in _CALLED_OFF]
         self.judgements = judge_all(cases, self.rules.config)
-        verdicts = {j.case.key: j.verdict for j in self.judgements}
-        changed = await self.scope.query(jobs.note_verdicts, verdicts)
+        changed = await self.scope.query(jobs.note_verdicts, {j.case.key: j.verdict for j in self.judgements})
         self.changed = [j for j in self.judgements if j.case.key in changed]
         for judgement in self.changed:
             self.scope.services.metrics.verdicts.labels(judgement.verdict.value).inc()
@@ -102,71 +112,74 @@ class Assessment:
             key=attempt.key,
             workflow=run.name if run else None,
             run_id=run.id if run else None,
-            in_merge_queue=run is not None and _is_queued(run),
+            in_merge_queue=run is not None and run.in_merge_queue,
             gap=record.gap if record else "not_read",
         )
         if was_called_off(case):
             return case
-        siblings = [
-            other.latest for other in self.survey.jobs if run and other.latest.run is run and other is not job
-        ]
-        earlier = [self.records[a.key] for a in job.earlier if a.key in self.records]
+        siblings = [other.latest for other in self.survey.jobs if run and other.latest.run is run]
+        followed = any(s.is_red and s.key != attempt.key and s.at <= attempt.started_at for s in siblings)
+        earlier = [self.records[a.key] for a in self._failed_before(job) if a.key in self.records]
         return replace(
             case,
-            after_other_failure=any(other.is_red and other.at <= attempt.started_at for other in siblings),
+            ran_like_a_gate=followed and attempt.seconds <= GATE_SECONDS,
             base=await self.base.compare(attempt),
             earlier=tuple(failure for before in earlier for failure in before.diagnosis.failures),
             evidence=await self.scope.query(history.evidence, self.origin, case.diagnosis.failures, case.at),
         )
 
     async def summary(self) -> Summary:
-        jobs = self.jobs
-        passing = [
-            (_link(job), self.records.get(job.latest.key))
-            for job in jobs
-            if job.latest.conclusion == "success"
-        ]
+        survey, jobs = self.survey, self.jobs
+        passed = [job for job in jobs if job.latest.conclusion == "success"]
+        red = sum(job.latest.is_red for job in survey.jobs) + len(survey.jobless)
         return Summary(
             sha=self.origin.sha,
             judgements=tuple(self.judgements),
-            has_results=any(run.conclusion != "skipped" for run in self.survey.runs)
-            or bool(self.survey.jobs),
-            running=self.survey.running,
-            awaiting_approval=self.survey.awaiting_approval,
+            has_results=any(run.conclusion != "skipped" for run in survey.runs) or bool(survey.jobs),
+            running=survey.running,
+            awaiting_approval=survey.awaiting_approval,
             unread=self.unread,
-            ignored=sum(job.latest.is_red for job in self.survey.jobs)
-            - sum(job.latest.is_red for job in jobs)
-            + len(self.survey.jobless)
-            - len(self._jobless()),
-            cancelled_runs=sum(run.conclusion in _CALLED_OFF for run in self._jobless()),
-            rerunning=tuple(_link(job) for job in jobs if job.earlier and not job.latest.ended),
-            passed_on_rerun=tuple(_link(job) for job in jobs if job.passed_on_rerun),
-            passing=tuple((link, record.diagnosis) for link, record in passing if record),
+            ignored=red - sum(job.latest.is_red for job in jobs) - len(self._jobless()),
+            abandoned=sum(run.conclusion in _CALLED_OFF for run in self._jobless())
+            + sum(job.latest.conclusion == "stale" for job in jobs),
+            rerunning=tuple(_link(job) for job in jobs if not job.latest.ended and self._failed_before(job)),
+            passed_on_rerun=tuple(_link(job) for job in passed if self._failed_before(job)),
+            passing=tuple(
+                (_link(job), self.records[job.latest.key].diagnosis)
+                for job in passed
+                if job.latest.key in self.records
+            ),
             reruns=tuple(await self.scope.query(reruns.of_commit, self.origin.sha)),
             broken_config=self.rules.broken,
         )
 
-    async def _read(self, attempts: Sequence[Attempt]) -> None:
-        self.records |= await self.store.read_many(
-            attempts, self.origin, READ_PER_REFRESH, self.base.baseline_for
+    async def _read(self) -> None:
+        histories = sorted(self.jobs, key=lambda job: not job.latest.is_red)
+        attempts = [attempt for job in histories for attempt in job.attempts]
+        wanted = [attempt for attempt in attempts if attempt.conclusion in FAILED]
+        if self.rules.config.scan_passing:
+            wanted += [job.latest for job in histories if job.latest.conclusion == "success"]
+        self.records = await self.store.read_many(
+            wanted, self.origin, READ_PER_REFRESH, self.base.baseline_for
         )
-        self.has_more_to_read |= any(attempt.key not in self.records for attempt in attempts)
 
-    async def _read_cancelled(self, attempts: Sequence[Attempt]) -> None:
-        """Longest first. Each time-out that is found earns one more look."""
-        ordered = sorted(attempts, key=lambda attempt: (-attempt.seconds, attempt.key))
-        self.records |= await self.store.read_many(ordered, self.origin, limit=0)
+        began, cancelled = time.time(), [a for a in attempts if a.conclusion == "cancelled"]
+        read = await self.store.read_cancelled(cancelled, self.origin)
+        self.records |= read
+        # Where time-outs have just turned up, there may be more.
+        if any(record.read_at >= began and record.diagnosis.outcome == "failed" for record in read.values()):
+            wanted += cancelled
+        self.has_more_to_read = any(attempt.key not in self.records for attempt in wanted)
 
-        def wanted() -> list[Attempt]:
-            known = [self.records[attempt.key] for attempt in ordered if attempt.key in self.records]
-            return ordered[: CANCELLED_READ + sum(record.diagnosis.outcome == "failed" for record in known)]
+    def _standing(self, job: JobHistory) -> JobHistory:
+        """An attempt that was cancelled does not undo the failure before it."""
+        decided = [a for a in job.attempts if a.conclusion == "success" or did_fail(a, self.records)]
+        if decided and decided[-1].is_red:
+            return JobHistory(decided[-1], tuple(decided[:-1]))
+        return job
 
-        await self._read(wanted())
-        self.has_more_to_read |= any(attempt.key not in self.records for attempt in wanted())
-
-    def _is_read(self, job: JobHistory) -> bool:
-        needed = [] if job.latest.conclusion == "cancelled" else [job.latest]
-        return all(attempt.key in self.records for attempt in [*needed, *job.earlier])
+    def _failed_before(self, job: JobHistory) -> list[Attempt]:
+        return [attempt for attempt in job.earlier if did_fail(attempt, self.records)]
 
     def _jobless(self) -> list[Run]:
         return [
@@ -174,9 +187,6 @@ class Assessment:
             for run in self.survey.jobless
             if not matches_any(_workflow(run), self.rules.config.ignore_jobs)
         ]
-
-
-_CALLED_OFF = ("cancelled", "stale")
 
 
 def _case_of_run(run: Run) -> Case:
@@ -201,10 +211,6 @@ def _case_of_run(run: Run) -> Case:
 
 def _workflow(run: Run) -> str:
     return run.name or run.path or "workflow"
-
-
-def _is_queued(run: Run) -> bool:
-    return run.event == "merge_group"
 
 
 def _link(job: JobHistory) -> JobLink:

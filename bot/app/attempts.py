@@ -53,11 +53,11 @@ class Attempt:
 @dataclass(frozen=True, slots=True)
 class JobHistory:
     latest: Attempt
-    earlier: tuple[Attempt, ...] = ()  # its failed earlier attempts, oldest first
+    earlier: tuple[Attempt, ...] = ()  # on the same commit, oldest first
 
     @property
-    def passed_on_rerun(self) -> bool:
-        return self.latest.conclusion == "success" and bool(self.earlier)
+    def attempts(self) -> tuple[Attempt, ...]:
+        return (*self.earlier, self.latest)
 
 
 def job_histories(run: Run, jobs: Iterable[Job]) -> list[JobHistory]:
@@ -90,8 +90,8 @@ def check_histories(checks: Iterable[CheckRun], own_app_id: int | None) -> list[
 
 
 def _history(latest: Attempt, earlier: Sequence[Attempt]) -> JobHistory:
-    failed = {a.key: a for a in earlier if a.conclusion in ("failure", "timed_out") and a.key != latest.key}
-    return JobHistory(latest, tuple(failed.values()))
+    ran = {a.key: a for a in earlier if a.conclusion in (*RED, "success") and a.key != latest.key}
+    return JobHistory(latest, tuple(ran.values()))
 
 
 def _key(*parts: object) -> str:

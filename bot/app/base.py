@@ -7,14 +7,14 @@ from datetime import UTC, datetime
 from typing import ParamSpec, TypeVar, cast
 
 from bot.app.attempts import Attempt, check_histories, job_histories
-from bot.app.records import LOG_TRIES, Records
+from bot.app.records import LOG_TRIES, Records, did_fail
 from bot.app.services import Scope
 from bot.diagnosis.baseline import Baseline
-from bot.github.errors import Refused, Unavailable
+from bot.github.errors import NotFound, Refused, Unavailable
 from bot.github.models import Run
 from bot.store import jobs
 from bot.store.jobs import Origin
-from bot.triage.model import FAILED, BaseResult
+from bot.triage.model import BaseResult
 from bot.triage.shards import without_shard
 
 P = ParamSpec("P")
@@ -34,10 +34,6 @@ class OnBase:
 
     origin: Origin
     shards: list[Attempt]
-
-    @property
-    def failed(self) -> list[Attempt]:
-        return [shard for shard in self.shards if shard.conclusion in FAILED]
 
     @property
     def passed(self) -> bool:
@@ -78,32 +74,41 @@ class Base:
         provisional = False
         async for found in self._results(attempt, await self._base_time(attempt)):
             provisional |= any(not shard.ended for shard in found.shards)
-            if found.passed or found.failed:
-                shard = (found.failed or found.shards)[0]
+            failed = await self._failed(found, attempt)
+            if found.passed or failed:
+                shard = (failed or found.shards)[0]
                 result = BaseResult(
                     self._branch, "passed", found.origin.sha, shard.url, shard.at, provisional=provisional
                 )
-                return result if found.passed else await self._with_failures(result, found, attempt)
+                return await self._with_failures(result, failed, found.origin, attempt) if failed else result
         why = "the job is still running there" if provisional else "the job has no recent result there"
         return BaseResult(self._branch, "unknown", why_unknown=why, provisional=provisional)
 
-    async def _with_failures(self, result: BaseResult, found: OnBase, attempt: Attempt) -> BaseResult:
-        failed = sorted(found.failed, key=lambda shard: shard.name != attempt.name)[:SHARDS_READ]
-        records = [await self._records.read(shard, found.origin, self.baseline_for) for shard in failed]
+    async def _failed(self, found: OnBase, attempt: Attempt) -> list[Attempt]:
+        """The job's namesake first. Of the cancelled shards the longest is read, in case it timed out."""
+        cancelled = [shard for shard in found.shards if shard.conclusion == "cancelled"]
+        longest = sorted(cancelled, key=lambda shard: -shard.seconds)[:1]
+        records = {shard.key: await self._records.read(shard, found.origin) for shard in longest}
+        failed = [shard for shard in found.shards if did_fail(shard, records)]
+        return sorted(failed, key=lambda shard: shard.name != attempt.name)[:SHARDS_READ]
+
+    async def _with_failures(
+        self, result: BaseResult, failed: list[Attempt], origin: Origin, attempt: Attempt
+    ) -> BaseResult:
+        records = [await self._records.read(shard, origin, self.baseline_for) for shard in failed]
         fingerprints = {
             f.fingerprint for record in records for f in record.diagnosis.failures if f.fingerprint
         }
         result = replace(
             result,
             state="failed",
-            url=failed[0].url,
             failed_job=failed[0].name,
             fingerprints=frozenset(fingerprints),
             provisional=result.provisional or any(record.gap in LOG_TRIES for record in records),
         )
         async for newest in self._results(attempt, None):
-            if newest.passed or newest.failed:
-                is_later = newest.origin.sha != found.origin.sha
+            if newest.passed or await self._failed(newest, attempt):
+                is_later = newest.origin.sha != origin.sha
                 return replace(result, fixed_in=newest.origin.sha) if newest.passed and is_later else result
         return result
 
@@ -118,7 +123,10 @@ class Base:
         forked_at = await self._once(api.merge_base, self._branch, run.head_sha)
         its_runs = await self._once(api.runs_of_commit, forked_at.sha)
         pushed = [r.created_at for r in its_runs if r.event == "push" and self._is_on_branch(r)]
-        return max(pushed, default=forked_at.commit.committer.date)
+        committer = forked_at.commit.committer
+        if (moment := max(pushed, default=committer.date if committer else None)) is None:
+            raise NotFound(404, "the merge base has no date")
+        return moment
 
     async def _results(self, attempt: Attempt, until: datetime | None) -> AsyncIterator[OnBase]:
         """Newest first."""
@@ -156,7 +164,10 @@ class Base:
             checks = await self._once(api.checks_of_other_apps, commit.sha, own_id)
             histories = check_histories(checks, own_id)
             author = commit.author.login if commit.author else ""
-            yield Origin(commit.sha, None, author, False), [history.latest for history in histories]
+            yield (
+                Origin(commit.sha, None, author, False, self._branch),
+                [history.latest for history in histories],
+            )
 
     async def _digest(self, green: Attempt) -> Baseline | None:
         scope = self._scope
@@ -193,4 +204,4 @@ def is_on_branch(run: Run, repository_id: int, branch: str) -> bool:
 
 
 def origin_on_branch(run: Run) -> Origin:
-    return Origin(run.head_sha, None, run.actor.login if run.actor else "", from_fork=False)
+    return Origin(run.head_sha, None, run.actor.login if run.actor else "", False, run.head_branch)

@@ -59,7 +59,7 @@ async def redeliver(services: Services) -> None:
     async for delivery in client.each(Delivery, "/app/hook/deliveries", status="failure"):
         if delivery.delivered_at.timestamp() < since:
             break
-        if (delivery.event, delivery.action) in ROUTES and not 200 <= delivery.status_code < 300:
+        if _matters(delivery) and not 200 <= delivery.status_code < 300:
             failed.setdefault(delivery.guid, delivery)
     # Oldest first, except that Actions' own check runs, which we ignore, cannot be told from others here.
     for delivery in sorted(failed.values(), key=lambda d: (d.event == "check_run", d.delivered_at)):
@@ -70,6 +70,12 @@ async def redeliver(services: Services) -> None:
             log.info("redelivery_requested", guid=delivery.guid)
             await asyncio.sleep(services.settings.whyred_write_gap_seconds / 2)
     await database.run(upkeep.note_done, "redeliver", started)
+
+
+def _matters(delivery: Delivery) -> bool:
+    """That a run or check began is old news by now."""
+    kind = (delivery.event, delivery.action)
+    return kind in ROUTES and kind not in (("workflow_run", "in_progress"), ("check_run", "created"))
 
 
 async def prune(services: Services) -> None:

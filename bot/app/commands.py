@@ -112,7 +112,7 @@ async def _explain_job(assessment: Assessment, job: JobHistory) -> str:
         return replies.still_running(attempt.name)
     if attempt.conclusion == "skipped":
         return replies.skipped(attempt.name)
-    for each in (*job.earlier, attempt) if attempt.is_red else (attempt,):
+    for each in [a for a in job.attempts if a.is_red] if attempt.is_red else [attempt]:
         assessment.records[each.key] = await assessment.store.read(
             each, assessment.origin, assessment.base.baseline_for
         )
@@ -127,6 +127,12 @@ async def _rerun(assessment: Assessment, wanted: str, comment_id: int) -> str | 
         return replies.RERUN_CLOSED
     everything = assessment.survey.jobs
     fitting = find_jobs(everything, wanted) if wanted else everything
+    # The URL of an earlier attempt stands for its job.
+    fitting = (
+        [job for job in everything if any(named.latest in job.attempts for named in fitting)]
+        if wanted
+        else fitting
+    )
     red = [job for job in fitting if job.latest.is_red]
     chosen = (red or fitting) if wanted else red
     # GitHub re-runs one job of a run, or all of its failed jobs.
@@ -149,7 +155,12 @@ def find_jobs(histories: Sequence[JobHistory], wanted: str) -> list[JobHistory]:
         return []
     if found := _JOB_URL.search(wanted):
         job_id = int(next(filter(None, found.groups())))
-        return [h for h in histories if any(a.source.id == job_id for a in (h.latest, *h.earlier))]
+        return [
+            JobHistory(a, h.attempts[:at])
+            for h in histories
+            for at, a in enumerate(h.attempts)
+            if a.source.id == job_id
+        ]
     if found := _RUN_URL.search(wanted):
         return [h for h in histories if h.latest.run and h.latest.run.id == int(found[1])]
     wanted = " ".join(wanted.casefold().split())

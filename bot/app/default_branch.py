@@ -1,36 +1,50 @@
 """Failures on the default branch get no comment, but they are the history."""
 
-from bot.app.attempts import job_histories
+from bot.app.attempts import JobHistory, check_histories, job_histories
 from bot.app.base import Base, origin_on_branch
+from bot.app.inbox import Inbox
 from bot.app.records import Records
 from bot.app.repo_config import read_config
 from bot.app.services import Scope
 from bot.queue.work import Priority
 from bot.rules.globs import matches_any
+from bot.store.jobs import Origin
+from bot.store.repositories import Repo
 from bot.triage.model import FAILED
 
-HISTORY_READ_PER_RUN = 60
+READ_AT_ONCE = 60
 
 
 async def record_run(scope: Scope, run_id: int) -> None:
-    run, rules = await scope.api.run(run_id), await read_config(scope)
+    run = await scope.api.run(run_id)
+    histories = job_histories(run, await scope.api.jobs_of_all_attempts(run_id))
+    if (wait := await _record(scope, histories, origin_on_branch(run))) is not None:
+        await scope.ask(lambda inbox: ask_to_record_run(inbox, scope.repo, run_id, wait))
+
+
+async def record_checks(scope: Scope, sha: str) -> None:
+    own_id = scope.settings.gh_app_id
+    histories = check_histories(await scope.api.checks_of_other_apps(sha, own_id), own_id)
+    for commit in await scope.api.commits(sha, None, limit=1):
+        author = commit.author.login if commit.author else ""
+        await _record(scope, histories, Origin(sha, None, author, False, scope.repo.default_branch))
+
+
+def ask_to_record_run(inbox: Inbox, repo: Repo, run_id: int, delay: float) -> None:
+    inbox.ask(repo, "record_run", run_id, priority=Priority.BACKGROUND, delay=delay, run_id=run_id)
+
+
+async def _record(scope: Scope, everything: list[JobHistory], origin: Origin) -> float | None:
+    """Returns the seconds until there is more to read, if there will be."""
+    rules = await read_config(scope)
     records = Records(scope, rules)
-    base, origin = Base(scope, records, scope.repo.default_branch), origin_on_branch(run)
-    everything = job_histories(run, await scope.api.jobs_of_all_attempts(run_id))
     histories = [job for job in everything if not matches_any(job.latest.name, rules.config.ignore_jobs)]
-    wanted = FAILED | {"success"} if rules.config.scan_passing else FAILED
-    attempts = [job.latest for job in histories if job.latest.conclusion in wanted]
-    read = await records.read_many(attempts, origin, HISTORY_READ_PER_RUN, base.baseline_for)
-    earlier = await records.learn_from_reruns(histories, origin, HISTORY_READ_PER_RUN, base.baseline_for)
+    attempts = [attempt for job in histories for attempt in job.attempts]
+    conclusions = FAILED | {"success"} if rules.config.scan_passing else FAILED
+    wanted = [attempt for attempt in attempts if attempt.conclusion in conclusions]
+    base = Base(scope, records, scope.repo.default_branch)
+    read = await records.read_many(wanted, origin, READ_AT_ONCE, base.baseline_for)
+    read |= await records.read_cancelled([a for a in attempts if a.conclusion == "cancelled"], origin)
+    await records.learn_from_reruns(histories, read)
     await records.count_runners(everything)
-    wait = 0 if len(read) < len(attempts) else records.next_try([*read.values(), *earlier.values()])
-    if wait is not None:
-        await ask_to_record(scope, run_id, wait)
-
-
-async def ask_to_record(scope: Scope, run_id: int, delay: float) -> None:
-    await scope.ask(
-        lambda inbox: inbox.ask(
-            scope.repo, "record_run", run_id, priority=Priority.BACKGROUND, delay=delay, run_id=run_id
-        )
-    )
+    return records.next_try(read.values()) if all(attempt.key in read for attempt in wanted) else 0

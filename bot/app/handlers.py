@@ -1,17 +1,19 @@
 """What each webhook asks for. Handlers call no API: a webhook only ever says "look again"."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable
 from typing import Any
+
+from sqlalchemy import Connection
 
 from bot.app import events
 from bot.app.command_parser import find_commands, may_hold_a_command
 from bot.app.inbox import Inbox
 from bot.app.services import Services
-from bot.github.models import numbers_in
+from bot.github.models import Run, numbers_in, queued_pull
 from bot.logs.redact import redact
 from bot.queue.work import Priority
-from bot.store import pulls, repositories
+from bot.store import links, pulls, repositories
 from bot.triage.model import RED
 
 # What a handler wants stored. Most events need nothing, and then nothing is written.
@@ -28,10 +30,10 @@ async def job_completed(event: events.JobEvent, services: Services) -> Plan | No
 
     if job.conclusion in RED:
         return locate
-    interest = await services.database.run(pulls.interest_in, repo.id, job.head_sha)
-    numbers = interest.pulls_where_failed(job.name)
-    if job.head_branch == repo.default_branch:
-        numbers += await services.database.run(pulls.waiting_for_base, repo.id, job.name)
+    interest = await services.database.run(
+        links.interest_in, repo.id, job.head_sha, job.head_branch, job.name
+    )
+    numbers = interest.pulls_where_failed(job.name) + interest.waiting_for_base
 
     def plan(inbox: Inbox) -> None:
         inbox.refresh_all(repo, numbers)
@@ -41,40 +43,48 @@ async def job_completed(event: events.JobEvent, services: Services) -> Plan | No
     return plan if numbers or interest.scan_passing else None
 
 
-async def run_completed(event: events.RunEvent, services: Services) -> Plan | None:
+async def run_changed(event: events.RunEvent, services: Services) -> Plan | None:
     run, repo = event.workflow_run, event.repo
     if run is None:
         return None
     rerun_on_default = run.run_attempt > 1 and run.head_branch == repo.default_branch
-    if run.conclusion in RED or rerun_on_default:
+    if run.ended and (run.conclusion in RED or rerun_on_default):
         return lambda inbox: inbox.ask(repo, "locate_run", f"{run.id}:ended", run_id=run.id, ended=True)
-    interest = await services.database.run(pulls.interest_in, repo.id, run.head_sha)
-    return _refresh(event, interest.failed_jobs, at_once=True)
+    numbers = await services.database.run(_red_pulls_of, repo.id, run)
+
+    def plan(inbox: Inbox) -> None:
+        inbox.refresh_all(repo, numbers, at_once=run.ended)
+        if run.in_merge_queue:
+            for number in numbers:
+                at = run.created_at.timestamp()
+                links.link_commit(inbox.connection, repo.id, run.head_sha, number, at, in_merge_queue=True)
+
+    return plan if numbers else None
 
 
-async def rerun_started(event: events.RunEvent, services: Services) -> Plan | None:
-    run = event.workflow_run
-    if run is None or run.run_attempt == 1:
-        return None
-    interest = await services.database.run(pulls.interest_in, event.repo.id, run.head_sha)
-    return _refresh(event, interest.failed_jobs)
-
-
-async def check_completed(event: events.CheckEvent, services: Services) -> Plan | None:
+async def check_changed(event: events.CheckEvent, services: Services) -> Plan | None:
     check, repo = event.check_run, event.repo
     if not check.is_third_party(services.settings.gh_app_id):
         return None
-    if check.conclusion not in RED:
-        interest = await services.database.run(pulls.interest_in, repo.id, check.head_sha)
-        return _refresh(event, interest.failed_jobs)
-    return lambda inbox: inbox.ask(
-        repo,
-        "locate_check",
-        check.head_sha,
-        sha=check.head_sha,
-        branch=check.check_suite and check.check_suite.head_branch,
-        numbers=numbers_in(repo.id, check.pull_requests),
+    sha, database = check.head_sha, services.database
+    if check.conclusion in RED:
+        linked = numbers_in(repo.id, check.pull_requests)
+        return lambda inbox: inbox.ask(
+            repo, "locate_check", sha, sha=sha, branch=check.branch, numbers=linked
+        )
+    passed = check.name if check.conclusion == "success" else None
+    interest = await database.run(links.interest_in, repo.id, sha, check.branch, passed)
+    numbers = [*interest.failed_jobs, *interest.waiting_for_base]
+    was_red_on_default = (
+        passed and check.branch == repo.default_branch and await database.run(links.is_linked, repo.id, sha)
     )
+
+    def plan(inbox: Inbox) -> None:
+        inbox.refresh_all(repo, numbers)
+        if was_red_on_default:
+            inbox.ask(repo, "record_checks", sha, priority=Priority.BACKGROUND, sha=sha)
+
+    return plan if numbers or was_red_on_default else None
 
 
 async def pull_changed(event: events.PullEvent, services: Services) -> Plan | None:
@@ -85,7 +95,7 @@ async def pull_changed(event: events.PullEvent, services: Services) -> Plan | No
         watched = pulls.get(inbox.connection, repo.id, pull.number)
         # With no record of the pull request, one of its comments may still be ours.
         may_be_red = watched.red if watched else has_new_code and pull.comments > 0
-        if may_be_red or (has_new_code and pulls.is_linked(inbox.connection, repo.id, pull.head.sha)):
+        if may_be_red or (has_new_code and links.is_linked(inbox.connection, repo.id, pull.head.sha)):
             inbox.refresh(repo, pull.number)
         if has_new_code:
             inbox.ask(repo, "check_config", pull.number, priority=Priority.BACKGROUND, number=pull.number)
@@ -143,19 +153,22 @@ async def repositories_removed(event: events.InstallationEvent, services: Servic
     return lambda inbox: repositories.forget(inbox.connection, event.installation.id, removed)
 
 
-def _refresh(
-    event: events.RepositoryEvent, numbers: Collection[int], *, at_once: bool = False
-) -> Plan | None:
-    return (lambda inbox: inbox.refresh_all(event.repo, numbers, at_once=at_once)) if numbers else None
+def _red_pulls_of(connection: Connection, repository_id: int, run: Run) -> set[int]:
+    if run.in_merge_queue:
+        watched = pulls.get(connection, repository_id, queued_pull(run.head_branch) or links.NO_PULL)
+        return {watched.number} if watched and watched.red else set()
+    by_commit = links.interest_in(connection, repository_id, run.head_sha).failed_jobs
+    return {*by_commit, *links.red_pulls_from(connection, repository_id, run.head_label)}
 
 
 Route = tuple[type[events.Event], Callable[[Any, Services], Awaitable[Plan | None]]]
 
 ROUTES: dict[tuple[str, str | None], Route] = {
     ("workflow_job", "completed"): (events.JobEvent, job_completed),
-    ("workflow_run", "completed"): (events.RunEvent, run_completed),
-    ("workflow_run", "in_progress"): (events.RunEvent, rerun_started),
-    ("check_run", "completed"): (events.CheckEvent, check_completed),
+    ("workflow_run", "in_progress"): (events.RunEvent, run_changed),
+    ("workflow_run", "completed"): (events.RunEvent, run_changed),
+    ("check_run", "created"): (events.CheckEvent, check_changed),
+    ("check_run", "completed"): (events.CheckEvent, check_changed),
     **{
         ("pull_request", action): (events.PullEvent, pull_changed)
         for action in ("opened", "synchronize", "reopened", "ready_for_review", "unlabeled", "unlocked")

@@ -13,7 +13,7 @@ from bot.app.attempts import Attempt
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.job import diagnose_job
 from bot.diagnosis.model import Annotation, Diagnosis, JobFacts
-from bot.github.errors import NotFound, Refused, Unavailable
+from bot.github.errors import Refused, Unavailable
 from bot.github.models import CheckRun, Job
 from bot.github.repository import RepositoryApi
 from bot.logs.redact import redact
@@ -42,8 +42,18 @@ class Reader:
     max_bytes: int
 
     async def read(self, attempt: Attempt, find_baseline: FindBaseline | None = None) -> Reading:
+        try:
+            annotations = await self._annotations(attempt)
+        except Unavailable:
+            reading = await self._read(attempt, (), find_baseline)
+            return reading if reading.diagnosis.sure else replace(reading, gap="unreachable")
+        return await self._read(attempt, annotations, find_baseline)
+
+    async def _read(
+        self, attempt: Attempt, annotations: tuple[Annotation, ...], find_baseline: FindBaseline | None
+    ) -> Reading:
         source = attempt.source
-        facts = JobFacts(attempt.name, attempt.conclusion, annotations=await self._annotations(attempt))
+        facts = JobFacts(attempt.name, attempt.conclusion, annotations=annotations)
         if isinstance(source, CheckRun):
             text = "\n".join(filter(None, [source.output.title, source.output.summary, source.output.text]))
             return await self._diagnose(
@@ -66,7 +76,7 @@ class Reader:
                 facts = replace(facts, truncated=await self.api.download_log(job_id, file, self.max_bytes))
             except (Refused, Unavailable, OSError) as error:  # OSError: no room for it
                 log.info("no_log", job=job_id, error=str(error))
-                return await self._diagnose(None, facts, gap=_gap_for(error))
+                return await self._diagnose(None, facts, gap=_gap_for(error, facts))
             reading = await self._diagnose(file, facts)
             unsure = reading.diagnosis.outcome == "failed" and not reading.diagnosis.sure and not reading.gap
             if unsure and find_baseline and (baseline := await find_baseline()):
@@ -110,11 +120,13 @@ class Reader:
         )
 
 
-def _gap_for(error: Exception) -> Gap:
+def _gap_for(error: Exception, facts: JobFacts) -> Gap:
     if not isinstance(error, Refused):
         return "unreachable"
-    if isinstance(error, NotFound):
-        return "expired" if error.status == 410 else "not_yet"
+    if error.status == 410:
+        return "expired"
+    if error.status == 404 and facts.conclusion != "cancelled":  # a cancelled job may never have had one
+        return "not_yet"
     return "forbidden" if error.lacks_permission else "missing"
 
 

@@ -3,9 +3,10 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import TypeVar
 
 from bot.app.attempts import Attempt, JobHistory
@@ -17,12 +18,14 @@ from bot.github.models import Job
 from bot.store import jobs
 from bot.store.jobs import JobRecord, Origin
 from bot.triage.model import FAILED
+from bot.triage.verdicts import was_stopped
 
 T = TypeVar("T")
 
 # With the default waits: two minutes for a log that is not there, an hour for an outage.
 LOG_TRIES = {"not_yet": 7, "unreachable": 20}
-TRIES_WHEN_EXPLAINED = 3  # annotations gave a cause, such as a lost runner, which often leaves no log
+TRIES_WHEN_EXPLAINED = 3  # a lost runner often leaves no log
+CANCELLED_READ = 10
 AT_ONCE = 3  # one fewer than the process allows, so a single pull request cannot take every slot
 
 BaselineFor = Callable[[Attempt], Awaitable[Baseline | None]]
@@ -50,7 +53,7 @@ class Records:
                 name=attempt.name,
                 url=attempt.url,
                 conclusion=attempt.conclusion or "",
-                origin=origin,
+                origin=replace(origin, base=None) if attempt.run and attempt.run.in_merge_queue else origin,
                 at=attempt.at,
                 seconds=attempt.seconds,
                 diagnosis=reading.diagnosis,
@@ -76,31 +79,27 @@ class Records:
                 del stored[attempt.key]
         return stored | {record.key: record for record in fresh}
 
+    async def read_cancelled(self, attempts: Sequence[Attempt], origin: Origin) -> dict[str, JobRecord]:
+        """A time-out is a cancelled job too, so a few are read each time: those that ran longest."""
+        ordered = sorted(attempts, key=lambda attempt: (-attempt.seconds, attempt.key))
+        return await self.read_many(ordered, origin, CANCELLED_READ)
+
     async def learn_from_reruns(
-        self,
-        histories: Iterable[JobHistory],
-        origin: Origin,
-        limit: int,
-        baseline_for: BaselineFor | None = None,
-    ) -> dict[str, JobRecord]:
-        """Reads the failed earlier attempts, and records whether the attempt after each passed."""
-        histories = list(histories)
-        records = await self.read_many([a for h in histories for a in h.earlier], origin, limit, baseline_for)
+        self, histories: Iterable[JobHistory], records: Mapping[str, JobRecord]
+    ) -> None:
+        """Records whether the next attempt of each failed job passed. A new run may test another merge."""
         for history in histories:
-            for failed, following in zip(
-                history.earlier, [*history.earlier[1:], history.latest], strict=False
-            ):
-                if failed.key in records and following.conclusion in (*FAILED, "success"):
-                    passed = following.conclusion == "success"
-                    if records[failed.key].rerun_passed != passed:
-                        await self._scope.query(jobs.note_rerun, failed.key, passed)
-        return records
+            decided = [a for a in history.attempts if a.conclusion == "success" or did_fail(a, records)]
+            for failed, following in pairwise(decided):
+                record, passed = records.get(failed.key), following.conclusion == "success"
+                if record and failed.is_red and failed.run is following.run and record.rerun_passed != passed:
+                    await self._scope.query(jobs.note_rerun, failed.key, passed)
 
     async def count_runners(self, histories: Iterable[JobHistory]) -> None:
         by_run: dict[int, list[Attempt]] = {}
-        for history in histories:
-            if (run := history.latest.run) and run.ended:
-                by_run.setdefault(run.id, []).extend([*history.earlier, history.latest])
+        for attempt in (attempt for history in histories for attempt in history.attempts):
+            if attempt.run and attempt.run.ended:
+                by_run.setdefault(attempt.run.id, []).append(attempt)
         for run_id, attempts in by_run.items():
             ran = Counter(_runner(a) for a in attempts if a.conclusion in (*FAILED, "success"))
             failed = Counter(_runner(a) for a in attempts if a.conclusion in FAILED)
@@ -110,7 +109,7 @@ class Records:
     def next_try(self, records: Iterable[JobRecord]) -> float | None:
         """Seconds until a missing log should be asked for again."""
         waits = [self._retry_at(record) - time.time() for record in records if record.gap in LOG_TRIES]
-        return max(min(waits), 0) if waits else None
+        return max(min(waits), self._scope.settings.whyred_retry_seconds) if waits else None
 
     def _is_current(self, record: JobRecord) -> bool:
         if record.gap in (*LOG_TRIES, "forbidden") and time.time() >= self._retry_at(record):
@@ -119,6 +118,12 @@ class Records:
 
     def _retry_at(self, record: JobRecord) -> float:
         return record.read_at + self._scope.settings.whyred_retry_seconds * 2.0 ** min(record.tries - 1, 7)
+
+
+def did_fail(attempt: Attempt, records: Mapping[str, JobRecord]) -> bool:
+    """GitHub calls a job cancelled when it timed out or found no runner."""
+    record = records.get(attempt.key) if attempt.conclusion == "cancelled" else None
+    return attempt.conclusion in FAILED or (record is not None and record.diagnosis.outcome == "failed")
 
 
 async def in_parallel(calls: Sequence[Callable[[], Awaitable[T]]]) -> list[T]:
@@ -142,12 +147,13 @@ async def in_parallel(calls: Sequence[Callable[[], Awaitable[T]]]) -> list[T]:
 
 
 def _merged(before: JobRecord, record: JobRecord) -> JobRecord:
-    if record.gap and not before.gap:
+    if record.gap in ("not_yet", "missing", "expired") and not before.gap:
         # The log has gone since it was read. What the old rules made of it is better than nothing.
         return replace(before, rules_digest=record.rules_digest)
     tries = before.tries + 1 if before.gap else 1
     gap = record.gap
-    if gap in LOG_TRIES and tries >= (TRIES_WHEN_EXPLAINED if record.diagnosis.sure else LOG_TRIES[gap]):
+    explained = gap == "not_yet" and was_stopped(record.diagnosis)
+    if gap in LOG_TRIES and tries >= (TRIES_WHEN_EXPLAINED if explained else LOG_TRIES[gap]):
         gap = "missing"
     return replace(record, tries=tries, gap=gap, verdict=before.verdict, rerun_passed=before.rerun_passed)
 

@@ -16,7 +16,7 @@ from bot.queue.work import Priority
 from bot.render.comment import paused_comment, summary_comment
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
-from bot.store import pulls
+from bot.store import links, pulls
 from bot.triage.model import Verdict
 
 TOLD_OF_AN_OUTAGE = 10
@@ -50,7 +50,7 @@ async def fetch_pull(scope: Scope, number: int) -> Pull:
 async def _refresh(scope: Scope, number: int) -> Refreshed:
     pull = await fetch_pull(scope, number)
     if pull.state != "open" or pull.base.repo.archived:
-        await scope.query(pulls.wait_for_base, number, (), time.time())
+        await scope.query(links.wait_for_base, number, pull.base.ref, (), time.time())
         return Refreshed()
     rules = await read_config(scope)
     assessment = Assessment(scope, pull, rules)
@@ -92,7 +92,9 @@ def _share_news(inbox: Inbox, assessment: Assessment) -> None:
     repo = assessment.scope.repo
     bases = [j.case.base for j in assessment.judgements if Verdict.BROKEN_ON_BASE in j.excuses]
     broken = {base.failed_job for base in bases if base and base.failed_job and not base.fixed_in}
-    pulls.wait_for_base(inbox.connection, repo.id, assessment.pull.number, broken, inbox.now)
+    links.wait_for_base(
+        inbox.connection, repo.id, assessment.pull.number, assessment.pull.base.ref, broken, inbox.now
+    )
     blamed = {
         seen.pull
         for judgement in assessment.changed

@@ -34,9 +34,9 @@ async def read_config(scope: Scope) -> Rules:
         try:
             file = await _fetch(scope)
         except Refused as refusal:
-            why = "the App lacks the Contents permission" if refusal.lacks_permission else refusal.message
+            why = "The App lacks the Contents permission" if refusal.lacks_permission else refusal.message
             return await asyncio.to_thread(
-                _built_in, BrokenConfig(CONFIG_PATHS[0], ((0, f"Unreadable: {why}"),))
+                _built_in, BrokenConfig(CONFIG_PATHS[0], ((0, why),), unreadable=True)
             )
         rules = await asyncio.to_thread(parse, file.path, file.data)
         await scope.query(repositories.save_config, file, rules.config.scan_passing)

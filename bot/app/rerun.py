@@ -29,11 +29,12 @@ async def rerun_automatically(assessment: Assessment) -> None:
     settled = {(r.run_id, r.attempt) for r in await scope.query(reruns.of_commit, sha) if r.state in _SETTLED}
     attempts = {job.latest.key: job.latest for job in assessment.survey.jobs}
     for run in assessment.survey.runs:
-        if not run.ended or run.event == "merge_group" or run.run_attempt >= config.rerun.max_attempts:
+        if not run.ended or run.in_merge_queue or run.run_attempt >= config.rerun.max_attempts:
             continue
         judged = [j for j in assessment.judgements if j.case.run_id == run.id]
-        curable = [attempts[j.case.key] for j in judged if j.may_rerun]
-        if not curable or (run.id, run.run_attempt) in settled:
+        curable = [attempts[j.case.key] for j in judged if j.may_rerun and j.case.key in attempts]
+        stopped = any(j.case.diagnosis.cancellation in ("person", "superseded") for j in judged)
+        if stopped or not curable or (run.id, run.run_attempt) in settled:
             continue
         red = [a for a in attempts.values() if a.run is run and a.is_red]
         harmless = [j for j in judged if j.may_rerun or j.verdict is Verdict.LEFT_OUT]

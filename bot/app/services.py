@@ -46,7 +46,6 @@ class Services:
     ended_runs: TTLCache[object, list[Job]] = field(
         default_factory=lambda: TTLCache(5000, 600, getsizeof=len)
     )
-    pulls_of_runs: TTLCache[object, list[int]] = field(default_factory=lambda: TTLCache(5000, 600))
     _locks: WeakValueDictionary[object, asyncio.Lock] = field(default_factory=WeakValueDictionary)
     _app: GitHubApp | None = None
 

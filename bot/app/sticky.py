@@ -24,18 +24,14 @@ async def own_comments(scope: Scope, number: int, marker: str) -> list[Comment]:
 
 
 async def find_summary(scope: Scope, number: int) -> Comment | None:
-    watched = await scope.query(pulls.get, number)
-    if watched and watched.comment_id:
-        with suppress(NotFound):
-            return await scope.api.comment(watched.comment_id)
-    # Also after a crash between posting a comment and recording it.
+    """Always looked up, never remembered: a crash or a late write may have left one, or two."""
     found = await own_comments(scope, number, MARKER)
     if not found:
         return None
     for duplicate in [] if scope.settings.whyred_dry_run else found[1:]:
         with suppress(NotFound):
             await scope.api.delete_comment(duplicate.id)
-    await scope.query(pulls.change, number, comment_id=found[0].id, red=True)
+    await scope.query(pulls.change, number, red=True)
     return found[0]
 
 
@@ -51,7 +47,7 @@ async def write_summary(scope: Scope, number: int, comment: Comment | None, body
         except NotFound:  # deleted a moment ago
             comment = None
     comment = comment or await scope.api.post_comment(number, body)
-    await scope.query(pulls.note_write, number, comment.id, time.time())
+    await scope.query(pulls.note_write, number, time.time())
     log.info("comment_written", pull=number, comment=comment.id)
     if scope.work and scope.work.asked_at:
         scope.services.metrics.time_to_comment.observe(time.time() - scope.work.asked_at)

@@ -6,8 +6,12 @@ from dataclasses import dataclass, field
 
 from bot.app.attempts import JobHistory, check_histories, job_histories
 from bot.github.errors import NotFound, Refused
-from bot.github.models import Run, numbers_in
+from bot.github.models import Pull, Run, numbers_in
 from bot.github.repository import RepositoryApi
+from bot.triage.model import RED
+
+OLDER_RUNS_READ = 8
+TARGET = "pull_request_target"
 
 # These run on the default branch's tip whatever it holds, so they say nothing of a pull request from it.
 _NOT_ABOUT_THE_COMMIT = frozenset(
@@ -17,7 +21,7 @@ _NOT_ABOUT_THE_COMMIT = frozenset(
 
 @dataclass
 class Survey:
-    runs: list[Run] = field(default_factory=list)  # the newest of each workflow
+    runs: list[Run] = field(default_factory=list)  # those whose results count
     jobs: list[JobHistory] = field(default_factory=list)
     jobless: list[Run] = field(default_factory=list)  # runs that are red though none of their jobs is
 
@@ -27,8 +31,7 @@ class Survey:
 
     @property
     def awaiting_approval(self) -> bool:
-        conclusions = {run.conclusion for run in self.runs} | {job.latest.conclusion for job in self.jobs}
-        return "action_required" in conclusions
+        return any(run.conclusion == "action_required" for run in self.runs)
 
     def add(self, other: "Survey") -> None:
         self.runs += other.runs
@@ -37,22 +40,35 @@ class Survey:
 
 
 async def survey_commit(
-    api: RepositoryApi, sha: str, belongs: Callable[[Run], bool], own_app_id: int | None, *, with_green: bool
+    api: RepositoryApi,
+    sha: str,
+    belongs: Callable[[Run], bool],
+    own_app_id: int | None,
+    look_inside: Callable[[Run], bool],
 ) -> Survey:
-    """Unless `with_green`, the jobs of a run that passed at its first attempt are not listed."""
+    """The jobs of a run that passed at its first attempt are listed only if `look_inside` asks for it."""
     by_workflow: dict[object, list[Run]] = defaultdict(list)
     for run in sorted(await api.runs_of_commit(sha), key=lambda run: (run.created_at, run.id), reverse=True):
         if belongs(run):
             by_workflow[run.workflow_id, run.event].append(run)
     survey = Survey()
     for runs in by_workflow.values():
-        survey.add(await _survey_workflow(api, runs, with_green))
+        survey.add(await _survey_workflow(api, runs, look_inside))
     try:
         survey.jobs += check_histories(await api.checks_of_other_apps(sha, own_app_id), own_app_id)
     except Refused as refusal:
         if not (refusal.lacks_permission or isinstance(refusal, NotFound)):
             raise
     return survey
+
+
+async def survey_filed_under_base(api: RepositoryApi, pull: Pull, workflow_id: int) -> Survey:
+    """Accounts differ on whether a `pull_request_target` run names the head's commit or the base's."""
+    runs = await api.runs_on_branch(workflow_id, pull.head.ref, None, limit=30)
+    newest = next((run for run in runs if run.event == TARGET and run.head_label == pull.head.label), None)
+    if newest and (await api.merge_base(pull.base.ref, newest.head_sha)).sha == newest.head_sha:
+        return await _survey_workflow(api, [newest], lambda run: False)
+    return Survey()
 
 
 def belongs_to(repository_id: int, number: int) -> Callable[[Run], bool]:
@@ -64,29 +80,51 @@ def belongs_to(repository_id: int, number: int) -> Callable[[Run], bool]:
     return belongs
 
 
-async def _survey_workflow(api: RepositoryApi, runs: list[Run], with_green: bool) -> Survey:
-    """`runs` are newest first. A newer run replaces an older one, except for the jobs that it skipped."""
-    newest = next((run for run in runs if run.conclusion != "skipped"), runs[0])
-    older = [run for run in runs[runs.index(newest) + 1 :] if run.conclusion != "skipped"]
-    all_green = all(run.conclusion == "success" for run in [newest, *older]) and newest.run_attempt == 1
-    if newest.conclusion == "skipped" or (all_green and not with_green):
-        return Survey([newest])
-    jobs = await _jobs_of(api, newest)
-    for run in older[:3]:
-        if skipped := {job.latest.name for job in jobs if job.latest.conclusion == "skipped"}:
-            found = [job for job in await _jobs_of(api, run) if job.latest.name in skipped]
-            replaced = {job.latest.name for job in found}
-            jobs = [job for job in jobs if job.latest.name not in replaced] + found
-    red_itself = newest.ended and newest.conclusion in (
-        "failure",
-        "startup_failure",
-        "timed_out",
-        "cancelled",
-        "stale",
+async def _survey_workflow(api: RepositoryApi, runs: list[Run], look_inside: Callable[[Run], bool]) -> Survey:
+    """`runs` are newest first. A newer run replaces an older one, except in what it did not get to run."""
+
+    def is_plain_green(run: Run) -> bool:
+        return run.conclusion == "success" and run.run_attempt == 1 and not look_inside(run)
+
+    ran = [run for run in runs if run.conclusion != "skipped"]
+    if all(map(is_plain_green, ran)):
+        return Survey((ran or runs)[:1])
+    newest, jobs = ran[0], await _jobs_of(api, ran[0])
+    # A re-run may have begun since the run was listed.
+    is_jobless = newest.conclusion in (*RED, "stale") and all(
+        job.latest.ended and not any(attempt.is_red for attempt in job.attempts) for job in jobs
     )
-    return Survey(
-        [newest], jobs, [newest] if red_itself and not any(job.latest.is_red for job in jobs) else []
-    )
+    survey = Survey([newest], jobs, [newest] if is_jobless else [])
+    is_partial = _is_partial(newest, jobs)
+    worth_reading = sorted(ran[1:], key=is_plain_green)[:OLDER_RUNS_READ]
+    for run in (run for run in ran[1:] if run in worth_reading):
+        if is_partial or (not is_plain_green(run) and any(job.latest.is_red for job in survey.jobs)):
+            older = await _jobs_of(api, run)
+            survey.jobs = _with_older(survey.jobs, older, carry_over=is_partial)
+            survey.runs += [run] if any(job.latest.run is run for job in survey.jobs) else []
+            is_partial &= _is_partial(run, older)
+    return survey
+
+
+def _is_partial(run: Run, jobs: list[JobHistory]) -> bool:
+    return run.conclusion == "cancelled" or any(job.latest.conclusion == "skipped" for job in jobs)
+
+
+def _with_older(jobs: list[JobHistory], older: list[JobHistory], carry_over: bool) -> list[JobHistory]:
+    """A skipped matrix is one job under another name, so older jobs are carried over by their absence."""
+    before = {job.latest.name: job for job in older if job.latest.conclusion != "skipped"}
+    merged = []
+    for job in jobs:
+        old = before.get(job.latest.name)
+        if old and job.latest.conclusion == "skipped":
+            continue
+        if old and job.latest.conclusion == "cancelled" and not old.latest.ended:
+            continue  # a twin that was cancelled in favour of the older run
+        merged.append(
+            JobHistory(job.latest, old.attempts + job.earlier) if old and job.latest.is_red else job
+        )
+    present = {job.latest.name for job in merged}
+    return merged + [job for name, job in before.items() if name not in present and carry_over]
 
 
 async def _jobs_of(api: RepositoryApi, run: Run) -> list[JobHistory]:

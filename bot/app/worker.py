@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 from bot.app.chores import CHORES, keep_asking_for_chores
 from bot.app.commands import command
 from bot.app.config_check import check_proposed_config
-from bot.app.default_branch import record_run
+from bot.app.default_branch import record_checks, record_run
 from bot.app.locate import locate_check, locate_run
 from bot.app.refresh import refresh
 from bot.app.repo_config import read_config
@@ -30,6 +30,7 @@ TASKS: dict[str, Callable[..., Awaitable[object]]] = {
     "locate_check": locate_check,
     "refresh": refresh,
     "record_run": record_run,
+    "record_checks": record_checks,
     "command": command,
     "check_config": check_proposed_config,
     "read_config": read_config,

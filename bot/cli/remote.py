@@ -86,7 +86,7 @@ async def _attempts(api: RepositoryApi, target: re.Match[str]) -> list[Attempt]:
     if target["pull"]:
         pull = await api.pull(int(target["pull"]))
         belongs = belongs_to(pull.base.repo.id, pull.number)
-        histories = (await survey_commit(api, pull.head.sha, belongs, None, with_green=True)).jobs
+        histories = (await survey_commit(api, pull.head.sha, belongs, None, lambda run: True)).jobs
     elif target["check"] and (check := await api.check_run(int(target["check"]))).is_third_party(None):
         histories = check_histories([check], None)
     elif job_id := target["job"] or target["check"]:

@@ -1,11 +1,15 @@
 """The parts of GitHub's objects that whyred reads."""
 
+import re
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 Id = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+_MERGE_QUEUE = re.compile(r"(?:refs/heads/)?gh-readonly-queue/.+/pr-(\d{1,10})-[0-9a-f]+")
 
 
 class Model(BaseModel):
@@ -37,6 +41,7 @@ class Repository(Model):
 
 
 class Branch(Model):
+    label: str | None = None
     ref: str = ""
     sha: str = ""
     repo: Identified | None = None
@@ -77,8 +82,14 @@ class LinkedPull(Model):
     base: Branch
 
 
-def numbers_in(repository_id: int, linked: tuple[LinkedPull, ...] | None) -> tuple[int, ...]:
-    return tuple(p.number for p in linked or () if p.base.repo and p.base.repo.id == repository_id)
+def numbers_in(repository_id: int, linked: tuple[LinkedPull | None, ...] | None) -> tuple[int, ...]:
+    return tuple(p.number for p in linked or () if p and p.base.repo and p.base.repo.id == repository_id)
+
+
+def queued_pull(branch: str | None) -> int | None:
+    """The number of the pull request that a merge-queue branch tests."""
+    found = _MERGE_QUEUE.fullmatch(branch or "")
+    return int(found[1]) if found else None
 
 
 class Run(Model):
@@ -96,12 +107,20 @@ class Run(Model):
     run_attempt: int = 1
     head_branch: str | None = None
     head_repository: Repository | None = None
-    pull_requests: tuple[LinkedPull, ...] | None = None
+    pull_requests: tuple[LinkedPull | None, ...] | None = None
     actor: User | None = None
 
     @property
     def ended(self) -> bool:
         return self.status == "completed"
+
+    @property
+    def in_merge_queue(self) -> bool:
+        return self.event == "merge_group"
+
+    @property
+    def head_label(self) -> str:
+        return f"{self.head_repository.owner if self.head_repository else ''}:{self.head_branch}"
 
     def is_from(self, repository_id: int) -> bool:
         return self.head_repository is not None and self.head_repository.id == repository_id
@@ -168,7 +187,17 @@ class CheckRun(Model):
     app: App | None = None
     output: CheckOutput = CheckOutput()
     check_suite: CheckSuite | None = None
-    pull_requests: tuple[LinkedPull, ...] | None = None
+    pull_requests: tuple[LinkedPull | None, ...] | None = None
+
+    @field_validator("conclusion")
+    @classmethod
+    def _asking_for_action_is_failing(cls, conclusion: str | None) -> str | None:
+        """As with a missing sign-off, the author must act."""
+        return "failure" if conclusion == "action_required" else conclusion
+
+    @property
+    def branch(self) -> str | None:
+        return self.check_suite.head_branch if self.check_suite else None
 
     def is_third_party(self, own_app_id: int | None) -> bool:
         return self.app is None or self.app.is_third_party(own_app_id)
@@ -194,11 +223,11 @@ class ChangedFile(Model):
 
 
 class Signature(Model):
-    date: datetime
+    date: datetime | None = None
 
 
 class CommitDetail(Model):
-    committer: Signature
+    committer: Signature | None = None
 
 
 class Commit(Model):

@@ -141,9 +141,6 @@ class RepositoryApi:
     async def comments(self, number: int) -> list[Comment]:
         return await self.client.all(Comment, f"{self._root}/issues/{number}/comments")
 
-    async def comment(self, comment_id: int) -> Comment:
-        return await self.client.one(Comment, f"{self._root}/issues/comments/{comment_id}")
-
     async def post_comment(self, number: int, body: str) -> Comment:
         posted = await self.client.post(f"{self._root}/issues/{number}/comments", data={"body": body})
         return Comment.model_validate(posted)

@@ -34,7 +34,7 @@ def summary_comment(summary: Summary, slug: str | None) -> str:
         return f"{MARKER}\n" + paragraphs(_one_line(summary), _broken_config(summary.broken_config))
     for detail in _DETAILS:
         body = f"{MARKER}\n" + paragraphs(
-            _heading(entries),
+            _heading(entries, summary.unread),
             *_sections(entries, detail),
             _asides(summary),
             _in_passing_jobs(summary),
@@ -50,7 +50,7 @@ def paused_comment() -> str:
     return f"{MARKER}\n⏸️ Not following CI here, because of `ignore_labels` or `skip_drafts`."
 
 
-def _heading(entries: Sequence[Entry]) -> str:
+def _heading(entries: Sequence[Entry], unread: int) -> str:
     failures = Counter(entry.first.verdict for entry in entries)
     jobs = Counter(judgement.verdict for entry in entries for judgement in entry.judgements)
     parts = []
@@ -62,6 +62,8 @@ def _heading(entries: Sequence[Entry]) -> str:
     if unknown := jobs.pop(Verdict.UNKNOWN, 0):
         parts.append(f"{'could' if parts else 'Could'} not tell why {count(unknown, 'job')} failed")
     icon = phrases.LABELS[entries[0].first.verdict][0] if parts else "🟡"
+    if unread and not parts:
+        icon, parts = "⏳", [f"Still reading {count(unread, 'failed job')}"]
     if jobs:
         parts += [] if parts else ["Nothing found for you to fix"]
         parts.append(f"{count(jobs.total(), 'job')} failed for other reasons")
@@ -112,10 +114,10 @@ def _one_line(summary: Summary) -> str:
         state = f"⏳ CI on {sha} is waiting for approval."
     elif not summary.has_results:
         state = f"⏳ No CI results for {sha} yet."
-    elif summary.judgements or summary.cancelled_runs or summary.ignored:
+    elif summary.judgements or summary.abandoned or summary.ignored:
         state = f"⚪ No failures to report on {sha}, but not every job passed."
     else:
-        state = f"✅ CI is green on {sha}."
+        state = f"✅ Every job is green on {sha}."
     return " ".join(filter(None, [state, _asides(summary)]))
 
 
@@ -125,7 +127,7 @@ def _asides(summary: Summary) -> str:
     gates = len(left_out) - cancelled
     hidden = [
         (cancelled, count(cancelled, "cancelled job")),
-        (summary.cancelled_runs, count(summary.cancelled_runs, "cancelled run")),
+        (summary.abandoned, f"{count(summary.abandoned, 'run')} that ended with no result"),
         (gates, f"{count(gates, 'job')} that only reported other jobs' failures"),
         (summary.ignored, f"{count(summary.ignored, 'job')} in `ignore_jobs`"),
     ]
@@ -182,9 +184,8 @@ def _broken_config(broken: BrokenConfig | None) -> str | None:
         f"> - {f'Line {line}: ' if line else ''}{prose(message, 300)}"
         for line, message in broken.problems[:5]
     ]
-    return "\n".join(
-        [f"> ⚙️ {code(broken.path)} has a mistake, so only the built-in rules were used.", *problems]
-    )
+    trouble = "could not be read" if broken.unreadable else "has a mistake"
+    return "\n".join([f"> ⚙️ {code(broken.path)} {trouble}, so only the built-in rules were used.", *problems])
 
 
 def _footer(summary: Summary, slug: str | None) -> str:

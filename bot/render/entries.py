@@ -71,7 +71,8 @@ class Entry:
         if judgement.verdict is Verdict.UNKNOWN:
             facts.append(phrases.why_unknown(case))
         if case.base:
-            facts.append(phrases.base_result(case.base, judgement))
+            differs = any(j.case.base and j.case.base.state != case.base.state for j in self.judgements)
+            facts.append(f"{code(case.name)}: " * differs + phrases.base_result(case.base, judgement))
         rest = names[INLINE_JOBS:]
         return paragraphs(
             " · ".join(facts),

@@ -95,6 +95,8 @@ def reasons(judgement: Judgement) -> list[str]:
         said.append("The job is listed in `never_flaky`.")
     if judgement.withheld == "incomplete":
         said.append("That cannot be said of the whole job: not all of its failures could be read.")
+    if case.gap and judgement.withheld == "incomplete":
+        said.append(f"Only its annotations were read: {GAPS[case.gap]}.")
     if case.diagnosis.truncated:
         said.append("The log was cut, so a part of it was not read.")
     if verdict is Verdict.UNSTABLE:

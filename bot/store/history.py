@@ -6,13 +6,18 @@ from sqlalchemy import Connection, bindparam, func, select
 
 from bot.diagnosis.model import Failure
 from bot.store.jobs import Origin
-from bot.store.tables import jobs, sightings
+from bot.store.tables import jobs, repositories, sightings
 from bot.triage.model import Evidence, Sighting
 from bot.triage.verdicts import FLAKY_DAYS, WIDESPREAD_HOURS
 
 # More would not change a verdict, and a refresh must not slow down as history grows.
 MAX_SIGHTINGS = 200
 
+_DEFAULT_BRANCH = (
+    select(repositories.c.default_branch)
+    .where(repositories.c.id == bindparam("repository"))
+    .scalar_subquery()
+)
 _INDEPENDENT = (
     select(jobs.c.sha, jobs.c.author, jobs.c.pull, jobs.c.from_fork, jobs.c.url, jobs.c.at, jobs.c.verdict)
     .select_from(sightings)
@@ -24,6 +29,8 @@ _INDEPENDENT = (
         jobs.c.sha != bindparam("sha"),
         func.coalesce(jobs.c.pull, 0) != bindparam("pull"),
         func.lower(jobs.c.author) != bindparam("author"),
+        # A pull request stacked on this one, or queued behind it, holds its change and is no witness.
+        (jobs.c.base == bindparam("base")) | (jobs.c.base == _DEFAULT_BRANCH),
     )
     .order_by(sightings.c.at.desc())
     .limit(MAX_SIGHTINGS)
@@ -41,6 +48,7 @@ def evidence(
             "repository": repository_id,
             "fingerprint": fingerprint,
             "sha": origin.sha,
+            "base": origin.base,
             "pull": origin.pull or -1,
             "author": origin.author.lower(),
         }

@@ -24,6 +24,7 @@ class Origin:
     pull: int | None
     author: str
     from_fork: bool
+    base: str | None = None  # the branch under it; None in the merge queue, which holds others' changes too
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +141,7 @@ _PLAIN = [field.name for field in fields(JobRecord) if field.name not in ("origi
 
 def _record(row: Row[Any]) -> JobRecord:
     return JobRecord(
-        origin=Origin(row.sha, row.pull, row.author, row.from_fork),
+        origin=Origin(row.sha, row.pull, row.author, row.from_fork, row.base),
         diagnosis=_DIAGNOSIS.validate_python(row.diagnosis),
         facts=_FACTS.validate_python(row.facts),
         **{name: getattr(row, name) for name in _PLAIN},

@@ -71,13 +71,14 @@ pulls = Table(
     _repository(),
     Column("number", BigInteger, primary_key=True),
     Column("head_sha", AnyText),
-    Column("comment_id", BigInteger),
+    Column("head_label", AnyText),  # owner:branch
     _required("red", Boolean),  # it has had a failure or a comment, so green news matters
     _required("failed_jobs", JSON),
     _required("writes", Integer),  # comment writes for this head
     _required("written_at", Double),
     _required("asked_at", Double),
     Column("sweep_at", Double),
+    Index("pulls_by_head", "repository_id", "head_label"),
     Index("pulls_to_sweep", "sweep_at"),
 )
 
@@ -93,6 +94,18 @@ commits = Table(
     Index("commits_by_pull", "repository_id", "pull"),
 )
 
+# Runs that have had a red job. One can still conclude "success", through `continue-on-error`.
+red_runs = Table(
+    "red_runs",
+    metadata,
+    _repository(),
+    Column("run_id", BigInteger, primary_key=True),
+    Column("pull", BigInteger, primary_key=True),
+    Column("target_workflow", BigInteger),  # its workflow, if the event was `pull_request_target`
+    _required("at", Double),
+    Index("red_runs_by_pull", "repository_id", "pull"),
+)
+
 # Pull requests to refresh when a job that is broken on base passes there.
 base_waits = Table(
     "base_waits",
@@ -100,6 +113,7 @@ base_waits = Table(
     _repository(),
     Column("pull", BigInteger, primary_key=True),
     Column("job", AnyText, primary_key=True),
+    _required("branch", AnyText),
     _required("at", Double),
 )
 
@@ -116,6 +130,7 @@ jobs = Table(
     Column("pull", BigInteger),
     _required("author", AnyText),
     _required("from_fork", Boolean),
+    Column("base", AnyText),
     _required("at", Double),
     _required("seconds", Double),
     _required("rules_digest", Text),

@@ -83,7 +83,7 @@ class Case:
     run_id: int | None = None
     in_merge_queue: bool = False
     gap: Gap | None = None
-    after_other_failure: bool = False  # it started after another job of its run had failed
+    ran_like_a_gate: bool = False  # briefly, after another job of its run had failed
     base: BaseResult | None = None
     earlier: tuple[Failure, ...] = ()  # its failures in earlier attempts on this commit
     evidence: Mapping[str, Evidence] = field(default_factory=dict)

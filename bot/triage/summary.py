@@ -28,6 +28,7 @@ class Rerun:
 class BrokenConfig:
     path: str
     problems: tuple[tuple[int, str], ...]  # (line, message); line 0 is the whole file
+    unreadable: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,7 @@ class Summary:
     awaiting_approval: bool = False
     unread: int = 0  # failed jobs whose logs the next refresh will read
     ignored: int = 0  # red jobs that `ignore_jobs` hides
-    cancelled_runs: int = 0  # runs cancelled before they had jobs
+    abandoned: int = 0  # runs cancelled before they had jobs, and checks gone stale
     rerunning: tuple[JobLink, ...] = ()
     passed_on_rerun: tuple[JobLink, ...] = ()
     passing: tuple[tuple[JobLink, Diagnosis], ...] = ()  # read because of `scan_passing`

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.diagnosis.model import Failure
+from bot.diagnosis.model import Diagnosis, Failure
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
 from bot.triage.model import EXCUSES, Case, Evidence, Judgement, Sighting, Verdict
@@ -48,7 +48,7 @@ def judge(case: Case, config: RepoConfig) -> Judgement:
         must_fix = any(f.blame == "change" or _does_not_compile(f) for f in unexcused)
         verdict = Verdict.NEEDS_FIX if must_fix else Verdict.NEEDS_LOOK
         return Judgement(case, verdict, excuses, repeated=_repeated(unexcused[0], case))
-    if diagnosis.truncated or diagnosis.more_failures:
+    if diagnosis.truncated or diagnosis.more_failures or (case.gap and not was_stopped(diagnosis)):
         # What was not read may be a failure with no excuse.
         return Judgement(case, Verdict.NEEDS_LOOK, excuses, withheld="incomplete")
     return Judgement(case, next(verdict for verdict in EXCUSES if verdict in excuses), excuses)
@@ -61,6 +61,11 @@ def was_called_off(case: Case) -> bool:
         and case.diagnosis.outcome != "failed"
         and (case.diagnosis.cancellation is not None or case.gap == "not_read")
     )
+
+
+def was_stopped(diagnosis: Diagnosis) -> bool:
+    """Ended from outside, which annotations alone can show. Other errors in them may have been survived."""
+    return bool(diagnosis.failures) and all(f.category in ("runner", "timeout") for f in diagnosis.failures)
 
 
 def is_explained(case: Case) -> bool:
@@ -117,7 +122,5 @@ def _repeated(failure: Failure, case: Case) -> bool:
 def _is_gate(case: Case) -> bool:
     if case.run_id is None or case.conclusion != "failure":
         return False
-    named_like_one = bool(_GATE_NAME.search(case.name.replace("_", " ")))
-    return case.diagnosis.gate or (
-        case.after_other_failure and case.diagnosis.wrapper_only and named_like_one
-    )
+    named_like_one = bool(_GATE_NAME.search(case.name.partition("(")[0].replace("_", " ")))
+    return case.diagnosis.gate or (case.ran_like_a_gate and case.diagnosis.wrapper_only and named_like_one)

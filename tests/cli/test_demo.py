@@ -18,7 +18,7 @@ async def test_the_demo_shows_every_verdict_and_keeps_clear_of_the_users_setting
     assert all(icon in updated for verdict, (icon, _) in LABELS.items() if verdict is not Verdict.LEFT_OUT)
     assert "Not shown: 1 cancelled job" in updated
     assert "**History**" in reply
-    assert "✅ CI is green" in last
+    assert "✅ Every job is green" in last
 
 
 async def test_the_demo_takes_a_log_of_your_own(tmp_path):

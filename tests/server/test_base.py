@@ -5,12 +5,26 @@ from datetime import timedelta
 import pytest
 
 from bot.store import tables
-from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE, FLAKE_AND_BUG, pytest_output
+from tests.support.outputs import (
+    BUG,
+    COMPILE_ERROR,
+    FLAKE,
+    FLAKE_AND_BUG,
+    TIMED_OUT,
+    pytest_output,
+)
 from tests.support.process import eventually
-from tests.support.world import calls, fail, failed_run, green_run, heading, succeed
-
-NOT_YOURS = "### 🟡 Nothing found for you to fix · 1 job failed for other reasons"
-YOURS = "### ❌ 1 failure needs a fix"
+from tests.support.world import (
+    NOT_YOURS,
+    YOURS,
+    calls,
+    cancelled_run,
+    fail,
+    failed_run,
+    green_run,
+    heading,
+    succeed,
+)
 
 
 @pytest.fixture
@@ -185,3 +199,38 @@ async def test_the_last_green_log_is_the_baseline_and_its_digest_is_kept(bot, gi
         assert "widget 7 has no handle" in next(line for line in reply.splitlines() if line.startswith(">"))
 
     assert len([call for call in calls(github, "/logs") if str(green.id) in call.path]) == 1
+
+
+async def test_a_time_out_on_base_is_not_called_passed(bot, repo, pr, on_main):
+    await on_main()
+    await repo.commit()
+    await cancelled_run(repo, TIMED_OUT)
+
+    await cancelled_run(pr, TIMED_OUT)
+
+    comment = await bot.summary(pr)
+    assert f"`{repo.head.sha[:7]}`" in comment
+    assert "passed on" not in comment
+
+
+async def test_a_release_branch_is_a_base_like_any_other(bot, repo):
+    await repo.commit(branch="release")
+    await failed_run(repo, BUG, branch="release")
+    pr = await repo.open_pull(base="release")
+    await failed_run(pr, BUG)
+    assert "Also broken on <code>release</code>" in await bot.summary(pr)
+
+    await repo.commit(branch="release")
+    await green_run(repo, branch="release")
+
+    assert "rebase" in await bot.summary(pr)
+
+
+async def test_an_entry_says_whose_base_result_it_gives(bot, pr, on_main):
+    await on_main(job="test (a)")
+    run = await pr.start_run()
+
+    await fail(run, "test (a)", BUG)
+    await fail(run, "test (b)", BUG)
+
+    assert "`test (a)`: passed on `main`" in await bot.summary(pr)

@@ -1,8 +1,19 @@
 import pytest
 
 from tests.support.markdown import assert_inert
-from tests.support.outputs import BUG, COMPILE_ERROR, NO_MD5SUM
-from tests.support.world import fail, failed_run, green_run, heading, succeed
+from tests.support.outputs import (
+    BUG,
+    COMPILE_ERROR,
+    NO_MD5SUM,
+)
+from tests.support.world import (
+    fail,
+    failed_run,
+    green_run,
+    heading,
+    rerun_passes,
+    succeed,
+)
 
 
 async def test_report_11_explain_shows_the_evidence_and_acknowledges(bot, pr):
@@ -119,3 +130,10 @@ async def test_a_repeated_delivery_is_answered_once(bot, github, pr):
     await github.webhooks.repeat(webhook)
     await bot.settle()
     assert len(pr.comments) == 2
+
+
+async def test_the_url_of_an_earlier_attempt_explains_that_attempt(bot, pr):
+    run = await failed_run(pr, BUG)
+    await rerun_passes(run)
+
+    assert "test_parse_dates" in await bot.reply_to(pr, f"@bot explain {run.attempts[0][0].html_url}")

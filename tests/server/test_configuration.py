@@ -1,7 +1,18 @@
 from bot.store import tables
 from tests.support.markdown import assert_inert
-from tests.support.outputs import BUG, FLAKE, NO_GPU, NO_MD5SUM
-from tests.support.world import fail, failed_run, green_run, heading, succeed
+from tests.support.outputs import (
+    BUG,
+    FLAKE,
+    NO_GPU,
+    NO_MD5SUM,
+)
+from tests.support.world import (
+    fail,
+    failed_run,
+    green_run,
+    heading,
+    succeed,
+)
 
 PATH = ".github/whyred.yml"
 STAGING = "psql: could not connect to staging-db:5432"
@@ -159,3 +170,15 @@ async def test_a_proposed_file_is_replayed_but_never_applied_to_its_own_comment(
 
     await failed_run(proposal, STAGING)
     assert "The staging database" not in await bot.summary(proposal)
+
+
+async def test_a_removed_rule_stops_excusing_even_if_a_download_breaks(bot, github, repo, pr):
+    await repo.commit({PATH: RULE})
+    await failed_run(pr, STAGING)
+    await bot.settle()
+    await repo.commit({PATH: None})
+    github.faults.cut_log()
+
+    await bot.reply_to(pr, "@bot refresh")
+
+    assert "The staging database" not in await bot.summary(pr)

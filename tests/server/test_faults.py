@@ -10,9 +10,21 @@ from sqlalchemy import event
 
 from bot.app.chores import redeliver
 from bot.store import pulls, repositories, tables, upkeep
-from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE
+from tests.support.outputs import (
+    BUG,
+    COMPILE_ERROR,
+    FLAKE,
+)
 from tests.support.process import eventually
-from tests.support.world import calls, fail, failed_run, heading, rerun_passes, summaries
+from tests.support.world import (
+    YOURS,
+    calls,
+    fail,
+    failed_run,
+    heading,
+    rerun_passes,
+    summaries,
+)
 
 FAULTS = {
     "5xx on reads": lambda faults: [faults.fail("GET", path, 520) for path in ("/pulls/", "/runs", "/annot")],
@@ -21,6 +33,7 @@ FAULTS = {
     "connection lost after the write": lambda faults: faults.disconnect("POST", "/comments$"),
     "time-out after the write": lambda faults: faults.hang("POST", "/comments$"),
     "time-out on a read": lambda faults: faults.hang("GET", "/jobs$"),
+    "annotations never come": lambda faults: faults.fail("GET", "/annotations$", times=None),
     "5xx on the log": lambda faults: faults.fail("GET", "/logs$", times=2),
     "log missing for a while": lambda faults: faults.missing_log(times=3),
     "download cut": lambda faults: faults.cut_log(times=2),
@@ -40,6 +53,15 @@ async def test_a_passing_fault(bot, github, pr, fault):
 
     assert "**`test_parse_dates` fails**" in await bot.summary(pr)
     assert all(each.hits for each in (made if isinstance(made, list) else [made]))
+
+
+async def test_a_write_that_lands_after_its_retry_is_removed(bot, github, pr):
+    run = await failed_run(pr, BUG)
+    pr.add_comment(await bot.summary(pr), github.app.login)
+
+    await rerun_passes(run)
+
+    assert heading(await bot.summary(pr)).startswith("✅")
 
 
 async def test_an_expired_token_is_replaced(bot, github, pr):
@@ -116,7 +138,7 @@ async def test_repeated_and_reordered_webhooks(bot, github, pr, seed):
     await github.webhooks.release()
 
     comment = await bot.summary(pr)
-    assert heading(comment) == "### ❌ 1 failure needs a fix"
+    assert heading(comment) == YOURS
     assert "Passed only on a re-run: [`flaky`]" in comment
     assert summaries(pr)[0].edits == []
 

@@ -1,5 +1,18 @@
-from tests.support.outputs import BUG, COMPILE_ERROR
-from tests.support.world import calls, fail, failed_run, green_run, heading
+import pytest
+
+from bot.github.models import Commit, Run, numbers_in
+from tests.support.outputs import (
+    BUG,
+    COMPILE_ERROR,
+)
+from tests.support.world import (
+    YOURS,
+    calls,
+    fail,
+    failed_run,
+    green_run,
+    heading,
+)
 
 
 async def test_reports_25_and_26_a_fork_is_found_by_owner_and_branch(bot, github, repo):
@@ -22,12 +35,17 @@ async def test_a_pull_request_of_another_repository_is_not_taken_for_ours(bot, g
     assert not calls(github, "/pulls/{id}")
 
 
-async def test_pull_request_target(bot, repo):
+@pytest.mark.parametrize("names_the_base", [False, True])
+async def test_pull_request_target_whichever_commit_it_names(bot, repo, names_the_base):
     pr = await repo.open_pull(fork=True)
+    details = {"event": "pull_request_target", "commit": repo.head if names_the_base else None}
 
-    await failed_run(pr, BUG, event="pull_request_target")
+    await failed_run(pr, BUG, **details)
+    assert heading(await bot.summary(pr)) == YOURS
 
-    assert "test_parse_dates" in await bot.summary(pr)
+    await pr.push()
+    await green_run(pr, **details)
+    assert heading(await bot.summary(pr)).startswith("✅")
 
 
 async def test_a_push_that_failed_before_its_pull_request_was_opened(bot, github, repo):
@@ -68,3 +86,34 @@ async def test_a_tag_stands_for_a_pull_request_when_configured(bot, repo):
     await failed_run(pr, BUG, event="push", branch=f"ciflow/trunk/{pr.number}")
 
     assert "test_parse_dates" in await bot.summary(pr)
+
+
+async def test_a_second_turn_in_the_merge_queue_replaces_the_first(bot, pr):
+    await fail(await pr.enqueue(), "test", BUG)
+    await bot.settle()
+
+    await (await pr.enqueue(jobs=["test"])).finish()
+
+    assert heading(await bot.summary(pr)).startswith("✅")
+
+
+async def test_a_push_that_we_missed_is_found_through_its_run(bot, github, repo):
+    pr = await repo.open_pull(fork=True)
+    await failed_run(pr, BUG)
+    await bot.settle()
+    with github.webhooks.dropped():
+        await pr.push()
+
+    await green_run(pr)
+
+    assert heading(await bot.summary(pr)).startswith("✅")
+
+
+def test_the_nulls_that_githubs_description_allows():
+    run = {"id": 1, "workflow_id": 1, "event": "push", "head_sha": "a", "html_url": "", "created_at": 0}
+
+    assert numbers_in(1, Run.model_validate(run | {"pull_requests": [None]}).pull_requests) == ()
+    assert (
+        Commit.model_validate({"sha": "a", "commit": {"committer": None}, "author": {}}).commit.committer
+        is None
+    )

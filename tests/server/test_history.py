@@ -3,10 +3,25 @@
 from datetime import timedelta
 
 from bot.store import tables
-from tests.support.outputs import FLAKE, FLAKE_AND_BUG, FLAKE_ERROR, NO_GPU, NO_MD5SUM, pytest_output
-from tests.support.world import fail, failed_run, green_run, heading, rerun_fails, rerun_passes, succeed
-
-YOURS = "### ❌ 1 failure needs a fix"
+from tests.support.outputs import (
+    FLAKE,
+    FLAKE_AND_BUG,
+    FLAKE_ERROR,
+    NO_GPU,
+    NO_MD5SUM,
+    pytest_output,
+)
+from tests.support.world import (
+    LOOK,
+    YOURS,
+    fail,
+    failed_run,
+    green_run,
+    heading,
+    rerun_fails,
+    rerun_passes,
+    succeed,
+)
 
 
 async def flake_for(repo, *authors, fork=False, **details):
@@ -112,7 +127,7 @@ async def test_a_failure_that_repeats_on_the_rerun_loses_its_excuse(bot, repo, p
 
     assert heading(await bot.summary(pr)) == YOURS
     comment = await bot.summary(other)
-    assert heading(comment) == "### ⚠️ 1 failure needs a look"
+    assert heading(comment) == LOOK
     assert "It failed again on a re-run" in comment
 
 
@@ -149,3 +164,14 @@ async def test_tests_that_passed_on_retry_inside_a_green_job_are_learned(bot, re
     await failed_run(pr, FLAKE)
 
     assert "Flaky, 1 job" in await bot.summary(pr)
+
+
+async def test_pull_requests_that_hold_this_ones_change_are_no_witnesses(bot, repo, pr):
+    await failed_run(pr, FLAKE)
+    for author in ("first", "second", "third"):
+        await failed_run(await repo.open_pull(author=author, base=pr.branch), FLAKE)
+        await fail(await (await repo.open_pull(author=author)).enqueue(), "test", FLAKE)
+
+    await bot.reply_to(pr, "@bot refresh")
+
+    assert heading(await bot.summary(pr)) == YOURS

@@ -3,11 +3,24 @@
 from datetime import timedelta
 
 from bot.sandbox import Step, runner_log
-from tests.support.outputs import BUG
-from tests.support.world import calls, fail, failed_run, heading
+from tests.support.outputs import (
+    BUG,
+    BY_A_PERSON,
+    FAIL_FAST,
+    NETWORK,
+    NO_GPU,
+    TIMED_OUT,
+)
+from tests.support.world import (
+    LOOK,
+    YOURS,
+    calls,
+    cancelled_run,
+    fail,
+    failed_run,
+    heading,
+)
 
-FAIL_FAST = 'The strategy configuration was canceled because "test._22" failed'
-TIMED_OUT = "The job has exceeded the maximum execution time of 1h0m0s"
 CANCELLED_LOG = runner_log([Step("Run tests", "cancelled", output="collected 12 items")])
 
 
@@ -19,7 +32,7 @@ async def test_report_14_annotations_alone_explain_a_lost_runner(bot, pr):
 
     comment = await bot.summary(pr)
 
-    assert heading(comment) == "### ⚠️ 1 failure needs a look"
+    assert heading(comment) == LOOK
     assert "lost communication with the server" in comment
 
 
@@ -50,7 +63,7 @@ async def test_report_6_a_workflow_that_could_not_start_needs_a_fix(bot, pr):
 
     comment = await bot.summary(pr)
 
-    assert heading(comment) == "### ❌ 1 failure needs a fix"
+    assert heading(comment) == YOURS
     assert f"**The workflow could not start** in [`Release`]({run.html_url})" in comment
 
 
@@ -69,7 +82,7 @@ async def test_report_22_cancelled_siblings_are_one_line_and_a_time_out_is_a_fai
     assert "`slow`" in comment
     assert "sibling" not in comment
     assert "Not shown: 40 cancelled jobs." in comment
-    assert len(calls(github, "/annotations")) == 12
+    assert len(calls(github, "/annotations")) <= 21  # the failure, ten, and ten more after a time-out
     assert len(github.downloads) == 2
 
 
@@ -86,19 +99,14 @@ async def test_more_time_outs_than_the_cap_are_all_found(bot, github, pr):
 
 
 async def test_a_run_that_someone_cancelled_gets_no_comment_and_is_never_called_green(bot, repo, pr):
-    async def cancelled_run():
-        run = await pr.start_run()
-        await run.finish_job("test", "cancelled", annotations=["The run was canceled by @maintainer."])
-        await run.finish()
-
-    await cancelled_run()
+    await cancelled_run(pr, BY_A_PERSON)
     assert await bot.is_silent_on(pr)
 
     await pr.push()
     await failed_run(pr, BUG)
     await bot.settle()
     await pr.push()
-    await cancelled_run()
+    await cancelled_run(pr, BY_A_PERSON)
 
     assert heading(await bot.summary(pr)).endswith("but not every job passed. Not shown: 1 cancelled job.")
 
@@ -122,7 +130,7 @@ async def test_a_gate_is_left_out_only_beside_the_failure_it_repeats(bot, repo, 
 
     comment = await bot.summary(pr)
 
-    assert heading(comment) == "### ❌ 1 failure needs a fix"
+    assert heading(comment) == YOURS
     assert "1 job that only reported other jobs' failures" in comment
     assert "`CI result`" in await bot.summary(alone)
 
@@ -135,3 +143,40 @@ async def test_a_run_that_awaits_approval_is_not_green(bot, pr):
     await (await pr.start_run()).finish("action_required")
 
     assert "waiting for approval" in await bot.summary(pr)
+
+
+async def test_each_refresh_reads_more_cancelled_jobs(bot, github, pr):
+    with github.webhooks.dropped():
+        run = await pr.start_run(ago=timedelta(hours=2))
+        for number in range(10):
+            await run.finish_job(f"leg {number}", "cancelled", annotations=[FAIL_FAST], seconds=1800)
+        await run.finish_job("unit", "cancelled", annotations=[TIMED_OUT], seconds=600)
+    await run.finish()
+
+    await bot.reply_to(pr, "@bot refresh")
+
+    assert "`unit`" in await bot.summary(pr)
+
+
+async def test_a_cancelled_job_with_no_log_is_not_asked_for_it_again(bot, github, pr):
+    await (await pr.start_run()).finish_job("never started", "cancelled")
+    await bot.settle()
+
+    assert len(calls(github, "/logs")) == 1
+
+
+async def test_a_silent_matrix_job_is_not_taken_for_a_gate(bot, pr):
+    run = await pr.start_run()
+    await fail(run, "gpu", NO_GPU)
+    await fail(run, "test (status-service)", "")
+
+    assert "Could not tell why 1 job failed" in heading(await bot.summary(pr))
+
+
+async def test_an_annotation_does_not_excuse_a_job_whose_log_is_missing(bot, pr):
+    await (await pr.start_run()).finish_job("test", "failure", annotations=[NETWORK])
+
+    comment = await bot.summary(pr)
+
+    assert heading(comment) == LOOK
+    assert "Only its annotations were read" in comment

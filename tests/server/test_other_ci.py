@@ -6,8 +6,15 @@ from pathlib import Path
 import pytest
 
 from bot.sandbox import Annotation
-from tests.support.outputs import BUG, COMPILE_ERROR
-from tests.support.world import failed_run, heading
+from tests.support.outputs import (
+    BUG,
+    COMPILE_ERROR,
+    FLAKE,
+)
+from tests.support.world import (
+    failed_run,
+    heading,
+)
 
 JENKINS = Path(__file__).parents[3] / "shared/logs/pytorch/jenkins-rocm-check.txt.gz"
 
@@ -41,6 +48,23 @@ async def test_a_check_is_compared_with_the_base(bot, repo, pr):
     await pr.report_check("Jenkins", "failure", summary=BUG)
 
     assert "Also broken on <code>main</code>" in await bot.summary(pr)
+
+    await repo.commit()
+    await repo.report_check("Jenkins", "success")
+    assert "rebase" in await bot.summary(pr)
+
+
+async def test_checks_on_the_default_branch_are_history(bot, repo, pr):
+    for _ in range(2):
+        await repo.commit()
+        await repo.report_check("Jenkins", "failure", summary=FLAKE)
+        await bot.settle()
+        await repo.report_check("Jenkins", "success")
+    await bot.settle()
+
+    await pr.report_check("Jenkins", "failure", summary=FLAKE)
+
+    assert "Flaky, 1 job" in await bot.summary(pr)
 
 
 @pytest.mark.skipif(not JENKINS.exists(), reason="needs ../shared")

@@ -1,7 +1,18 @@
 import pytest
 
-from tests.support.outputs import BUG, NETWORK, NO_GPU
-from tests.support.world import calls, fail, failed_run, heading, succeed
+from tests.support.outputs import (
+    BUG,
+    BY_A_PERSON,
+    NETWORK,
+    NO_GPU,
+)
+from tests.support.world import (
+    calls,
+    fail,
+    failed_run,
+    heading,
+    succeed,
+)
 
 
 @pytest.fixture
@@ -116,3 +127,13 @@ async def test_the_command_takes_one_job_and_waits_for_the_run(bot, pr):
     await bot.reply_to(pr, "@bot rerun lint", "maintainer")
 
     assert [job.name for job in run.jobs if job.status == "queued"] == ["lint"]
+
+
+async def test_a_run_that_a_person_cancelled_stays_cancelled(bot, enabled, pr):
+    run = await pr.start_run()
+    await fail(run, "gpu", NO_GPU)
+    await run.finish_job("preview", "cancelled", annotations=[BY_A_PERSON])
+    await run.finish("cancelled")
+    await bot.settle()
+
+    assert run.attempt == 1

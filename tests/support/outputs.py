@@ -27,3 +27,9 @@ NETWORK = "error: RPC failed; curl 56 GnuTLS recv error (-54): Error in the pull
 NO_MD5SUM = "./ci.sh: line 4: md5sum: command not found"
 COMPILE_ERROR = "src/parse.c:12:5: error: implicit declaration of function 'pars_date'"
 OUT_OF_MEMORY = "torch.OutOfMemoryError: HIP out of memory. Tried to allocate 20.00 MiB."
+
+# Annotations of cancelled jobs.
+FAIL_FAST = 'The strategy configuration was canceled because "test._22" failed'
+TIMED_OUT = "The job has exceeded the maximum execution time of 1h0m0s"
+BY_A_PERSON = "The run was canceled by @maintainer."
+NOT_ACQUIRED = "The job was not acquired by Runner of type hosted even after multiple attempts"

@@ -10,6 +10,10 @@ from bot.sandbox import Step, runner_log
 from bot.settings import Settings
 from tests.support.process import QUICK, eventually
 
+YOURS = "### ❌ 1 failure needs a fix"
+NOT_YOURS = "### 🟡 Nothing found for you to fix · 1 job failed for other reasons"
+LOOK = "### ⚠️ 1 failure needs a look"
+
 
 class Bot:
     def __init__(self, github, process):
@@ -81,6 +85,13 @@ async def failed_run(where, output, job="test", **details):
     """A whole run with one failed job, on a pull request or a repository's default branch."""
     run = await where.start_run(**details)
     await fail(run, job, output)
+    await run.finish()
+    return run
+
+
+async def cancelled_run(where, annotation, job="test"):
+    run = await where.start_run()
+    await run.finish_job(job, "cancelled", annotations=[annotation])
     await run.finish()
     return run
 

@@ -84,11 +84,12 @@ def test_one_failure_with_no_excuse_outweighs_any_number_with_one(failures, evid
 @pytest.mark.parametrize(
     ("one", "other", "same"),
     [
-        ("test (default, 1, 5, linux.4xlarge)", "test (default, 4, 6, linux.4xlarge)", True),
+        ("test (default, 1, 5, linux.4xlarge)", "test (default, 4, 5, linux.4xlarge)", True),
         ("e2e 1/4", "e2e 3/4", True),
         ("rspec (shard 2)", "rspec (shard 11)", True),
         ("unit (2 of 3)", "unit (3 of 3)", True),
         ("test (3.11)", "test (3.12)", False),
+        ("test (14, 20)", "test (17, 20)", False),
         ("node (18)", "node (20)", False),
         ("test (3.9, 1.2)", "test (3.9, 1.3)", False),
         ("test (linux, 1/2)", "test (macos, 1/2)", False),

@@ -66,6 +66,7 @@ def upgrade() -> None:
         sa.Column("repository_id", sa.BigInteger(), nullable=False),
         sa.Column("pull", sa.BigInteger(), nullable=False),
         sa.Column("job", sa.Text(), nullable=False),
+        sa.Column("branch", sa.Text(), nullable=False),
         sa.Column("at", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(["repository_id"], ["repositories.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("repository_id", "pull", "job"),
@@ -115,6 +116,7 @@ def upgrade() -> None:
         sa.Column("pull", sa.BigInteger(), nullable=True),
         sa.Column("author", sa.Text(), nullable=False),
         sa.Column("from_fork", sa.Boolean(), nullable=False),
+        sa.Column("base", sa.Text(), nullable=True),
         sa.Column("at", sa.Double(), nullable=False),
         sa.Column("seconds", sa.Double(), nullable=False),
         sa.Column("rules_digest", sa.Text(), nullable=False),
@@ -134,7 +136,7 @@ def upgrade() -> None:
         sa.Column("repository_id", sa.BigInteger(), nullable=False),
         sa.Column("number", sa.BigInteger(), nullable=False),
         sa.Column("head_sha", sa.Text(), nullable=True),
-        sa.Column("comment_id", sa.BigInteger(), nullable=True),
+        sa.Column("head_label", sa.Text(), nullable=True),
         sa.Column("red", sa.Boolean(), nullable=False),
         sa.Column("failed_jobs", sa.JSON(), nullable=False),
         sa.Column("writes", sa.Integer(), nullable=False),
@@ -144,7 +146,19 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["repository_id"], ["repositories.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("repository_id", "number"),
     )
+    op.create_index("pulls_by_head", "pulls", ["repository_id", "head_label"])
     op.create_index("pulls_to_sweep", "pulls", ["sweep_at"])
+    op.create_table(
+        "red_runs",
+        sa.Column("repository_id", sa.BigInteger(), nullable=False),
+        sa.Column("run_id", sa.BigInteger(), nullable=False),
+        sa.Column("pull", sa.BigInteger(), nullable=False),
+        sa.Column("target_workflow", sa.BigInteger(), nullable=True),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["repository_id"], ["repositories.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("repository_id", "run_id", "pull"),
+    )
+    op.create_index("red_runs_by_pull", "red_runs", ["repository_id", "pull"])
     op.create_table(
         "reruns",
         sa.Column("repository_id", sa.BigInteger(), nullable=False),
