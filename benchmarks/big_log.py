@@ -15,7 +15,7 @@ _WORDS = (
 )
 _TEMPLATES = (
     "[{n}/9000] Building CXX object src/{a}/CMakeFiles/{b}.dir/{c}_{a}.cpp.o",
-    "/usr/bin/c++ -DUSE_{a} -I/work/{b}/include -isystem /opt/{c} -O2 -Wall -Werror=format -o {a}.o -c {b}.cpp",
+    "/usr/bin/c++ -DUSE_{a} -I/work/{b}/include -isystem /opt/{c} -Werror=format -o {a}.o -c {b}.cpp",
     "tests/{a}/test_{b}.py::Test{c}::test_{a}_{c}[{n}] \x1b[32mPASSED\x1b[0m [0.{n}s] [ 42%]",
     "tests/{a}/test_{b}.py::Test{c}::test_{b}_{n} SKIPPED (needs a {c}) [ 57%]",
     "src/{a}/{b}.h:{n}:9: warning: unused variable '{c}' [-Wunused-variable]",
@@ -34,7 +34,8 @@ def _like_a_real_job() -> Iterator[str]:
     for number in count():
         a, b, c = chance.choices(words, k=3)
         line = chance.choice(_TEMPLATES).format(a=a, b=b, c=c, n=chance.randrange(9000))
-        yield f"2026-03-01T10:{number // 60_000 % 60:02}:{number // 1000 % 60:02}.{number % 10**7:07}Z {line}\n"
+        minute, second = divmod(number // 1000 % 3600, 60)
+        yield f"2026-03-01T10:{minute:02}:{second:02}.{number % 10**7:07}Z {line}\n"
 
 
 SHAPES: dict[str, Callable[[], Iterator[str]]] = {

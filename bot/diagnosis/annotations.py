@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from bot.diagnosis.fingerprint import fingerprint, is_generic
+from bot.diagnosis.fingerprint import fingerprint, is_telling
 from bot.diagnosis.model import Annotation, Cancellation, Failure, JobFacts, Line
 from bot.diagnosis.sieve import Sieve
 from bot.logs.clean import clean, shown
@@ -59,7 +59,7 @@ def _read(annotation: Annotation, sieve: Sieve) -> Annotated | None:
     path = "" if annotation.path in _WHOLE_JOB else shown(annotation.path or "")
     place = f"{path}:{annotation.line}: " if path and annotation.line else f"{path}: " if path else ""
     context = [shown(place + lines[0].decode()), *(shown(line.decode()) for line in lines[1:6])]
-    telling = rule.role == "cause" if rule else not is_generic(message)
+    telling = is_telling(message, rule)
     details = (shown(annotation.title or ""), path, *context[1:]) if path else ()
     failure = Failure(
         fingerprint=fingerprint(rule.id if rule else "", message, *details) if telling else None,

@@ -72,6 +72,10 @@ class Candidate:
         return self.rule is not None and self.rule.blame == "infra"
 
     @property
+    def has_recovered(self) -> bool:
+        return Signal.RECOVERED in self.signals
+
+    @property
     def is_dismissed(self) -> bool:
         return not DISMISSING.isdisjoint(self.signals)
 
@@ -89,7 +93,7 @@ def candidates_in(reading: Reading, sieve: Sieve, baseline: Baseline | None) -> 
 
 
 def blaming_the_hook(ranked: list[Candidate], sieve: Sieve) -> list[Candidate]:
-    """A self-hosted runner's own start-up script runs before any code: whatever fails in it is the machine's."""
+    """A self-hosted runner's start-up script runs before any code, so its failure is the machine's."""
     if not ranked or ranked[0].is_excusable:
         return ranked
     best, labels = ranked[0], ranked[0].reading.trace.labels

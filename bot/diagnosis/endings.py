@@ -6,9 +6,9 @@ from dataclasses import replace
 from bot.diagnosis.annotations import Annotated, annotated_failures, cancellation_of
 from bot.diagnosis.candidates import CODE
 from bot.diagnosis.excerpt import EXCERPT_LINES
-from bot.diagnosis.failures import distinct
 from bot.diagnosis.model import Cause, Diagnosis, Failure, JobFacts, Line
 from bot.diagnosis.scan import Scan
+from bot.diagnosis.separate import distinct
 from bot.diagnosis.sieve import Sieve
 from bot.logs.steps import Step
 from bot.rules.model import Rule

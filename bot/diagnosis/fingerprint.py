@@ -3,6 +3,8 @@
 import hashlib
 import re
 
+from bot.rules.model import Rule
+
 _MAX_CHARS = 2_000
 
 # In order. Numbers that a test asserts are kept; only those whose meaning is plain are dropped.
@@ -47,7 +49,8 @@ _IDS = re.compile(
     r"|\b[0-9a-f]{12,}\b|\b\d{9,}\b|\b\d{1,3}(?:\.\d{1,3}){3}\b"
 )
 _COMPARES = re.compile(
-    r" [=!]==? |\b(?:expected|received|actual|left|right|got|want) ?:|\bexpected\b.{0,200}\b(?:but|got|to)\b|, want ",
+    r" [=!]==? |\b(?:expected|received|actual|left|right|got|want) ?:"
+    r"|\bexpected\b.{0,200}\b(?:but|got|to)\b|, want ",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -60,10 +63,15 @@ _EMPTY_WORD = re.compile(
 
 
 def normalise(text: str) -> str:
+    text = _steadied(text)
+    return text if _COMPARES.search(text) else _IDS.sub("<id>", text)
+
+
+def _steadied(text: str) -> str:
     text = text[:_MAX_CHARS].strip()
     for pattern, replacement in _VOLATILE:
         text = pattern.sub(replacement, text)
-    return (text if _COMPARES.search(text) else _IDS.sub("<id>", text)).strip()
+    return text.strip()
 
 
 def is_generic(text: str) -> bool:
@@ -72,7 +80,18 @@ def is_generic(text: str) -> bool:
     return sum(not _EMPTY_WORD.fullmatch(word) for word in words) < 2
 
 
+def is_telling(text: str, rule: Rule | None) -> bool:
+    """Whether a line can stand for its failure."""
+    if rule is None:
+        return not is_generic(text)
+    # Any bug can hang, crash or exhaust a process, so those count only with the name of their test.
+    kills = rule.category == "timeout" or (
+        rule.blame == "unclear" and rule.category in ("resource", "gpu", "test")
+    )
+    return rule.role == "cause" and (not kills or "::" in text)
+
+
 def fingerprint(subject: str, *details: str) -> str:
     """`subject` is the test or rule; `details` are its error and file."""
-    parts = [normalise(part) for part in (subject, *details)]
+    parts = [_steadied(subject), *map(normalise, details)]
     return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:20]

@@ -9,11 +9,14 @@ from bot.diagnosis.candidates import Candidate, Kind
 from bot.diagnosis.scan import Reading, Row
 from bot.diagnosis.sieve import Wording
 from bot.diagnosis.signals import Signal
+from bot.diagnosis.testcases import shows_its_error
 
 _CASCADE_GAP = 12  # lines between errors that no rule ties together
 _PER_DOUBLING = 2.5  # points lost each time the distance from the exit doubles
 _PER_DOUBLING_IN_CODE = 1.0  # builds and test runs go on long after their first error
 _WORK_AFTER_AN_OUTAGE = 40  # ordinary lines that show a step to have survived one
+_FAULT_REACH = 60
+_MACHINE = ("gpu", "resource")
 _NOT_WORK = frozenset({Wording.ERROR, Wording.TROUBLE, Wording.WARNING, Wording.FRAME, Wording.RETRY})
 _UNWEIGHED = (Kind.TEST, Kind.WRAPPER, Kind.LAST_WORDS)
 
@@ -25,6 +28,7 @@ def weigh(candidates: list[Candidate], reading: Reading, baseline: Baseline | No
             _mark_line(candidate, baseline)
     errors = [candidate for candidate in candidates if candidate.kind not in _UNWEIGHED]
     _mark_test_output(errors, reading)
+    _mark_after_fault(errors)
     _mark_survived(errors, reading)
     _mark_outweighed(candidates)
     for cascade in _cascades(candidates):
@@ -48,8 +52,8 @@ def _mark_line(candidate: Candidate, baseline: Baseline | None) -> None:
         candidate.signals[Signal.BASELINE] = -45 if row.bare in baseline and not candidate.test else 0
     if candidate.under_heading:
         candidate.signals[Signal.INTRODUCED] = 6
-    if candidate.test and not candidate.test.message:
-        candidate.signals[Signal.KIND] -= 6
+    if candidate.test and not shows_its_error(candidate.test):
+        candidate.signals[Signal.KIND] -= 14
     stopped_it = rule is not None and rule.category in ("runner", "timeout", "resource", "gpu")
     if candidate.reading.step.cancel_line and not (stopped_it or candidate.is_about_code):
         candidate.signals[Signal.INTERRUPTED] = -120
@@ -59,7 +63,7 @@ def _cascades(candidates: list[Candidate]) -> Iterator[list[Candidate]]:
     """Errors of one kind that belong together. The first is the cause, and as near the exit as the last."""
     current: dict[tuple[object, ...], list[Candidate]] = {}
     for candidate in candidates:
-        subject = bool(candidate.test.message) if candidate.test else candidate.rule and candidate.rule.id
+        subject = shows_its_error(candidate.test) if candidate.test else candidate.rule and candidate.rule.id
         ruled_out = (candidate.is_dismissed, candidate.signals.get(Signal.BASELINE))
         key = (candidate.kind, subject, Signal.REAL_FAILURE in candidate.signals, *ruled_out)
         cascade = current.setdefault(key, [])
@@ -78,14 +82,40 @@ def _mark_test_output(errors: list[Candidate], reading: Reading) -> None:
         return
     ends = [max(test.line, test.message_line) for test in (*tests.failed, *tests.flaky)]
     last = max([*ends, *(reading.rows[index].line for index in reading.test_rows[-1:])])
+    unexplained = tests.failed and not any(map(shows_its_error, tests.failed))
     for error in errors:
         category = error.rule.category if error.rule else None
-        if category in ("build", "lint") and error.is_specific:
+        may_explain = unexplained and error.rule is not None and error.rule.blame != "infra"
+        if error.is_specific and (category in ("build", "lint") or (may_explain and _is_fault(error))):
             continue
         if tests.failed and (error.row.line <= last or category == "test"):
             error.signals[Signal.TEST_OUTPUT] = -15
         elif error.row.line <= last:
             error.signals[Signal.RECOVERED] = -40
+
+
+def _is_fault(error: Candidate) -> bool:
+    """Whether it is the kind of error that takes a whole process down, whatever that was doing."""
+    rule = error.rule
+    return rule is not None and (rule.category in (*_MACHINE, "timeout", "dependency") or _is_crash(error))
+
+
+def _is_crash(error: Candidate) -> bool:
+    return error.rule is not None and (error.rule.category, error.rule.blame) == ("test", "unclear")
+
+
+def _mark_after_fault(errors: list[Candidate]) -> None:
+    """A bad GPU or a full disk makes the next lines fail too."""
+    fault = None
+    for error in errors:
+        if error.rule and error.rule.category in _MACHINE and error.is_specific and not error.is_dismissed:
+            fault = error
+        elif fault and error.row.line - fault.row.line <= _FAULT_REACH and _may_follow(error, fault):
+            error.signals[Signal.AFTER_FAULT] = -12
+
+
+def _may_follow(error: Candidate, fault: Candidate) -> bool:
+    return _is_crash(error) or not fault.is_excusable
 
 
 def _mark_survived(errors: list[Candidate], reading: Reading) -> None:
@@ -97,7 +127,7 @@ def _mark_survived(errors: list[Candidate], reading: Reading) -> None:
     unrelated: Candidate | None = None  # the last error that is no fallout of an outage
     for error in reversed(errors):
         index = error.index
-        if error.is_about_code and error.is_specific:
+        if (error.is_about_code and error.is_specific) or Signal.AFTER_FAULT in error.signals:
             pass
         elif index < succeeded:
             error.signals[Signal.RECOVERED] = -40 if error.is_excusable else -18
@@ -126,7 +156,8 @@ def _is_work(row: Row) -> bool:
 
 def _is_unrelated(error: Candidate) -> bool:
     is_telling = error.kind in (Kind.ERROR, Kind.RULE, Kind.OWN_RULE) and not error.is_dismissed
-    return is_telling and not error.is_excusable and Wording.FALLOUT not in error.row.labels
+    is_fallout = Wording.FALLOUT in error.row.labels or Signal.AFTER_FAULT in error.signals
+    return is_telling and not error.is_excusable and not is_fallout
 
 
 def _mark_outweighed(candidates: list[Candidate]) -> None:
@@ -134,7 +165,7 @@ def _mark_outweighed(candidates: list[Candidate]) -> None:
 
     def is_real(candidate: Candidate) -> bool:
         tallies_tests = candidate.rule is not None and candidate.rule.category != "build"
-        telling = candidate.is_specific or tallies_tests
+        telling = (candidate.is_specific or tallies_tests) and Signal.AFTER_FAULT not in candidate.signals
         return candidate.is_about_code and telling and not (candidate.is_dismissed or candidate.is_excusable)
 
     if any(map(is_real, candidates)):

@@ -1,12 +1,13 @@
 """Two readings of a log: a fast one of it all, by blocks, then a close one of the few blocks that matter."""
 
 from bisect import bisect_left, bisect_right
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from bot.diagnosis.ledger import FailedTest, Ledger
+from bot.diagnosis.ledger import Ledger, LedgerResult
 from bot.diagnosis.sieve import PREFIXED, STEP_MARK, TEST_OUTPUT, Sieve
 from bot.logs.blocks import Block, JobLog
 from bot.logs.clean import strip_prefixes
@@ -16,6 +17,7 @@ from bot.rules.matcher import NOTHING
 from bot.rules.model import Rule
 
 _BLOCKS_PER_LABEL = 6  # the first three and the last three
+_LEDGERS = 20  # steps whose tests are all remembered
 _TAIL_BLOCKS = 16
 _CLOSE_BLOCKS = 160
 _CLOSE_LINES = 40_000
@@ -50,17 +52,13 @@ class Trace:
         return frozenset(self.blocks)
 
     @cached_property
-    def tests(self) -> "Tests":
-        if self.ledger is None:
-            return Tests((), (), False)
-        result = self.ledger.result()
-        return Tests(result.failed, result.flaky, result.more)
+    def tests(self) -> LedgerResult:
+        return self.ledger.result() if self.ledger else LedgerResult()
 
-
-class Tests(NamedTuple):
-    failed: tuple[FailedTest, ...]
-    flaky: tuple[FailedTest, ...]
-    more: bool
+    def forget_details(self) -> None:
+        whole = self.tests
+        self.tests = LedgerResult(whole.failed[:1], whole.flaky[:1], whole.more or len(whole.failed) > 1)
+        self.ledger = None
 
 
 @dataclass(eq=False)
@@ -88,6 +86,7 @@ class Scan:
         self.sieve = sieve
         self.layout = Layout()
         self._traces: dict[Step, Trace] = {}
+        self._with_ledgers: deque[Trace] = deque()
         self._unfed: tuple[Step, bytes, int] | None = None
         for block, text in log.read():
             self._take(block, text)
@@ -109,15 +108,23 @@ class Scan:
             trace = self.trace(step)
             trace.record(labels, block)
             if TEST_OUTPUT in labels or (trace.ledger and trace.ledger.hungry):
-                trace.ledger = trace.ledger or Ledger()
+                ledger = self._ledger_of(trace)
                 if self._unfed and self._unfed[0] is step:  # some runners print the error above the name
-                    trace.ledger.feed(*self._unfed[1:])
-                trace.ledger.feed(part, line)
+                    ledger.feed(*self._unfed[1:])
+                ledger.feed(part, line)
                 self._unfed = None
             else:
                 self._unfed = (step, part, line)
         if len(self._traces) > 2 * MAX_STEPS:
             self._traces = {step: self.trace(step) for step in self.layout.steps}
+
+    def _ledger_of(self, trace: Trace) -> Ledger:
+        if trace.ledger is None:
+            trace.ledger = Ledger()
+            self._with_ledgers.append(trace)
+            if len(self._with_ledgers) > _LEDGERS:
+                self._with_ledgers.popleft().forget_details()
+        return trace.ledger
 
     def read_closely(self, step: Step, share: float = 1.0) -> Reading:
         trace = self.trace(step)

@@ -6,7 +6,8 @@ from bot.logs.steps import Layout, Step
 
 # Steps that workflows run after a failure too: they gather, report and clean up.
 _AFTERMATH = re.compile(
-    r"upload|reporter|[ /-]report\b|codecov|coverall|summar|comment|notif|slack|clean|tear-?down|\blogs?\b|\.log\b|\bdown\b"
+    r"upload|reporter|[ /-]report\b|codecov|coverall|summar|comment|notif|slack|clean|tear-?down"
+    r"|\blogs?\b|\.log\b|\bdown\b"
     r"|\bstop\b|kill|cache/save|junit|results?\b|annotat|github-script|\bstats?\b|chown|\bdump|debug|diagnos"
     r"|\bdf\b|prune|\brm -|\bcat\b|\btail\b|\bzip\b|\bfail",
     re.IGNORECASE,

@@ -12,6 +12,7 @@ class Signal(Enum):
     DISTANCE = ("it is near the step's exit", "it is further from the step's exit")
     FOLLOWS = ("it is the first of its kind", "it follows an earlier error")
     BASELINE = ("it is absent from the passing log", "it also occurs in the passing log")
+    AFTER_FAULT = ("", "it follows from a fault of the machine just before it")
     WARNING = ("", "it is only a warning")
     RECOVERED = ("", "the step went on after it")
     LATER_ERROR = ("", "an unrelated error follows it")

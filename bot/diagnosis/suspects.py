@@ -26,6 +26,7 @@ _MAIN_STEP_LINES = 50
 class Suspect:
     step: Step
     signals: dict[Signal, float] = field(default_factory=dict)
+    name: str | None = None  # the API's
     specific_only: bool = False  # it did not fail, so only a known signature in it counts
 
     @property
@@ -62,7 +63,8 @@ def _failed_steps(layout: Layout, facts: JobFacts) -> list[Suspect]:
     steps = layout.steps
     failed = [step for step in steps if step.failed and not step.tolerated]
     if named := _named_by_api(steps, facts):
-        return [Suspect(step, {Signal.LATER_STEP: -30} if place else {}) for place, step in enumerate(named)]
+        after = {Signal.LATER_STEP: -30.0}
+        return [Suspect(step, after if place else {}, name) for place, (step, name) in enumerate(named)]
     if not failed:
         return _last_steps(layout)
     if not layout.is_actions or len(failed_step_names(facts)) > 1:  # none of them was tolerated
@@ -92,7 +94,8 @@ def _job_went_on(step: Step, failed: list[Step], steps: list[Step]) -> bool:
     """Whether ordinary work followed a failure, or a much longer step ran and failed too."""
     after = steps[steps.index(step) + 1 : steps.index(failed[-1]) + 1]
     working = [is_work(other) for other in after[:30] if other.failed or not is_empty(other)]
-    if working and (all(working[:2]) or sum(working) >= len(working) * 2 / 3):
+    is_main = _length(step) > max(_MAIN_STEP_LINES, 4 * _length(failed[-1]))
+    if working and (all(working[:2]) or (not is_main and sum(working) >= len(working) * 2 / 3)):
         return True
     longer = max(_MAIN_STEP_LINES, 4 * _length(step))
     return any(other.failed and _length(other) > longer and is_work(other) for other in after)
@@ -114,7 +117,7 @@ def _reported_on(step: Step, steps: list[Step]) -> list[Suspect]:
     ]
 
 
-def _named_by_api(steps: list[Step], facts: JobFacts) -> list[Step]:
+def _named_by_api(steps: list[Step], facts: JobFacts) -> list[tuple[Step, str]]:
     """The log's steps that the API calls failed, if they can be told: by name, or else by position."""
     names = failed_step_names(facts)
     ran = [name for name, conclusion in facts.steps if conclusion not in (None, "skipped")]
@@ -133,5 +136,5 @@ def _named_by_api(steps: list[Step], facts: JobFacts) -> list[Step]:
             fits = fits or (window if len(window) == 1 and not any(step.failed for step in steps) else [])
         if not fits or (len(fits) > 1 and fits[0].name != name):
             return []
-        found.append(fits[-1])
+        found.append((fits[-1], name))
     return found[:MAX_SUSPECTS]

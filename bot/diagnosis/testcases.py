@@ -13,9 +13,16 @@ _OUTSIDE_THE_TEST = ("dependency", "gpu", "network", "resource", "runner")
 _SAYS_IT_FAILED = re.compile(
     r"(?!___|===)(?:.{0,300}?(?:FAIL|<<<|\*\*\*)|\s*(?:Failed |\(fail\)|not ok|[✖●×✗]))"
 )
+_SAYS_NOTHING = re.compile(
+    r"(?i)\W*(?:error\W+)?(?:the )?(?:tests? )?(?:failed|failure|error|assertion failed)\W*"
+)
 _REMOTE_HOST = re.compile(
     r"(?:https?://|host=')(?![\w.-]{0,200}(?:localhost|example|invalid|fake|mock|\.test\b|\.local\b))[a-z][\w-]*\.[a-z]"
 )
+
+
+def shows_its_error(test: FailedTest) -> bool:
+    return bool(test.message) and not _SAYS_NOTHING.fullmatch(test.message)
 
 
 def row_of_test(test: FailedTest, reading: Reading) -> int | None:

@@ -27,22 +27,25 @@ PREFIXES = (
     r"##\[(?:error|warning)\]",
     r"#\d+ \d+\.\d+ ",  # BuildKit
     r"(?:\d\.\d{3}|\d\d\.\d\d|\d{3}\.\d) ",  # BuildKit's recap of the step that failed
-    r"[\w.-]+[_-]\d+ +\| ",  # Docker Compose
+    r"[\w.-]+(?:[_-]\d+| ) +\| ",  # Docker Compose
     r"@?[a-z][\w/.-]*:(?:build|test|lint|check|type-?check|e2e)[\w:-]*: ",  # Turborepo
-    r"[a-z][\w.-]*/[\w/.-]+ (?:build|test|lint|type-?check)[\w:-]*: ",  # pnpm
+    r"(?:\.|[a-z][\w.-]*/[\w/.-]+) (?:build|test|lint|type-?check)[\w:-]*: ",  # pnpm
     r"@[\w.-]+/[\w.-]+: ",  # Lerna
-    r"\[\d\d?\] ",  # concurrently
-    r"\[rank\d+\]: ",  # torchrun
+    r"\[(?:\d\d?|@?[a-z][\w/.-]*)\]:? ",  # concurrently, Yarn workspaces, torchrun
+    r"\[[\w -]+/[^\]\n]+\] +\| ",  # act
+    r"\d{1,3}: ",  # ctest --verbose
     r"\[?\d\d:\d\d:\d\d(?:[.,]\d+)?\]? ",  # Jenkins's timestamper, gulp
-    r"\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:[.,]\d+)?\] ",
+    r"\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d[\d.,]*Z?\]? (?:(?:- )?\[?INFO\]? (?:- )?)?",  # loggers
 )
-_PREFIXES = re.compile(rf"\n(?:{'|'.join(PREFIXES)}){{1,3}}".encode())
+_LEVEL = r"\[(?:error|warn(?:ing)?|info|debug|fatal|success|gw\d+)\]"  # looks like a prefix, but is content
+_ANY_PREFIX = "|".join(re.sub(" $", lambda _: r"(?: |(?=\n))", prefix) for prefix in PREFIXES)
+_PREFIXES = re.compile(rf"\n(?:(?!{_LEVEL})(?:{_ANY_PREFIX})){{1,3}}".encode())
 _TAG = re.compile(r"^(?:##)?\[(?:error|warning|notice|group|endgroup|command|step|section)\]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]")
 
 
 def clean(raw: bytes) -> bytes:
-    """Whole lines as valid UTF-8, without timestamps, colour or overdrawn progress bars."""
+    """Whole lines as valid UTF-8, without timestamps, colour, overdrawn progress bars or trailing spaces."""
     text = b"\n" + raw
     if not text.isascii():
         text = _valid(text.replace(BOM, b"") if b"\xef" in text else text)
@@ -57,6 +60,8 @@ def clean(raw: bytes) -> bytes:
         text = text.replace(b"\r\n", b"\n")
         if b"\r" in text:
             text = b"\n".join(_last_drawn(line) if b"\r" in line else line for line in text.split(b"\n"))
+    if b" \n" in text:
+        text = b"\n".join(map(bytes.rstrip, text.split(b"\n")))
     return text[1:]
 
 
@@ -69,7 +74,7 @@ def _marked(text: bytes) -> bytes:
 
 def _valid(text: bytes) -> bytes:
     decoded = text.decode(errors="replace")
-    return decoded.encode() if "\ufffd" in decoded else text
+    return decoded.replace("\xa0", " ").encode() if "\ufffd" in decoded or "\xa0" in decoded else text
 
 
 def _last_drawn(line: bytes) -> bytes:

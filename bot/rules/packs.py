@@ -24,8 +24,9 @@ def builtin_rules() -> tuple[Rule, ...]:
 
 def _rule(entry: dict[str, Any]) -> Rule:
     examples = entry.pop("examples", {})
+    fields: dict[str, Any] = entry | {key: _as_tuple(entry[key]) for key in _LISTS if key in entry}
     return Rule(
-        **entry | {key: _as_tuple(entry[key]) for key in _LISTS if key in entry},
+        **fields,
         examples_match=_as_tuple(examples.get("match", ())),
         examples_no_match=_as_tuple(examples.get("no_match", ())),
     )

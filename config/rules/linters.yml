@@ -7,7 +7,7 @@ rules:
     match:
       - '\.(?:pyi?|ipynb):\d+:\d+: [A-Z]{1,5}\d{3,4}:? '
       - '^(?:[EFWDNSCBIA]|UP|PL[CERW]|RUF|SIM|ANN|ARG|PT|RET|TC|TRY|PERF|ERA|PTH)\d{3,4} (?:\[\*\] )?[A-Z`][^\d]'
-      - '^>> Issue: \[B\d+'
+      - '^>> Issue: \[B\d+|^  Error \([A-Z][A-Z0-9_]+\) '
     advice: Fix the lines named. `ruff check --fix` mends many of them.
     examples:
       match: ["cart.py:1:8: F401 `os` imported but unused", "F401 [*] `os` imported but unused"]
@@ -88,6 +88,35 @@ rules:
     advice: Run the command that the message names and commit the result.
     examples:
       match: ["schema.json is out of date. Run `make schema`."]
+
+  - id: pull-request-policy
+    title: The pull request does not meet the project's policy
+    category: lint
+    blame: change
+    match:
+      - '(?i)\b(?:no|missing) (?:new )?(?:change ?sets?|changelog (?:entry|update|fragment)s?|news ?fragments?|release notes?)(?: (?:was |were )?(?:found|added|present)|\W*$)'
+      - 'no changesets were found|No update to \S+ found|(?i:changelog(?:\.md)? (?:was not|has not been|must be) (?:updated|modified))'
+      - 'No release type found in pull request title|Unknown release type "|✖ +(?:subject|type|header|scope|body|footer).* \[[a-z-]+\]$'
+      - '(?i)(?:PR|pull request) title (?:must|should|does not|doesn.t|is not|is invalid)|commit message (?:must|should|does not|is invalid)'
+      - '(?i)missing (?:a )?(?:DCO|signed-off-by|sign-?off)|(?:is|are) not signed off|have to sign the CLA|version has not been bumped'
+      - 'Label error\. Requires |(?i:missing required labels?|(?:PR|pull request) (?:needs|requires|must have) (?:a|an|one|at least one) .*label)'
+    advice: Do what the message asks. For a title or label, re-run the check after editing the pull request.
+    examples:
+      match:
+        - No changelog entry found
+        - No release type found in pull request title "Fix it".
+        - "✖   subject may not be empty [subject-empty]"
+        - "Commit 4f2a91 is missing a Signed-off-by line"
+      no_match: [No changesets to publish]
+
+  - id: diff-shown
+    title: The step found changes that are not committed
+    role: summary
+    category: lint
+    match: '^diff --git a/'
+    advice: A formatter or generator changed these files. Run it locally and commit the result.
+    examples:
+      match: [diff --git a/go.mod b/go.mod]
 
   - id: lint-failed
     title: A lint check failed

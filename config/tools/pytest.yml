@@ -1,5 +1,6 @@
 # pytest, with xdist, rerunfailures and PyTorch's run_test.py, which retries a failure in a new process.
 extends: python
+replaces: faulthandler
 marks:
   - {match: '^=+ (?:FAILURES|ERRORS) =+$', section: failures}
   - {match: '^=+ RERUNS =+$', section: reruns}

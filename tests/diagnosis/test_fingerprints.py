@@ -32,7 +32,8 @@ TEMPLATES = [
     "FAILED tests/test_a.py::test_b - TypeError: <Cart object at 0x{address}> has no total",
     "FAILED tests/test_a.py::test_b - RuntimeError: no answer from 127.0.0.1:{port} after {seconds}s",
     "/home/runner/work/_temp/{uuid}.sh: line {line}: md5sum: command not found",
-    "Traceback (most recent call last):\n  File \"{root}tools/pack.py\", line {line}, in pack\nKeyError: 'bent widget'",
+    "Traceback (most recent call last):\n  File \"{root}tools/pack.py\", line {line}, in pack\n'
+    'KeyError: 'bent widget'",
     "read tcp 10.1.0.4:{port}->203.0.113.9:443: read: connection reset by peer",
     "--- FAIL: TestTotal ({seconds}s)\n    cart_test.go:{line}: got 3, want 4\nFAIL",
 ]
@@ -95,6 +96,9 @@ def test_asserted_values_tell_failures_apart(values, data):
         "ERROR: build failed",
         "make: *** [all] Error 2",
         "Found 3 errors.",
+        "##[error]The action 'Test' has timed out after 10 minutes.",
+        "##[error]Process completed with exit code 137.",
+        "Segmentation fault (core dumped)",
         "FAILED tests/test_a.py::test_b",
     ],
 )

@@ -106,7 +106,7 @@ def test_an_empty_or_generic_annotation_loses(tag):
         "FAILED tests/test_a.py::test_b - AssertionError: assert '502 Bad Gateway' == '200 OK'",
         "AssertionError: expected 'HTTP Error 503' to equal 'ok'",
         "FAILED tests/test_a.py::test_b - ConnectionResetError: [Errno 104] Connection reset by peer",
-        "--- FAIL: TestGet (0.00s)\n    a_test.go:9: Get https://api.acme.io: got 502 Bad Gateway, want 200\nFAIL",
+        "--- FAIL: TestGet (0.00s)\n    a_test.go:9: https://acme.io: got 502 Bad Gateway, want 200\nFAIL",
         "Error: connect ECONNREFUSED 127.0.0.1:5432",
         "requests.exceptions.HTTPError: 503 Server Error: Service Unavailable for url: http://localhost:8000/",
     ],
@@ -162,12 +162,12 @@ def test_a_silent_failure_long_after_an_outage_is_not_excused():
             "fatal: fetch-pack: invalid index-pack output",
         ],
         [
-            "WARNING: Retrying (Retry(total=0, connect=None)) after connection broken by 'ReadTimeoutError()': /a/",
+            "WARNING: Retrying (Retry(total=0, read=1)) after connection broken by 'ReadTimeoutError()'",
             "ERROR: Could not find a version that satisfies the requirement a (from versions: none)",
             "ERROR: No matching distribution found for a",
         ],
         [
-            "[ERROR] Failed to execute goal on project a: Could not resolve dependencies for project a:a:jar:1: "
+            "[ERROR] Failed to execute goal on project a: Could not resolve dependencies for project a: "
             "Could not transfer artifact b:b:jar:1 from/to central: Connection reset -> [Help 1]",
         ],
         ["ROCk module is NOT loaded, possibly no GPU devices", "Error: Failed to detect GPUs on the runner"],
@@ -177,6 +177,22 @@ def test_an_outage_that_ended_the_step_is_infrastructure(output):
     found = diagnose(failing([*work(5), *output]))
     assert found.cause.blame == "infra"
     assert {failure.blame for failure in found.failures} == {"infra"}
+
+
+def test_a_gpu_fault_explains_the_test_and_the_signal_that_follow_it():
+    fault = "test_a.py::T::test_b Memory access fault by GPU node-2 (Agent handle: 0x1) on address (nil)."
+    after = [
+        "Got exit code -6 (SIGIOT)",
+        "FAILED CONSISTENTLY: test/test_a.py::T::test_b",
+        "test_a 1/1 failed!",
+    ]
+    found = diagnose(failing([fault, *after]))
+    assert (found.cause.rule, found.failed_tests) == ("rocm-memory-fault", ("test/test_a.py::T::test_b",))
+
+
+def test_an_unknown_error_after_the_tests_is_a_failure_of_its_own():
+    found = diagnose(failing([*output_of("pytest-reruns"), *work(3), REAL]))
+    assert found.failures[-1].text == REAL and found.failures[0].test
 
 
 def test_a_cause_thousands_of_lines_up():

@@ -133,6 +133,7 @@ def test_report_22_a_time_out_is_a_failure(log):
     annotation = Annotation("failure", "The job has exceeded the maximum execution time of 30m0s")
     found = diagnose(log, conclusion="cancelled", annotations=(annotation,))
     assert (found.outcome, found.cause.category, found.cancellation) == ("failed", "timeout", None)
+    assert found.failures[0].fingerprint is None
     assert log is None or "module number 2" in shown_text(found.brief)
 
 

@@ -683,3 +683,49 @@ written/xctest:
     message: XCTAssertNotNil failed - no owner
     location: Tests/OwnerTests.swift:4
     reproduce: swift test --filter OwnerTests/testName
+written/faulthandler:
+  failed:
+  - id: test_total
+    message: ''
+    location: pkg/tests/test_cart.py:12
+    reproduce: null
+written/ginkgo:
+  failed:
+  - id: Cart [It] totals
+    message: ''
+    location: null
+    reproduce: null
+  - id: TestShop
+    message: ''
+    location: null
+    reproduce: go test example.com/shop -run '^TestShop$'
+written/lit:
+  failed:
+  - id: 'Shop :: Cart/total.c'
+    message: 'error: ''expected-error'' diagnostics seen but not expected:'
+    location: null
+    reproduce: lit -v Cart/total.c
+written/scalatest:
+  failed:
+  - id: 'CartSpec: should total'
+    message: 3 did not equal 4 (CartSpec.scala:12)
+    location: CartSpec.scala:12
+    reproduce: null
+written/karma:
+  failed:
+  - id: CartComponent should total
+    message: Expected 3 to be 4.
+    location: src/cart.spec.ts:12
+    reproduce: null
+written/jasmine:
+  failed:
+  - id: Cart totals an empty cart
+    message: Expected 3 to be 4.
+    location: null
+    reproduce: npx jasmine '--filter=Cart totals an empty cart'
+written/dart-test:
+  failed:
+  - id: 'test/cart_test.dart: cart totals'
+    message: 'Expected: <4> | Actual: <3>'
+    location: null
+    reproduce: dart test test/cart_test.dart --plain-name 'cart totals'

@@ -34,6 +34,8 @@ FORMS = {
     "CR": LOG.replace("\n", "\r").encode(),
     "UTF-16": LOG.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 without a BOM": LOG.encode("utf-16-be"),
+    "trailing spaces": LOG.replace("\n", "  \n").encode(),
+    "no-break spaces": LOG.replace("unknown type", "unknown\xa0type").encode(),
     "gzip": gzip.compress(LOG.encode()),
     "no timestamps": LOG.replace(STAMP, "").encode(),
     "no last newline": LOG.rstrip().encode(),
@@ -113,7 +115,8 @@ def test_text_that_shows_no_failure_has_no_cause(text):
 
 
 def travis(command, output, code):
-    return f'travis_time:start:0a\r\x1b[0K$ {command}\r\n{output}\r\nThe command "{command}" exited with {code}.\r\n'
+    ending = f'The command "{command}" exited with {code}.'
+    return f"travis_time:start:0a\r\x1b[0K$ {command}\r\n{output}\r\n{ending}\r\n"
 
 
 OTHER_SYSTEMS = {
@@ -123,10 +126,12 @@ OTHER_SYSTEMS = {
     "make all": "section_start:1:step_script\r\x1b[0K\x1b[32;1m$ ./setup\x1b[0;m\nerror: no cache\n"
     f"\x1b[32;1m$ make all\x1b[0;m\n{ERROR}\nRunning after_script\n\x1b[32;1m$ ./tidy\x1b[0;m\n"
     "tidy: command not found\n\x1b[31;1mERROR: Job failed: exit code 2\n",
-    "Build": f"[Pipeline] {{ (Fetch)\nerror: no cache\n[Pipeline] {{ (Build)\n+ make\n{ERROR}\n[Pipeline] {{ (Ship)\n"
+    "Build": f"[Pipeline] {{ (Fetch)\nerror: no cache\n[Pipeline] {{ (Build)\n+ make\n"
+    f"{ERROR}\n[Pipeline] {{ (Ship)\n"
     'Stage "Ship" skipped due to earlier failure(s)\nERROR: script returned exit code 2\nFinished: FAILURE\n',
     "Compile": "### `Linux / Compile / Shell Script`\nError in `sh` step, with arguments `make`.\n```\n"
-    f"script returned exit code 2\n```\n<details><summary>Build log</summary>\n\n```\n+ make\n{ERROR}\n```\n</details>\n",
+    f"script returned exit code 2\n```\n<details><summary>Build log</summary>\n\n"
+    f"```\n+ make\n{ERROR}\n```\n</details>\n",
 }
 
 

@@ -1,0 +1,83 @@
+"""Lists the separate things that failed in a step. A job is excused only if each of them is."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from bot.diagnosis.candidates import Candidate, Kind
+from bot.diagnosis.failures import failure_of, failure_of_test
+from bot.diagnosis.fingerprint import is_generic
+from bot.diagnosis.ledger import FailedTest
+from bot.diagnosis.model import Failure
+from bot.diagnosis.sieve import Sieve, Wording
+from bot.diagnosis.signals import Signal
+from bot.diagnosis.testcases import rule_for_test
+from bot.diagnosis.thought import thought
+from bot.rules.model import Rule
+
+MAX_FAILURES = 50
+_MAX_UNKNOWN_ERRORS = 500  # that are weighed, best first
+_DIAGNOSTIC = re.compile(r"[\w./\\:@+-]{1,300}\.\w+:\d+:\d+:? ")
+
+
+def failures_in(ranked: list[Candidate], sieve: Sieve) -> Iterator[Failure]:
+    """The step's cause, its failed tests, then other errors that stand by themselves."""
+    best, *others = ranked
+    yield failure_of(best, sieve)
+    for test in best.reading.trace.tests.failed:
+        if test is not best.test:
+            yield failure_of_test(test, rule_for_test(test, best.reading, sieve))
+    for other in others:
+        if other.rule and other.is_specific and not other.test and _stands_alone(other, other.rule, best):
+            yield failure_of(other, sieve)
+    told = set(thought(best, 30))
+    for other in [one for one in others if one.kind is Kind.ERROR][:_MAX_UNKNOWN_ERRORS]:
+        if _is_another_error(other, best, told):
+            yield failure_of(other, sieve)
+
+
+def _stands_alone(other: Candidate, rule: Rule, best: Candidate) -> bool:
+    if rule.category in ("build", "lint"):
+        return True
+    if (
+        other.is_dismissed
+        or rule.role == "gate"
+        or (Signal.AFTER_FAULT in other.signals and rule.blame != "change")
+    ):
+        return False
+    if rule.category == "test" or best.rule is None:
+        return True
+    # One outage or full disk is told in several ways; two missing commands are two failures.
+    same_story = (rule.category, rule.blame) == (best.rule.category, best.rule.blame)
+    return not same_story or (rule is best.rule and rule.category in ("config", "dependency"))
+
+
+def _is_another_error(other: Candidate, best: Candidate, told: set[int]) -> bool:
+    """Whether a line that no rule knows is more than the cause's detail, fallout or noise."""
+    row = other.row
+    if other.is_dismissed or other.signals.get(Signal.BASELINE) or row.line > other.reading.step.end_line:
+        return False
+    if best.is_excusable and Wording.FALLOUT in row.labels:
+        return False
+    tests = other.reading.trace.tests
+    if any(_last_name(test) in row.bare for test in (*tests.failed, *tests.flaky)):
+        return False
+    if _DIAGNOSTIC.match(row.bare):
+        return True
+    if best.rule and best.rule.category in ("build", "lint"):
+        return False
+    follows = other.index > best.index and (other.index not in told or best.kind is Kind.ERROR)
+    return follows and not row.bare.startswith((" ", "\t", "Caused by")) and not is_generic(row.bare)
+
+
+def _last_name(test: FailedTest) -> str:
+    return re.split(r"::|[.#/]| [>›] ", test.id)[-1] or test.id
+
+
+def distinct(failures: Iterable[Failure]) -> tuple[tuple[Failure, ...], bool]:
+    """The first of each, and whether there were more than can be kept."""
+    kept: dict[tuple[str | None, str | None], Failure] = {}
+    for count, failure in enumerate(failures):
+        kept.setdefault((failure.test, failure.fingerprint or failure.text), failure)
+        if len(kept) > MAX_FAILURES or count > 10 * MAX_FAILURES:
+            return tuple(kept.values())[:MAX_FAILURES], True
+    return tuple(kept.values()), False
