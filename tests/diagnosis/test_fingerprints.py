@@ -32,8 +32,7 @@ TEMPLATES = [
     "FAILED tests/test_a.py::test_b - TypeError: <Cart object at 0x{address}> has no total",
     "FAILED tests/test_a.py::test_b - RuntimeError: no answer from 127.0.0.1:{port} after {seconds}s",
     "/home/runner/work/_temp/{uuid}.sh: line {line}: md5sum: command not found",
-    "Traceback (most recent call last):\n  File \"{root}tools/pack.py\", line {line}, in pack\n'
-    'KeyError: 'bent widget'",
+    'Traceback:\n  File "{root}tools/pack.py", line {line}, in pack\nKeyError: bent widget',
     "read tcp 10.1.0.4:{port}->203.0.113.9:443: read: connection reset by peer",
     "--- FAIL: TestTotal ({seconds}s)\n    cart_test.go:{line}: got 3, want 4\nFAIL",
 ]
