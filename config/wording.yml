@@ -11,7 +11,8 @@ error:  # the line reports an error
     - '^\*\* \(\S+\) |^\S+: (?:line )?\d+: \S|^\S+\.rb:\d+:in .*\(\S*Error\)$| at \S+\.p[lm] line \d+'
     - '^\s*(?:❌|✖|✗|✘|×|⨯|✕|🚨|💥|⛔|🚫) *\S'
     - '^(?:E|e): \S|^E {3}\S|^\s*not ok\b'
-    - '^\s*[\w./\\:@+-]+\.\w+:\d+:\d+:? +\S'
+    - '[ .](?:FAILED|FAIL)\W*$|\[(?:FAIL|FAILED|ERROR|FATAL|CRITICAL)\]|\d\]? +(?:ERROR|FATAL|CRITICAL)\b|=ERROR: |^#\d+ ERROR'
+    - 'level"?[=:]"?(?:error|fatal)\b|^F\d{4} \d'
     - '^[\w./-]+: .*(?:No such file or directory|Permission denied|not found|Operation not permitted|I/O error)'
   examples:
     - "error: something broke"
@@ -20,6 +21,15 @@ error:  # the line reports an error
     - "app.errors.WidgetError: bent"
     - "❌ The widget is bent"
     - "cp: cannot stat 'x': No such file or directory"
+
+diagnostic:  # an error at a place in a file, or a failed assertion; tools go on after the first
+  match:
+    - '^(?:\[(?:ERROR|error)\] |[Ee]rror:? |ERROR:? )?\s*[\w./\\:@+-]+\.[A-Za-z]\w*(?::\d+:\d+:?|:\d+: ?(?i:error|fatal).*|\(\d+,\d+\):) +\S'
+    - '^\[error\] \S+\.\w+:\d+: \S|^\s*error(?:\[[\w-]+\]| [A-Z]+\d+): '
+    - '^\W*(?:[\w.]+\.)?Assertion(?:Failed)?Error\b|Assertion .* failed|^\W*[Aa]ssertion failed'
+  examples:
+    - "docs/index.adoc:12:3: the heading is too long"
+    - "AssertionError: 3 != 4"
 
 heading:  # the error itself is on the next line
   match:
@@ -61,8 +71,8 @@ warning:  # a warning, whatever other words it has
 harmless:  # never a cause, whatever it quotes: a passing test, an echoed command, a hint
   match:
     - '^\s*(?:✓|✔|√|✅|\(pass\)|\(skip\)|ok \d|ok  |PASS(?:ED)?\b|SKIP(?:PED)?\b|XFAIL\b|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)|\[ +(?:RUN|OK) +\]|Passed )'
-    - '(?: \.\.\. ?(?:ok|skipped|ignored|expected failure)| (?:PASSED|SKIPPED|XFAIL))(?:$| )'
-    - '^(?:\++ |\$ |\[command\]|##\[(?:group|endgroup|debug|command|step|notice)\]|\[Pipeline\] |#\d+ \[)'
+    - '(?: \.\.\. ?(?:ok|skipped|ignored|expected failure)|\. skipped:| (?:PASSED|SKIPPED|XFAIL))(?:$| )'
+    - '^(?:\+|\$ |\[command\]|##\[(?:group|endgroup|debug|command|step|notice)\]|\[Pipeline\] |#\d+ \[)'
     - '^\s*(?:= )?(?:note|help|hint):|: note: '
     - '^\s*>? *\d+ +[|│]|^\s*\d+ \| '
     - '^(?:\s*cargo:|checking |-- (?:Looking for|Performing Test|Check|Detecting)|\s*(?:Compiling|Downloading|Downloaded|Checking|Collecting|Unpacking|Installing|Fetching) \S+ ?v?[\d(])'

@@ -25,6 +25,7 @@ class Kind(Enum):
     OWN_RULE = (64, "a rule of this repository matches it")
     TEST = (60, "a test failed")
     RULE = (56, "a known signature")
+    DIAGNOSTIC = (45, "no rule knows it, but it is an error at a place in a file, or a failed assertion")
     ERROR = (40, "no rule knows it, but it is worded as an error")
     SUMMARY = (30, "it names the tool that failed")
     TROUBLE = (24, "no rule knows it, but its wording suggests trouble")
@@ -62,6 +63,10 @@ class Candidate:
     @property
     def is_specific(self) -> bool:
         return self.kind in (Kind.OWN_RULE, Kind.TEST, Kind.RULE)
+
+    @property
+    def is_unknown_error(self) -> bool:
+        return self.kind in (Kind.DIAGNOSTIC, Kind.ERROR)
 
     @property
     def is_about_code(self) -> bool:
@@ -134,6 +139,8 @@ def _worded_as(row: Row, under_heading: bool) -> Kind | None:
         return Kind.WARNING
     if Wording.HEADING in row.labels or Wording.VAGUE in row.labels:
         return Kind.VAGUE
+    if Wording.DIAGNOSTIC in row.labels:
+        return Kind.DIAGNOSTIC
     if Wording.ERROR in row.labels or under_heading or row.text.startswith(_ERROR_TAG):
         return Kind.ERROR
     return Kind.TROUBLE if Wording.TROUBLE in row.labels else None

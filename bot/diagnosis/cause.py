@@ -42,7 +42,7 @@ def with_cause(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baseline
         outcome="failed" if found.outcome == "unknown" or stopped_by_fault else found.outcome,
         step=shown(suspect.name or scan.log.step_name_at(cause.line) or title_of(step) or "") or None,
         cause=replace(cause, text=text_of(winner)),
-        excerpt=excerpt_of(ranked),
+        excerpt=excerpt_of(ranked, [others[0] for others in also_failed]),
         brief=brief_of(winner),
         runners_up=_runners_up(winner, [candidates for _, candidates in by_suspect]),
         sure=winner.is_specific and not winner.is_dismissed,

@@ -38,13 +38,20 @@ def brief_of(winner: Candidate, limit: int = BRIEF_LINES) -> tuple[Line, ...]:
     return _lines(winner, chosen, bare=True)
 
 
-def excerpt_of(ranked: list[Candidate]) -> tuple[Line, ...]:
-    """The cause's thought, the next best lines of its step, the step's end, then what lies around them."""
+def excerpt_of(ranked: list[Candidate], elsewhere: list[Candidate]) -> tuple[Line, ...]:
+    """`elsewhere` holds the best line of each other step that failed."""
+    aside = [line for other in elsewhere[:2] for line in _lines(other, set(thought(other, 3)), bare=False)]
+    own = _lines(ranked[0], _rows_of_step(ranked, EXCERPT_LINES - len(aside)), bare=False)
+    return tuple(sorted([*own, *aside], key=lambda line: line.line))
+
+
+def _rows_of_step(ranked: list[Candidate], room: int) -> set[int]:
+    """The cause's thought, the step's end, its next best lines, then what lies around the cause."""
     winner = ranked[0]
     reading = winner.reading
     chosen = {winner.index}
 
-    def add(indexes: Iterable[int], until: int = EXCERPT_LINES) -> None:
+    def add(indexes: Iterable[int], until: int = room) -> None:
         for index in indexes:
             if len(chosen) < until and 0 <= index < len(reading.rows):
                 chosen.add(index)
@@ -58,19 +65,16 @@ def excerpt_of(ranked: list[Candidate]) -> tuple[Line, ...]:
         add(range(whole[0], whole[-1]))
     add([winner.index - 1, winner.index + 1])
     add(_end_of(reading, 4))
-    for other in ranked[1:40]:
-        if (
-            other.reading is reading
-            and other.kind is not Kind.WRAPPER
-            and not other.signals.get(Signal.FOLLOWS)
-        ):
-            add(thought(other, 3), until=EXCERPT_LINES - 5)
+    others = [other for other in ranked[1:] if other.kind is not Kind.WRAPPER]
+    add([other.index for other in others if other.test][:3])
+    for other in [other for other in others if not other.signals.get(Signal.FOLLOWS)][:8]:
+        add(thought(other, 3), until=room - 3)
     add(index + 1 for index in sorted(chosen) if index + 2 in chosen)
     centre = context[0] if context else winner.index
-    end = max(_end_of(reading, 1), default=centre)
-    for step in range(1, EXCERPT_LINES):
-        add(index for index in (centre - step, centre + step) if index <= max(end, centre + 2))
-    return _lines(winner, chosen, bare=False)
+    last = max([*_end_of(reading, 1), centre + 2])
+    for step in range(1, room):
+        add(index for index in (centre - step, centre + step) if index <= last)
+    return chosen
 
 
 def _end_of(reading: Reading, count: int) -> list[int]:

@@ -16,7 +16,7 @@ from bot.logs.clean import shown
 from bot.rules.model import Blame, Category, Rule
 
 _CONTEXT_LINES = 6
-_TELLING = (Kind.OWN_RULE, Kind.RULE, Kind.ERROR)
+_TELLING = (Kind.OWN_RULE, Kind.RULE, Kind.DIAGNOSTIC, Kind.ERROR)
 
 _VALUES = re.compile(
     r"\s*(?:E {2,}|\|[ |]*\^+ \S|[-+] |(?i:expected|received|actual|left|right|got|want|but|which is)\b)"
@@ -68,7 +68,7 @@ def failure_of(candidate: Candidate, sieve: Sieve) -> Failure:
 
 def _blame(candidate: Candidate, category: Category) -> Blame:
     if candidate.rule is None:
-        return "change" if category == "lint" and candidate.kind is Kind.ERROR else "unclear"
+        return "change" if category == "lint" and candidate.is_unknown_error else "unclear"
     return "unclear" if candidate.is_excusable and candidate.is_dismissed else candidate.rule.blame
 
 

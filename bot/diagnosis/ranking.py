@@ -11,8 +11,8 @@ from bot.diagnosis.sieve import Wording
 from bot.diagnosis.signals import Signal
 from bot.diagnosis.testcases import shows_its_error
 
-_CASCADE_GAP = 12  # lines between errors that no rule ties together
-_PER_DOUBLING = 2.5  # points lost each time the distance from the exit doubles
+_CASCADE_GAP = 25  # lines between errors that no rule ties together
+_PER_DOUBLING = 3.0  # points lost each time the distance from the exit doubles
 _PER_DOUBLING_IN_CODE = 1.0  # builds and test runs go on long after their first error
 _WORK_AFTER_AN_OUTAGE = 40  # ordinary lines that show a step to have survived one
 _FAULT_REACH = 60
@@ -33,13 +33,22 @@ def weigh(candidates: list[Candidate], reading: Reading, baseline: Baseline | No
     _mark_outweighed(candidates)
     for cascade in _cascades(candidates):
         distance = abs(reading.step.end_line - cascade[-1].row.line)
-        in_code = cascade[0].is_about_code and cascade[0].is_specific
-        points = (_PER_DOUBLING_IN_CODE if in_code else _PER_DOUBLING) * log2(1 + distance / 4)
+        points = (_PER_DOUBLING_IN_CODE if _lasts(cascade[0]) else _PER_DOUBLING) * log2(1 + distance / 4)
         cascade.sort(key=lambda candidate: candidate.test.line if candidate.test else 0)
         for place, candidate in enumerate(cascade):
             candidate.signals[Signal.DISTANCE] = -points
             if len(cascade) > 1:
                 candidate.signals[Signal.FOLLOWS] = -5 if place else 0
+        # In a chain of "Caused by", the last is the root.
+        for candidate in [one for one in cascade if one.under_heading][-1 if not _lasts(cascade[0]) else 0 :][
+            :1
+        ]:
+            candidate.signals[Signal.INTRODUCED] = 6
+
+
+def _lasts(candidate: Candidate) -> bool:
+    """Whether it is an error in the code: such a one stands however much output follows."""
+    return candidate.kind is Kind.DIAGNOSTIC or (candidate.is_about_code and candidate.is_specific)
 
 
 def _mark_line(candidate: Candidate, baseline: Baseline | None) -> None:
@@ -50,8 +59,6 @@ def _mark_line(candidate: Candidate, baseline: Baseline | None) -> None:
         candidate.signals[Signal.WARNING] = -13
     if baseline:
         candidate.signals[Signal.BASELINE] = -45 if row.bare in baseline and not candidate.test else 0
-    if candidate.under_heading:
-        candidate.signals[Signal.INTRODUCED] = 6
     if candidate.test and not shows_its_error(candidate.test):
         candidate.signals[Signal.KIND] -= 14
     stopped_it = rule is not None and rule.category in ("runner", "timeout", "resource", "gpu")
@@ -67,8 +74,7 @@ def _cascades(candidates: list[Candidate]) -> Iterator[list[Candidate]]:
         ruled_out = (candidate.is_dismissed, candidate.signals.get(Signal.BASELINE))
         key = (candidate.kind, subject, Signal.REAL_FAILURE in candidate.signals, *ruled_out)
         cascade = current.setdefault(key, [])
-        unbounded = candidate.is_about_code and candidate.is_specific
-        if cascade and not unbounded and candidate.row.line - cascade[-1].row.line > _CASCADE_GAP:
+        if cascade and not _lasts(candidate) and candidate.row.line - cascade[-1].row.line > _CASCADE_GAP:
             yield cascade
             cascade = current[key] = []
         cascade.append(candidate)
@@ -88,7 +94,9 @@ def _mark_test_output(errors: list[Candidate], reading: Reading) -> None:
         may_explain = unexplained and error.rule is not None and error.rule.blame != "infra"
         if error.is_specific and (category in ("build", "lint") or (may_explain and _is_fault(error))):
             continue
-        if tests.failed and (error.row.line <= last or category == "test"):
+        if tests.failed and (
+            error.row.line <= last or category == "test" or Wording.ASSERTION in error.row.labels
+        ):
             error.signals[Signal.TEST_OUTPUT] = -15
         elif error.row.line <= last:
             error.signals[Signal.RECOVERED] = -40
@@ -155,7 +163,7 @@ def _is_work(row: Row) -> bool:
 
 
 def _is_unrelated(error: Candidate) -> bool:
-    is_telling = error.kind in (Kind.ERROR, Kind.RULE, Kind.OWN_RULE) and not error.is_dismissed
+    is_telling = (error.is_unknown_error or error.is_specific) and not error.is_dismissed
     is_fallout = Wording.FALLOUT in error.row.labels or Signal.AFTER_FAULT in error.signals
     return is_telling and not error.is_excusable and not is_fallout
 
@@ -164,9 +172,17 @@ def _mark_outweighed(candidates: list[Candidate]) -> None:
     """One real failure outweighs any excusable one beside it."""
 
     def is_real(candidate: Candidate) -> bool:
-        tallies_tests = candidate.rule is not None and candidate.rule.category != "build"
-        telling = (candidate.is_specific or tallies_tests) and Signal.AFTER_FAULT not in candidate.signals
-        return candidate.is_about_code and telling and not (candidate.is_dismissed or candidate.is_excusable)
+        # "The build failed" is said of a download that broke it too; "3 tests failed" is not.
+        is_tally = (
+            candidate.is_about_code and candidate.rule is not None and candidate.rule.category != "build"
+        )
+        ruled_out = (
+            candidate.is_dismissed or candidate.is_excusable or Signal.AFTER_FAULT in candidate.signals
+        )
+        is_fallout = candidate.kind is Kind.DIAGNOSTIC and Wording.FALLOUT in candidate.row.labels
+        return (_lasts(candidate) or is_tally) and not (
+            ruled_out or is_fallout or candidate.kind is Kind.WRAPPER
+        )
 
     if any(map(is_real, candidates)):
         for candidate in candidates:

@@ -16,7 +16,6 @@ from bot.rules.model import Rule
 
 MAX_FAILURES = 50
 _MAX_UNKNOWN_ERRORS = 500  # that are weighed, best first
-_DIAGNOSTIC = re.compile(r"[\w./\\:@+-]{1,300}\.\w+:\d+:\d+:? ")
 
 
 def failures_in(ranked: list[Candidate], sieve: Sieve) -> Iterator[Failure]:
@@ -30,7 +29,7 @@ def failures_in(ranked: list[Candidate], sieve: Sieve) -> Iterator[Failure]:
         if other.rule and other.is_specific and not other.test and _stands_alone(other, other.rule, best):
             yield failure_of(other, sieve)
     told = set(thought(best, 30))
-    for other in [one for one in others if one.kind is Kind.ERROR][:_MAX_UNKNOWN_ERRORS]:
+    for other in [one for one in others if one.is_unknown_error][:_MAX_UNKNOWN_ERRORS]:
         if _is_another_error(other, best, told):
             yield failure_of(other, sieve)
 
@@ -61,11 +60,11 @@ def _is_another_error(other: Candidate, best: Candidate, told: set[int]) -> bool
     tests = other.reading.trace.tests
     if any(_last_name(test) in row.bare for test in (*tests.failed, *tests.flaky)):
         return False
-    if _DIAGNOSTIC.match(row.bare):
+    if other.kind is Kind.DIAGNOSTIC:
         return True
     if best.rule and best.rule.category in ("build", "lint"):
         return False
-    follows = other.index > best.index and (other.index not in told or best.kind is Kind.ERROR)
+    follows = other.index > best.index and (other.index not in told or best.is_unknown_error)
     return follows and not row.bare.startswith((" ", "\t", "Caused by")) and not is_generic(row.bare)
 
 

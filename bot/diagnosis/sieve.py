@@ -31,6 +31,7 @@ class Wording(StrEnum):
     """Kinds of line that any tool prints; config/wording.yml says what each is."""
 
     ERROR = "~error"
+    DIAGNOSTIC = "~diagnostic"
     HEADING = "~heading"
     VAGUE = "~vague"
     TROUBLE = "~trouble"

@@ -64,11 +64,13 @@ class Step:
     error_line: int = 0  # its last `##[error]`
     cancel_line: int = 0
     tolerated: bool = False
+    listed_as_failed: bool = False  # by a check run, which has no line for where it ended
 
     @property
     def failed(self) -> bool:
         """A script can print errors and pass; an action that reports one has failed."""
-        return bool(self.exit_line or self.cancel_line or (self.error_line and self.kind != "script"))
+        reported_error = self.error_line and self.kind != "script"
+        return bool(self.exit_line or self.cancel_line or reported_error or self.listed_as_failed)
 
     @property
     def end_line(self) -> int:
@@ -174,7 +176,7 @@ class Layout:
                 step.kind = "post"
             case "check":
                 self._open("script", _stage_above(mark), line)
-                self.verdict = "failed"
+                self.steps[-1].listed_as_failed = True
             case "command_failed":
                 step.exit_line = line
             case "job_failed":

@@ -141,6 +141,12 @@ def test_travis_gitlab_and_jenkins(step_name):
     assert (found.outcome, found.step, found.cause.text) == ("failed", step_name, ERROR)
 
 
+def test_every_failed_stage_of_a_jenkins_check_counts():
+    outage = "### `Docs / Shell Script`\nError in `sh` step.\ncurl: (28) Connection timed out\n"
+    found = diagnose(OTHER_SYSTEMS["Compile"] + outage, conclusion="failure")
+    assert [failure.blame for failure in found.failures] == ["change", "infra"]
+
+
 def test_an_outage_in_a_cut_log_excuses_nothing():
     cut = (
         "Error in sh step.\nscript returned exit code 1\nOSError: Network is unreachable\nOutput truncated.\n"
