@@ -14,9 +14,10 @@ from bot.diagnosis.scripts import is_gate, only_talks, title_of
 from bot.diagnosis.separate import distinct, failures_in
 from bot.diagnosis.suspects import Suspect, suspects_in
 from bot.logs.clean import shown
-from bot.logs.steps import Layout
+from bot.logs.steps import Layout, Step
 
 MAX_RUNNERS_UP = 5
+_STEPS_BACK = 5
 _SHARE_OF_A_LESSER_SUSPECT = 0.2  # of the lines that are read closely
 
 Ranked = list[Candidate]  # of one step, best first
@@ -35,6 +36,9 @@ def with_cause(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baseline
     also_failed = [others for one, others in lesser if not one.tolerated and not _only_reports(others)]
     found = _with_failures(found, [ranked, *also_failed], scan)
     winner, step = ranked[0], suspect.step
+    elsewhere = [others[0] for others in also_failed]
+    if baseline and winner.kind is Kind.WRAPPER:
+        elsewhere += _new_errors_before(step, scan, baseline)
     cause = cause_from(found.failures[0], winner.rule, winner.row.line, why_it_won(winner))
     stopped_by_fault = winner.is_specific and cause.category in ("runner", "timeout")
     found = replace(
@@ -42,7 +46,7 @@ def with_cause(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baseline
         outcome="failed" if found.outcome == "unknown" or stopped_by_fault else found.outcome,
         step=shown(suspect.name or scan.log.step_name_at(cause.line) or title_of(step) or "") or None,
         cause=replace(cause, text=text_of(winner)),
-        excerpt=excerpt_of(ranked, [others[0] for others in also_failed]),
+        excerpt=excerpt_of(ranked, elsewhere),
         brief=brief_of(winner),
         runners_up=_runners_up(winner, [candidates for _, candidates in by_suspect]),
         sure=winner.is_specific and not winner.is_dismissed,
@@ -64,6 +68,17 @@ def _ranked(scan: Scan, suspect: Suspect, share: float, baseline: Baseline | Non
     for candidate in candidates:
         candidate.signals.update(suspect.signals)
     return blaming_the_hook(sorted(candidates, key=lambda candidate: -candidate.score), scan.sieve)
+
+
+def _new_errors_before(step: Step, scan: Scan, baseline: Baseline) -> list[Candidate]:
+    """A silent failure often starts in an earlier step, with an error that a passing run lacks."""
+    steps = scan.layout.steps
+    earlier = [Suspect(one) for one in steps[: steps.index(step)][-_STEPS_BACK:] if not one.failed]
+    best = [
+        one for suspect in earlier for one in _ranked(scan, suspect, _SHARE_OF_A_LESSER_SUSPECT, baseline)[:1]
+    ]
+    errors = [one for one in best if one.is_specific or one.is_unknown_error]
+    return [one for one in reversed(errors) if one.row.bare not in baseline]
 
 
 def _shows_failure(best: Candidate, outcome: Outcome, layout: Layout) -> bool:

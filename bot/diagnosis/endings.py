@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import timedelta
 
 from bot.diagnosis.annotations import Annotated, annotated_failures, cancellation_of
 from bot.diagnosis.candidates import CODE
 from bot.diagnosis.excerpt import EXCERPT_LINES
 from bot.diagnosis.model import Cause, Diagnosis, Failure, JobFacts, Line
 from bot.diagnosis.scan import Scan
+from bot.diagnosis.scripts import only_transfers
 from bot.diagnosis.separate import distinct
 from bot.diagnosis.sieve import Sieve
 from bot.logs.steps import Step
@@ -18,6 +20,7 @@ _SECONDS_EARLY, _SECONDS_LATE = 5, 25
 _TIME_OUT_ADVICE = (
     "Look at what the job was doing when it stopped. If it was only slow, raise `timeout-minutes`."
 )
+_STALL = timedelta(minutes=2)
 _TIMED_OUT = "The job timed out."
 
 
@@ -113,3 +116,17 @@ def as_time_out(found: Diagnosis, scan: Scan, step: Step) -> Diagnosis:
     title = f"Cancelled after {minutes:.0f} minutes, which looks like the job's time limit"
     cause = replace(found.cause, category="timeout", rule=None, title=title, advice=_TIME_OUT_ADVICE)
     return replace(found, cause=cause, failures=(replace(found.failures[0], category="timeout"),))
+
+
+def as_stalled_transfer(found: Diagnosis, scan: Scan) -> Diagnosis:
+    """A time-out is the network's doing if much of the job's time went on a step that only transfers files."""
+    if not (found.cause and found.cause.category == "timeout" and len(found.failures) == 1):
+        return found
+    step = next((step for step in scan.layout.steps if step.failed), None)
+    if step is None or not only_transfers(step):
+        return found
+    job_start, start, end = map(scan.log.time_at, (scan.log.first_line, step.first_line, step.end_line))
+    if not (job_start and start and end) or end - start < max(_STALL, (end - job_start) / 4):
+        return found
+    cause = replace(found.cause, blame="infra", advice="A download or upload stalled. Re-run the job.")
+    return replace(found, cause=cause, failures=(replace(found.failures[0], blame="infra"),))

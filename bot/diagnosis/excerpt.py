@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.diagnosis.candidates import Candidate, Kind
 from bot.diagnosis.model import Line
 from bot.diagnosis.scan import Reading
+from bot.diagnosis.scripts import script_of
 from bot.diagnosis.signals import Signal
 from bot.diagnosis.thought import detail, said_before, thought
 from bot.logs.clean import shown
@@ -35,12 +36,21 @@ def brief_of(winner: Candidate, limit: int = BRIEF_LINES) -> tuple[Line, ...]:
         chosen.update(thought(winner, limit))
     if len(chosen) < _THIN and not (winner.is_about_code and winner.is_specific):
         chosen.update(said_before(winner.reading.rows, min(chosen), 2))
-    return _lines(winner, chosen, bare=True)
+    return (*_silent_script(winner)[: limit - len(chosen)], *_lines(winner, chosen, bare=True))
+
+
+def _silent_script(winner: Candidate) -> list[Line]:
+    """Of a step that printed nothing, the script is all there is to show."""
+    step = winner.reading.step
+    if winner.index or winner.kind is not Kind.WRAPPER or not step.script:
+        return []
+    return [Line(line, shown(text)) for line, text in enumerate(script_of(step)[:5], step.first_line + 1)]
 
 
 def excerpt_of(ranked: list[Candidate], elsewhere: list[Candidate]) -> tuple[Line, ...]:
     """`elsewhere` holds the best line of each other step that failed."""
     aside = [line for other in elsewhere[:2] for line in _lines(other, set(thought(other, 3)), bare=False)]
+    aside += _silent_script(ranked[0])
     own = _lines(ranked[0], _rows_of_step(ranked, EXCERPT_LINES - len(aside)), bare=False)
     return tuple(sorted([*own, *aside], key=lambda line: line.line))
 

@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.cause import with_cause
-from bot.diagnosis.endings import with_annotations
+from bot.diagnosis.endings import as_stalled_transfer, with_annotations
 from bot.diagnosis.failures import failure_of_test
 from bot.diagnosis.model import Diagnosis, JobFacts
 from bot.diagnosis.notes import notes_in
@@ -51,7 +51,7 @@ def diagnose_scan(scan: Scan, facts: JobFacts, baseline: Baseline | None) -> Dia
         recovered=tuple(failure_of_test(test, None) for test in flaky[:MAX_FAILURES]),
         notes=notes_in(scan, [failure.rule for failure in found.failures]),
     )
-    return _with_facts(found, facts, scan.sieve)
+    return as_stalled_transfer(_with_facts(found, facts, scan.sieve), scan)
 
 
 def _with_facts(found: Diagnosis, facts: JobFacts, sieve: Sieve) -> Diagnosis:

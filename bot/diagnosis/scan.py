@@ -30,6 +30,10 @@ class Row(NamedTuple):
     labels: frozenset[str]
 
 
+def indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
 @dataclass
 class Trace:
     """What the fast reading kept about one step."""

@@ -13,7 +13,11 @@ _AFTERMATH = re.compile(
     re.IGNORECASE,
 )
 _ONLY_TALKS = re.compile(
-    r"\s*(?:$|#|[{}]|Write-|\w+=|(?:echo|printf|exit|if|then|else|elif|fi|set|ls|cd|export)\b)"
+    r"\s*(?:$|#|[{}]|Write-|\w+=|(?:echo|printf|exit|if|then|else|elif|fi|set|shopt|ls|cd|export)\b)"
+)
+_TRANSFER_ACTION = re.compile(r"Run actions/(?:checkout|cache|(?:up|down)load-artifact|setup-)")
+_TRANSFER_COMMAND = re.compile(
+    r"\s*(?:sudo )?(?:apt(?:-get)? .*(?:update|-y\b)|git (?:clone|fetch|submodule)|docker pull)"
 )
 _JOB_RESULTS = re.compile(r"""[=~] *\*?["']?(?:success|failure|cancelled)\b|\bjobs? (?:have |has )?failed""")
 _GATE_NAME = re.compile(r"(?i)\b(?:all|required|gate|green|status|success|results?|conclusion|complete)\b")
@@ -28,6 +32,14 @@ def is_work(step: Step) -> bool:
     return 2 * gathering < len(commands)
 
 
+def only_transfers(step: Step) -> bool:
+    """Whether a step just moves files over the network, and runs none of the project's code."""
+    if step.kind == "script":
+        commands = [part for line in _commands(step) for part in re.split(r"&&|;|\|", line)]
+        return bool(commands) and all(map(_TRANSFER_COMMAND.match, commands))
+    return step.name == "Post job cleanup" or bool(_TRANSFER_ACTION.match(step.name or ""))
+
+
 def is_empty(step: Step) -> bool:
     """Whether a script runs no command beyond the shell's own."""
     return step.kind == "script" and not _commands(step)
@@ -35,7 +47,7 @@ def is_empty(step: Step) -> bool:
 
 def only_talks(step: Step) -> bool:
     """Whether a script just prints and exits, whatever the state of the code."""
-    decides = any(line.lstrip().startswith("if ") or "$(" in line for line in _script(step))
+    decides = any(line.lstrip().startswith("if ") or "$(" in line for line in script_of(step))
     return is_empty(step) and not decides
 
 
@@ -45,7 +57,7 @@ def is_gate(layout: Layout, step: Step, job: str | None) -> bool:
         return False
     if any(is_work(other) and "actions/checkout" not in (other.name or "") for other in layout.steps):
         return False
-    script = "\n".join(_script(step))
+    script = "\n".join(script_of(step))
     return bool(_JOB_RESULTS.search(script) or (script.strip() == "exit 1" and _GATE_NAME.search(job or "")))
 
 
@@ -53,14 +65,16 @@ def title_of(step: Step) -> str | None:
     """The runner names a script after its first line, which is often only `set -e` or a comment."""
     if step.kind != "script" or not step.script:
         return step.name
-    return "Run " + (_commands(step) or _script(step))[0].strip().removesuffix("\\").strip()
+    return "Run " + (_commands(step) or script_of(step))[0].strip().removesuffix("\\").strip()
 
 
-def _script(step: Step) -> list[str]:
+def script_of(step: Step) -> list[str]:
     echoed = "\n" + step.script.decode(errors="replace").removesuffix("##[endgroup]\n")
-    return echoed.partition("\nshell: ")[0].strip().splitlines() or [(step.name or "").removeprefix("Run ")]
+    return echoed.partition("\nshell: ")[0].rstrip().split("\n")[1:] or [
+        (step.name or "").removeprefix("Run ")
+    ]
 
 
 def _commands(step: Step) -> list[str]:
     # `cd app && make` is work, though it starts with a word that only talks.
-    return [line for line in _script(step) if not all(map(_ONLY_TALKS.match, line.split(" && ")))]
+    return [line for line in script_of(step) if not all(map(_ONLY_TALKS.match, line.split(" && ")))]

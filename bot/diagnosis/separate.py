@@ -55,7 +55,7 @@ def _is_another_error(other: Candidate, best: Candidate, told: set[int]) -> bool
     row = other.row
     if other.is_dismissed or other.signals.get(Signal.BASELINE) or row.line > other.reading.step.end_line:
         return False
-    if best.is_excusable and Wording.FALLOUT in row.labels:
+    if Signal.AFTER_FAULT in other.signals or (best.is_excusable and Wording.FALLOUT in row.labels):
         return False
     tests = other.reading.trace.tests
     if any(_last_name(test) in row.bare for test in (*tests.failed, *tests.flaky)):

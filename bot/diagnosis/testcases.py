@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.diagnosis.ledger import FailedTest
-from bot.diagnosis.scan import Reading, Row
+from bot.diagnosis.scan import Reading, Row, indent
 from bot.diagnosis.sieve import TEST_OUTPUT, Sieve, Wording
 from bot.rules.model import Rule
 
@@ -61,17 +61,11 @@ def _error_of(test: FailedTest, reading: Reading) -> list[Row]:
     if start is None:
         return []
     rows = reading.rows[start : start + _ERROR_LINES]
-    margin = _indent(rows[0].bare)
+    margin = indent(rows[0].bare)
     for count, row in enumerate(rows[1:], 1):
-        continues = _indent(row.bare) > margin or row.bare.lstrip().startswith(
-            ("Caused by", "[cause]", "E  ")
-        )
+        continues = indent(row.bare) > margin or row.bare.lstrip().startswith(("Caused by", "[cause]", "E  "))
         # Another stream's line can land in the middle of a stack trace.
         in_trace = all(Wording.FRAME in one.labels for one in rows[count - 1 : count + 2 : 2])
         if TEST_OUTPUT in row.labels or (row.bare.strip() and not continues and not in_trace):
             return rows[:count]
     return rows
-
-
-def _indent(text: str) -> int:
-    return len(text) - len(text.lstrip())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bot.diagnosis.candidates import Candidate, Kind
-from bot.diagnosis.scan import Row
+from bot.diagnosis.scan import Row, indent
 from bot.diagnosis.sieve import STEP_MARK, Wording
 
 _REACH = 200
@@ -79,13 +79,13 @@ def _traceback(rows: list[Row], at: int) -> list[int]:
 def _chain_head(rows: list[Row], at: int) -> list[int]:
     """The error that an indented line or a `Caused by` belongs to, then the causes between."""
     causes: list[int] = []
-    if not rows[at].bare.startswith((" ", "\t", "Caused by")):
-        return []
-    for index in _upward(rows, at, 40):
+    margin = indent(rows[at].bare) + rows[at].bare.startswith("Caused by")
+    for index in _upward(rows, at, 40 if margin else 0):
         row = rows[index]
-        if row.bare[:1].strip() and not row.bare.startswith("Caused by"):
+        text = row.bare.lstrip()
+        if text and indent(row.bare) < margin and not text.startswith("Caused by"):
             return [index, *causes] if Wording.ERROR in row.labels else []
-        if index and rows[index - 1].bare.startswith("Caused by:") and Wording.FRAME not in row.labels:
+        if index and rows[index - 1].bare.endswith("Caused by:"):
             causes.append(index)
     return []
 

@@ -284,3 +284,18 @@ def test_a_cancellation_after_a_round_time_looks_like_a_time_out():
     late = log.replace("10:00:00.0000000Z ##[error]", "10:30:08.0000000Z ##[error]")
     assert [diagnose(one).cause.category for one in (log, late)] == ["other", "timeout"]
     assert diagnose(late).outcome == "cancelled"
+
+
+@pytest.mark.parametrize(("script", "blame"), [("sudo apt-get install -y jq", "infra"), ("make", "unclear")])
+def test_a_time_out_is_infrastructure_only_in_a_step_that_just_downloads(script, blame):
+    log = job(step(script, "##[error]The action 'Step' has timed out after 10 minutes."))
+    cause = diagnose(log.replace("10:00:00.0000000Z ##[error]", "10:10:00.0000000Z ##[error]")).cause
+    assert (cause.category, cause.blame) == ("timeout", blame)
+
+
+def test_a_silent_step_shows_its_script_and_what_was_new_before_it():
+    baseline = Baseline.from_log(io.BytesIO(job(step("./version", "1.0")).encode()))
+    found = diagnose(job(step("./version", REAL), step('[ -n "$VERSION" ]', "", 1)), baseline=baseline)
+    assert found.wrapper_only
+    assert found.brief[0].text == '[ -n "$VERSION" ]' and found.brief[0].line == 8
+    assert REAL in shown_text(found.excerpt)
