@@ -40,6 +40,10 @@ def with_cause(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baseline
     if baseline and winner.kind is Kind.WRAPPER:
         elsewhere += _new_errors_before(step, scan, baseline)
     cause = cause_from(found.failures[0], winner.rule, winner.row.line, why_it_won(winner))
+    if cause.blame == "infra" and any(
+        one.blame == "change" for one in distinct(failures_in(ranked, scan.sieve))[0]
+    ):
+        cause = replace(cause, blame="unclear", advice=None)  # a re-run would leave the step's other failure
     stopped_by_fault = winner.is_specific and cause.category in ("runner", "timeout")
     found = replace(
         found,

@@ -119,7 +119,7 @@ def as_time_out(found: Diagnosis, scan: Scan, step: Step) -> Diagnosis:
 
 
 def as_stalled_transfer(found: Diagnosis, scan: Scan) -> Diagnosis:
-    """A time-out is the network's doing if much of the job's time went on a step that only transfers files."""
+    """A time-out is the network's doing if much of the job's time went on only transferring files."""
     if not (found.cause and found.cause.category == "timeout" and len(found.failures) == 1):
         return found
     step = next((step for step in scan.layout.steps if step.failed), None)

@@ -15,6 +15,7 @@ from bot.diagnosis.thought import thought
 from bot.rules.model import Rule
 
 MAX_FAILURES = 50
+_SURVIVED_LINES = 100  # a script that ran on this far after an error did not fail by it
 _MAX_UNKNOWN_ERRORS = 500  # that are weighed, best first
 
 
@@ -43,7 +44,11 @@ def _stands_alone(other: Candidate, rule: Rule, best: Candidate) -> bool:
         or (Signal.AFTER_FAULT in other.signals and rule.blame != "change")
     ):
         return False
-    if rule.category == "test" or best.rule is None:
+    if rule.category == "test":
+        return True
+    if other.row.line < best.row.line - _SURVIVED_LINES:
+        return False
+    if best.rule is None:
         return True
     # One outage or full disk is told in several ways; two missing commands are two failures.
     same_story = (rule.category, rule.blame) == (best.rule.category, best.rule.blame)

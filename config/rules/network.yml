@@ -187,7 +187,7 @@ rules:
   - id: link-broken
     title: A link check failed
     category: lint
-    match: '^\s*(?:\* )?\[(?:40[34]|410|✖)\] <?\w+:|ERROR: \d+ dead links? found|^\s+\d+\. \[L\d+\] (?:30[178]|[45]\d\d) http'
+    match: '^\s*(?:\* )?\[(?:40[34]|410|✖)\] <?\w+:|ERROR: \d+ dead links? found|^\s+\d+\. (?:\[L\d+\] )?(?:30[178]|[45]\d\d) http'
     advice: Fix or remove the link. If the site was only down, re-run the job.
     examples:
       match: ["[404] https://example.com/gone | Not Found"]

@@ -141,6 +141,13 @@ def test_an_outage_that_was_survived_excuses_nothing(between):
     assert not between or found.cause.text == REAL
 
 
+def test_an_outage_beside_an_error_that_needs_a_fix_excuses_nothing():
+    missing = "./ci.sh: line 3: jq: command not found"
+    assert diagnose(failing([missing, *work(30), OUTAGE])).cause.blame != "infra"
+    survived = diagnose(failing([missing, *work(300), OUTAGE]))
+    assert (survived.cause.blame, survived.notes[0].rule) == ("infra", "command-missing")
+
+
 def test_a_silent_failure_long_after_an_outage_is_not_excused():
     assert diagnose(failing([OUTAGE, *work(100)])).cause.blame == "unclear"
 
