@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -45,6 +46,8 @@ def explain(
 
     if as_json and markdown:
         refuse("choose one of --json and --markdown")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a log holds characters that some terminals lack
     book = _book(config)
     passing = _baseline(baseline) if baseline else None
     all_read = True

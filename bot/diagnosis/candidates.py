@@ -11,7 +11,7 @@ from bot.diagnosis.scan import Reading, Row
 from bot.diagnosis.sieve import Sieve, Wording
 from bot.diagnosis.signals import DISMISSING, Signal
 from bot.diagnosis.testcases import row_of_test, rule_for_test
-from bot.rules.model import Rule
+from bot.rules.model import Category, Rule
 
 CODE = ("build", "lint", "test")  # the categories that are about the code itself
 _HOOK_RULE = "runner-hook-failed"
@@ -61,6 +61,10 @@ class Candidate:
         return sum(self.signals.values())
 
     @property
+    def category(self) -> Category | None:
+        return self.rule.category if self.rule else None
+
+    @property
     def is_specific(self) -> bool:
         return self.kind in (Kind.OWN_RULE, Kind.TEST, Kind.RULE)
 
@@ -70,7 +74,12 @@ class Candidate:
 
     @property
     def is_about_code(self) -> bool:
-        return self.test is not None or (self.rule is not None and self.rule.category in CODE)
+        return self.test is not None or self.category in CODE
+
+    @property
+    def is_lasting(self) -> bool:
+        """Whether it is an error in the code: such a one stands however much output follows."""
+        return self.kind is Kind.DIAGNOSTIC or (self.is_about_code and self.is_specific)
 
     @property
     def is_excusable(self) -> bool:
@@ -82,7 +91,7 @@ class Candidate:
 
     @property
     def is_dismissed(self) -> bool:
-        return not DISMISSING.isdisjoint(self.signals)
+        return not DISMISSING.isdisjoint(self.signals) or self.signals.get(Signal.BASELINE, 0) < 0
 
 
 def candidates_in(reading: Reading, sieve: Sieve, baseline: Baseline | None) -> list[Candidate]:

@@ -1,16 +1,14 @@
 """Lists the separate things that failed in a step. A job is excused only if each of them is."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from bot.diagnosis.candidates import Candidate, Kind
 from bot.diagnosis.failures import failure_of, failure_of_test
 from bot.diagnosis.fingerprint import is_generic
-from bot.diagnosis.ledger import FailedTest
 from bot.diagnosis.model import Failure
 from bot.diagnosis.sieve import Sieve, Wording
 from bot.diagnosis.signals import Signal
-from bot.diagnosis.testcases import rule_for_test
+from bot.diagnosis.testcases import names_a_test, rule_for_test
 from bot.diagnosis.thought import thought
 from bot.rules.model import Rule
 
@@ -58,12 +56,11 @@ def _stands_alone(other: Candidate, rule: Rule, best: Candidate) -> bool:
 def _is_another_error(other: Candidate, best: Candidate, told: set[int]) -> bool:
     """Whether a line that no rule knows is more than the cause's detail, fallout or noise."""
     row = other.row
-    if other.is_dismissed or other.signals.get(Signal.BASELINE) or row.line > other.reading.step.end_line:
+    if other.is_dismissed or row.line > other.reading.step.end_line:
         return False
     if Signal.AFTER_FAULT in other.signals or (best.is_excusable and Wording.FALLOUT in row.labels):
         return False
-    tests = other.reading.trace.tests
-    if any(_last_name(test) in row.bare for test in (*tests.failed, *tests.flaky)):
+    if names_a_test(row.bare, other.reading.trace.tests):
         return False
     if other.kind is Kind.DIAGNOSTIC:
         return True
@@ -71,10 +68,6 @@ def _is_another_error(other: Candidate, best: Candidate, told: set[int]) -> bool
         return False
     follows = other.index > best.index and (other.index not in told or best.is_unknown_error)
     return follows and not row.bare.startswith((" ", "\t", "Caused by")) and not is_generic(row.bare)
-
-
-def _last_name(test: FailedTest) -> str:
-    return re.split(r"::|[.#/]| [>›] ", test.id)[-1] or test.id
 
 
 def distinct(failures: Iterable[Failure]) -> tuple[tuple[Failure, ...], bool]:

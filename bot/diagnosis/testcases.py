@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
-from bot.diagnosis.ledger import FailedTest
+from bot.diagnosis.ledger import FailedTest, LedgerResult
 from bot.diagnosis.scan import Reading, Row, indent
 from bot.diagnosis.sieve import TEST_OUTPUT, Sieve, Wording
 from bot.rules.model import Rule
@@ -23,6 +24,15 @@ _REMOTE_HOST = re.compile(
 
 def shows_its_error(test: FailedTest) -> bool:
     return bool(test.message) and not _SAYS_NOTHING.fullmatch(test.message)
+
+
+def names_a_test(text: str, tests: LedgerResult) -> bool:
+    return any(_last_name(test.id) in text for test in (*tests.failed, *tests.flaky))
+
+
+@lru_cache(maxsize=1024)
+def _last_name(test_id: str) -> str:
+    return re.split(r"::|[.#/]| [>›] ", test_id)[-1] or test_id
 
 
 def row_of_test(test: FailedTest, reading: Reading) -> int | None:

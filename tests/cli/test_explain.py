@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import subprocess
 import sys
 
@@ -51,6 +52,14 @@ def test_the_terminal_shows_the_cause_and_why_others_lost(tmp_path):
     assert "Cause     error: [bold]bent[/bold] widget" in text
     assert "Lost because an unrelated error follows it." in text
     assert "\x1b" not in text
+
+
+def test_a_terminal_with_few_characters_still_gets_the_answer():
+    command = [sys.executable, "-m", "bot", "explain", FIXTURES / "gcc.log"]
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True
+    )
+    assert b"?checkout? was not declared" in done.stdout
 
 
 def test_markdown():

@@ -306,3 +306,15 @@ def test_a_silent_step_shows_its_script_and_what_was_new_before_it():
     assert found.wrapper_only
     assert found.brief[0].text == '[ -n "$VERSION" ]' and found.brief[0].line == 8
     assert REAL in shown_text(found.excerpt)
+
+
+@pytest.mark.parametrize("runner", ["pytest-second-run", "pytest-reruns"])
+def test_another_runners_failure_is_not_lost_among_named_tests(runner):
+    doctest = ["Failed example:", "    total([1])", "Expected:", "    1", "Got:", "    2"]
+    found = diagnose(failing([*doctest, *work(100), *output_of(runner)]))
+    assert "Failed example:" in [failure.text for failure in found.failures]
+
+
+def test_an_outage_that_a_passing_run_has_too_excuses_nothing():
+    baseline = Baseline.from_log(io.BytesIO(job(step("./ci.sh", OUTAGE)).encode()))
+    assert diagnose(failing(OUTAGE), baseline=baseline).cause.blame == "unclear"

@@ -1,0 +1,136 @@
+"""The signals that rule a line out, by what else its step shows."""
+
+from bisect import bisect_left
+from itertools import accumulate
+
+from bot.diagnosis.candidates import Candidate, Kind
+from bot.diagnosis.scan import Reading, Row
+from bot.diagnosis.sieve import Wording
+from bot.diagnosis.signals import Signal
+from bot.diagnosis.testcases import names_a_test, shows_its_error
+
+_WORK_AFTER_AN_OUTAGE = 40  # ordinary lines that show a step to have survived one
+_REACH = 60  # lines within which one thing is taken to belong to another
+_MACHINE = ("gpu", "resource")
+_NOT_WORK = frozenset({Wording.ERROR, Wording.TROUBLE, Wording.WARNING, Wording.FRAME, Wording.RETRY})
+
+
+def mark_dismissals(candidates: list[Candidate], reading: Reading) -> None:
+    errors = [one for one in candidates if one.kind not in (Kind.TEST, Kind.WRAPPER, Kind.LAST_WORDS)]
+    _mark_test_output(errors, reading)
+    _mark_after_fault(errors)
+    _mark_survived(errors, reading)
+    if any(map(_is_real_failure, candidates)):
+        for candidate in candidates:
+            if candidate.is_excusable:
+                candidate.signals[Signal.REAL_FAILURE] = -60
+
+
+def _mark_test_output(errors: list[Candidate], reading: Reading) -> None:
+    """Once a test runner has named its failures, other errors among its output explain little."""
+    tests = reading.trace.tests
+    named = [line for test in (*tests.failed, *tests.flaky) for line in (test.line, test.message_line)]
+    if not named:
+        return
+    spoken = sorted([*named, *(reading.rows[index].line for index in reading.test_rows)])
+    unexplained = bool(tests.failed) and not any(map(shows_its_error, tests.failed))
+    for error in errors:
+        if error.is_specific and error.category in ("build", "lint"):
+            continue
+        if (unexplained and _ends_a_process(error)) or _is_another_runners(error, spoken):
+            continue
+        is_about_tests = error.category == "test" or Wording.ASSERTION in error.row.labels
+        if tests.failed and (error.row.line <= spoken[-1] or is_about_tests):
+            error.signals[Signal.TEST_OUTPUT] = -15
+        elif error.row.line <= spoken[-1]:
+            error.signals[Signal.RECOVERED] = -40
+
+
+def _is_another_runners(error: Candidate, spoken: list[int]) -> bool:
+    """Whether it is a failed test beyond those named. `spoken` has the lines that name them."""
+    if not error.is_specific or error.category != "test" or _is_crash(error):
+        return False
+    line, tests = error.row.line, error.reading.trace.tests
+    is_near = bisect_left(spoken, line - _REACH) < bisect_left(spoken, line + _REACH)
+    return not (tests.failed and is_near) and not names_a_test(error.row.bare, tests)
+
+
+def _ends_a_process(error: Candidate) -> bool:
+    is_fault = error.category in (*_MACHINE, "timeout", "dependency") or _is_crash(error)
+    return is_fault and error.is_specific and not error.is_excusable
+
+
+def _is_crash(error: Candidate) -> bool:
+    return error.rule is not None and (error.rule.category, error.rule.blame) == ("test", "unclear")
+
+
+def _mark_after_fault(errors: list[Candidate]) -> None:
+    """A bad GPU or a full disk makes the next lines fail too. An excusable one explains only a crash."""
+    fault = None
+    for error in errors:
+        if error.category in _MACHINE and error.is_specific and not error.is_dismissed:
+            fault = error
+        elif (
+            fault
+            and error.row.line - fault.row.line <= _REACH
+            and (_is_crash(error) or not fault.is_excusable)
+        ):
+            error.signals[Signal.AFTER_FAULT] = -12
+
+
+def _mark_survived(errors: list[Candidate], reading: Reading) -> None:
+    """An error was survived if a retry or its tool then succeeded, or if the step's work went on."""
+    rows, end = reading.rows, reading.step.end_line
+    work = list(accumulate(row.line < end and _is_work(row) for row in rows))
+    succeeded = max((index for index, row in enumerate(rows) if Wording.SUCCESS in row.labels), default=-1)
+    unrelated: Candidate | None = None  # the last error that is no fallout of an outage
+    for error in reversed(errors):
+        index = error.index
+        work_after = work[-1] - work[index]
+        is_retried = any(Wording.RETRY in row.labels for row in rows[index : index + 3])
+        if (
+            (error.is_about_code and error.is_specific)
+            or _is_tally(error)
+            or Signal.AFTER_FAULT in error.signals
+        ):
+            pass
+        elif index < succeeded:
+            error.signals[Signal.RECOVERED] = -40 if error.is_excusable else -18
+        elif is_retried and work_after:
+            error.signals[Signal.RECOVERED] = -25
+        elif error.is_excusable and unrelated and work[unrelated.index - 1] > work[index]:
+            error.signals[Signal.LATER_ERROR] = -35
+        elif error.is_excusable and unrelated and error.kind is not Kind.OWN_RULE:
+            error.signals[Signal.LATER_ERROR] = -5
+        elif error.is_excusable and work_after > _WORK_AFTER_AN_OUTAGE:
+            error.signals[Signal.RECOVERED] = -10
+        if unrelated is None and error.row.line <= end and _is_unrelated(error):
+            unrelated = error
+
+
+def _is_work(row: Row) -> bool:
+    if Wording.HARMLESS in row.labels or Wording.SUCCESS in row.labels:
+        return True
+    is_prose = row.bare[:1].isalnum() or row.bare.startswith("[")
+    is_part_of_an_error = row.bare.startswith(("npm ", "During handling", "The above exception"))
+    return is_prose and not is_part_of_an_error and _NOT_WORK.isdisjoint(row.labels)
+
+
+def _is_unrelated(error: Candidate) -> bool:
+    is_telling = error.is_unknown_error or error.is_specific
+    return is_telling and _stands(error) and Wording.FALLOUT not in error.row.labels
+
+
+def _is_real_failure(candidate: Candidate) -> bool:
+    if candidate.kind is Kind.DIAGNOSTIC and Wording.FALLOUT in candidate.row.labels:
+        return False
+    return (candidate.is_lasting or _is_tally(candidate)) and _stands(candidate)
+
+
+def _is_tally(candidate: Candidate) -> bool:
+    # Not of a build: "the build failed" is also said when a download broke it.
+    return candidate.kind is Kind.SUMMARY and candidate.category in ("test", "lint")
+
+
+def _stands(candidate: Candidate) -> bool:
+    return not (candidate.is_dismissed or candidate.is_excusable or Signal.AFTER_FAULT in candidate.signals)
