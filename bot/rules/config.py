@@ -57,17 +57,23 @@ def _link(text: str) -> str:
     return text
 
 
+def _plain_spaces(text: str) -> str:
+    """Logs are read with plain spaces for no-break ones, which text pasted from a web page holds."""
+    return text.replace("\xa0", " ")
+
+
 def _flowed(text: str) -> str:
     return " ".join(text.split())
 
 
 Text = Annotated[str, Field(max_length=MAX_PATTERN_CHARS), AfterValidator(_one_line)]
-Pattern = Annotated[Text, AfterValidator(_pattern)]
+LogText = Annotated[Text, AfterValidator(_plain_spaces)]
+Pattern = Annotated[LogText, AfterValidator(_pattern)]
 RefPattern = Annotated[Text, AfterValidator(_ref_pattern)]
 Example = Annotated[str, Field(max_length=4000)]
 
 _ONE_OR_A_LIST = BeforeValidator(_listed)
-Texts = Annotated[tuple[Text, ...], Field(max_length=MAX_PATTERNS), _ONE_OR_A_LIST]
+Texts = Annotated[tuple[LogText, ...], Field(max_length=MAX_PATTERNS), _ONE_OR_A_LIST]
 Patterns = Annotated[tuple[Pattern, ...], Field(max_length=MAX_PATTERNS), _ONE_OR_A_LIST]
 RefPatterns = Annotated[tuple[RefPattern, ...], Field(max_length=MAX_PATTERNS), _ONE_OR_A_LIST]
 Names = Annotated[tuple[Text, ...], Field(max_length=MAX_LIST_ITEMS), _ONE_OR_A_LIST]

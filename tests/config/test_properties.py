@@ -4,7 +4,7 @@ import json
 from typing import get_args
 
 import yaml
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.paths import CONFIG_DIR
@@ -81,6 +81,7 @@ def test_names_survive_a_round_trip(names, encoding):
 
 @seeded
 @given(st.text(max_size=40), st.text(max_size=40), st.sampled_from(get_args(Category)))
+@example("A\xa0", "", "test")
 def test_a_suggested_rule_always_passes_its_check(before, after, category):
     if draft := suggest_rule(f"{before} the licence server said no {after}", category):
         assert check_config(draft.encode()) == ()
