@@ -13,6 +13,7 @@ _TIMESTAMP = re.compile(
     rb"\n(?:20\d\d-\d\d-\d\dT[\d:.]{8,18}Z(?: \d\d[OE][ +]| |(?=[\r\n]))"
     rb"|\[\d{4}-\d\d-\d\dT[\d:.]{8,18}Z\] )"
 )
+_RUNNER_TIMESTAMP = re.compile(rb"\n20.{8}T.{16}Z ?")  # twice as fast, for the usual case
 _ESCAPE = re.compile(
     rb"\x1b(?:\[8mha:[^\x1b\n]*|\[[0-?]*[ -/]*[@-~]|[\]_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-B]|[=>78M])"
 )
@@ -49,12 +50,12 @@ def clean(raw: bytes) -> bytes:
     text = b"\n" + raw
     if not text.isascii():
         text = _valid(text.replace(BOM, b"") if b"\xef" in text else text)
-    text = _TIMESTAMP.sub(b"\n", text)
+    text = (_RUNNER_TIMESTAMP if _RUNNER_TIMESTAMP.match(text) else _TIMESTAMP).sub(b"\n", text)
     if b"\x1b" in text:
         if b"\r" in text or _GITLAB_COMMAND in text:
             text = _marked(text)
         text = _ESCAPE.sub(b"", text)
-    if b"^" in text:
+    if b"^" in text and b"^[[" in text:  # one byte is found much faster
         text = _CARET_ESCAPE.sub(b"", text)
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n")
