@@ -176,3 +176,21 @@ rules:
     advice: Re-run the job. Android emulators need KVM enabled to start in time.
     examples:
       match: [Timeout waiting for emulator to boot.]
+
+  - id: workspace-not-cleaned
+    title: An earlier job left files on the runner that cannot be removed
+    category: runner
+    blame: infra
+    match: 'File was unable to be removed.*_work|Unable to create .*_work.*index\.lock.: File exists'
+    advice: Re-run the job on another machine. On this one, a container probably left files owned by root.
+    examples:
+      match: ["File was unable to be removed Error: EACCES: permission denied, unlink '/opt/runner/_work/app/app/a.o'"]
+
+  - id: compiler-cache-down
+    title: The compiler cache's server did not answer
+    category: runner
+    blame: infra
+    contains: ["sccache: error: Timed out waiting for server startup", "sccache: caused by: Failed to send data to or receive data from server"]
+    advice: Re-run the job. Setting SCCACHE_IGNORE_SERVER_IO_ERROR=1 lets a build go on without the cache.
+    examples:
+      match: ["sccache: error: Timed out waiting for server startup. Maybe the remote service is unreachable?"]
