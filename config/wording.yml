@@ -34,7 +34,7 @@ diagnostic:  # an error at a place in a file, or a failed assertion; tools go on
 heading:  # the error itself is on the next line
   match:
     - '^\W*(?:What went wrong|Caused by|Errors?|ERRORS?|Reason|Failure|Error (?:message|output|details)|Details):\s*$|^\s*--- stderr$'
-    - ' \.\.\. ERROR$|^Issues :-\(|^> (?:Links|Dupes) ?$|^CMake Error.*:$'
+    - ' \.\.\. ERROR$|^Issues :-\(|^> (?:Links|Dupes) ?$|^CMake Error.*:$|^Execution failed for task '
   examples:
     - "* What went wrong:"
     - "* checking examples ... ERROR"
@@ -88,10 +88,11 @@ harmless:  # never a cause, whatever it quotes: a passing test, an echoed comman
 frame:  # a line of a stack trace
   match:
     - '^\s+at \S|^\s+File "|^\s+from \S+:\d|^\s*#\d+ +0x|^\s+\d+: +(?:0x|\S+::)|^\s+# \S+:\d|^Traceback \(most'
-    - '^\s+\S+\.go:\d+ \+0x|^\S+\.py:\d+: in |^\s+\.\.\. \d+ more|^\s*--> \S+:\d'
+    - '^\s+\S+\.go:\d+ \+0x|^\S+\.py:\d+: in |^\s+\S+:\d+:\d+: in \S+$|^\s+\.\.\. \d+ more|^\s*--> \S+:\d'
   examples:
     - "    at parse (src/widget.js:3:9)"
     - '  File "widget.py", line 3, in parse'
+    - "  /src/widget.bzl:12:3: in <toplevel>"
 
 assertion:  # a test compares values, so an outage that it quotes is only data
   match:
@@ -105,7 +106,7 @@ assertion:  # a test compares values, so an outage that it quotes is only data
 
 fallout:  # an error that an outage or a bad machine could well have caused
   match:
-    - '(?i)download|fetch|connect|request|respons|resol[uv]|\bpull|push|install|clone|upload|https?\b|url|network|registry|socket|retries|attempt|transfer|remote|repositor|artifact|index-pack|distribution|satisfies|timed? ?out|\bgpu|device|driver|not in gzip|end of file|^tar: |^npm |Analysis of target|Error is not recoverable'
+    - '(?i)download|fetch|connect|request|respons|resol[uv]|\bpull|push|install|clone|upload|https?\b|url|network|registry|socket|retries|attempt|transfer|remote|repositor|artifact|index-pack|distribution|satisfies|timed? ?out|\bgpu|device|driver|not in gzip|end of file|^tar: |^npm |Analysis of target|Build step for \S+ failed|Configuring incomplete|Error is not recoverable'
   examples:
     - "error: failed to download `serde`"
     - "gzip: stdin: unexpected end of file"

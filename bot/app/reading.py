@@ -3,7 +3,8 @@
 import asyncio
 import io
 import tempfile
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import BinaryIO
 
@@ -70,8 +71,7 @@ class Reader:
     async def read_log(
         self, job_id: int, facts: JobFacts, find_baseline: FindBaseline | None = None
     ) -> Reading:
-        # An unnamed file: memory stays flat, a second pass needs no download, and a crash leaves nothing.
-        with tempfile.TemporaryFile() as file:
+        async with _scratch_file() as file:
             try:
                 facts = replace(facts, truncated=await self.api.download_log(job_id, file, self.max_bytes))
             except (Refused, Unavailable, OSError) as error:  # OSError: no room for it
@@ -84,7 +84,7 @@ class Reader:
             return reading
 
     async def digest(self, job_id: int) -> Baseline:
-        with tempfile.TemporaryFile() as file:
+        async with _scratch_file() as file:
             await self.api.download_log(job_id, file, self.max_bytes)
             file.seek(0)
             return await asyncio.to_thread(Baseline.from_log, file)
@@ -118,6 +118,16 @@ class Reader:
             )
             for a in found[:KEPT_ANNOTATIONS]
         )
+
+
+@asynccontextmanager
+async def _scratch_file() -> AsyncIterator[BinaryIO]:
+    """An unnamed file: memory stays flat, a second pass needs no download, and a crash leaves nothing."""
+    file = await asyncio.to_thread(tempfile.TemporaryFile)
+    try:
+        yield file
+    finally:
+        await asyncio.to_thread(file.close)  # freeing a large file would hold up webhooks
 
 
 def _gap_for(error: Exception, facts: JobFacts) -> Gap:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from bot.diagnosis.baseline import Baseline
+from bot.diagnosis.candidates import Kind
 from bot.diagnosis.cause import with_cause
 from bot.diagnosis.endings import as_stalled_transfer, with_annotations
 from bot.diagnosis.failures import failure_of_test
@@ -12,6 +13,7 @@ from bot.diagnosis.notes import notes_in
 from bot.diagnosis.scan import Scan
 from bot.diagnosis.separate import MAX_FAILURES
 from bot.diagnosis.sieve import Sieve
+from bot.diagnosis.signals import Signal
 from bot.diagnosis.suspects import failed_step_names, outcome_of
 from bot.logs.blocks import JobLog
 from bot.logs.clean import shown
@@ -20,6 +22,7 @@ from bot.logs.steps import Layout
 from bot.rules.book import RuleBook
 
 MAX_FLAKY_TESTS = 500
+_LAST_LINES = 10
 _NO_FACTS = JobFacts()
 
 
@@ -43,6 +46,8 @@ def diagnose_scan(scan: Scan, facts: JobFacts, baseline: Baseline | None) -> Dia
     found = Diagnosis(outcome_of(layout, facts), truncated=scan.log.truncated or layout.cut)
     if found.outcome != "passed" and not _is_other_format(scan):
         found = with_cause(found, scan, facts, baseline)
+    elif baseline and facts.conclusion is None and layout.is_actions:
+        found = _unmarked_failure(found, scan, facts, baseline) or found
     flaky = [test for step in layout.steps for test in scan.trace(step).tests.flaky][:MAX_FLAKY_TESTS]
     flaky = [test for test in flaky if shown(test.id) not in found.failed_tests]
     found = replace(
@@ -52,6 +57,17 @@ def diagnose_scan(scan: Scan, facts: JobFacts, baseline: Baseline | None) -> Dia
         notes=notes_in(scan, [failure.rule for failure in found.failures]),
     )
     return as_stalled_transfer(_with_facts(found, facts, scan.sieve), scan)
+
+
+def _unmarked_failure(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baseline) -> Diagnosis | None:
+    """A container action can fail with no mark in the log. It then ends on an error that is new."""
+    last = [step for step in scan.layout.steps if step.kind != "post"][-1:]
+    failed = with_cause(replace(found, outcome="failed"), scan, facts, baseline)
+    cause = failed.cause
+    if last and cause and cause.blame != "infra" and 0 <= last[0].last_line - cause.line <= _LAST_LINES:
+        is_new_error = {Signal.BASELINE.won, Kind.ERROR.words} <= {*cause.signals}
+        return failed if failed.sure or is_new_error else None
+    return None
 
 
 def _with_facts(found: Diagnosis, facts: JobFacts, sieve: Sieve) -> Diagnosis:

@@ -40,9 +40,11 @@ def row_of_test(test: FailedTest, reading: Reading) -> int | None:
     named, message = reading.index_of(test.line), reading.index_of(test.message_line)
     if named is not None and (message is None or _SAYS_IT_FAILED.match(reading.rows[named].bare)):
         return named
-    recaps = (index for index in reading.test_rows if test.id in reading.rows[index].bare)
+    recaps = [index for index in reading.test_rows if test.id in reading.rows[index].bare]
     both = (index for index in recaps if test.message and test.message[:60] in reading.rows[index].bare)
-    return next(both, message)
+    # A message such as a doctest's "Expected:" only introduces the lines below it.
+    is_heading = message is not None and reading.rows[message].bare.rstrip().endswith(":")
+    return next(both, next(iter(recaps), message) if is_heading else message)
 
 
 def rule_for_test(test: FailedTest, reading: Reading, sieve: Sieve) -> Rule | None:

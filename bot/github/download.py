@@ -1,5 +1,6 @@
 """Job logs. The API redirects to storage, which must not be given our token."""
 
+import asyncio
 from typing import BinaryIO
 
 import aiohttp
@@ -56,7 +57,7 @@ async def _copy(response: aiohttp.ClientResponse, target: BinaryIO, max_bytes: i
         raise Unavailable(f"log storage answered {response.status}")
     room = max_bytes
     async for chunk in response.content.iter_chunked(CHUNK_BYTES):
-        target.write(chunk[:room])
+        await asyncio.to_thread(target.write, chunk[:room])
         room -= len(chunk)
         if room < 0:
             return True

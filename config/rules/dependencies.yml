@@ -202,7 +202,7 @@ rules:
     role: summary
     category: dependency
     blame: change
-    match: '^# npm audit report|^Found \d+ known vulnerabilit|^error: \d+ vulnerabilit\w+ found|^error\[vulnerability\]|^Vulnerability #\d+: |Dependency review detected vulnerable'
+    match: '^# npm audit report|^Found \d+ known vulnerabilit|^(?:error: )?[1-9]\d* vulnerabilit\w+ found|^error\[vulnerability\]|^Vulnerability #\d+: |Dependency review detected vulnerable'
     advice: Upgrade the packages named. A new advisory can fail a change that did not touch them.
     examples:
       match: [Found 2 known vulnerabilities in 1 package]

@@ -74,7 +74,7 @@ rules:
     blame: change
     match:
       - '^[Ww]ould reformat:? \S|^unformatted: |Imports are incorrectly sorted|^\[warn\] \S+\.\w+$|^Diff in \S+(?::| at line )\d+'
-      - 'code should be clang-formatted|The following files had format violations|error (?:WHITESPACE|FINALNEWLINE|IMPORTS): |--check-formatted'
+      - 'code should be clang-formatted|The following files had format violations|Formatting violations found|error (?:WHITESPACE|FINALNEWLINE|IMPORTS): |--check-formatted'
       - 'Formatter would have printed the following content|^error: Found \d+ not formatted files?|^- files were modified by this hook'
     advice: Run the project's formatter and commit the result.
     examples:

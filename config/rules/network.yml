@@ -4,7 +4,7 @@ rules:
     title: Name resolution failed
     category: network
     blame: infra
-    match: "Temporary failure (?:in name resolution|resolving ')|EAI_AGAIN|server misbehaving|Could not resolve host: (?:\\w+\\.)?github(?:usercontent)?\\.com"
+    match: "Temporary failure (?:in name resolution|resolving ')|EAI_AGAIN|server misbehaving|failed to lookup address information: Try again|Resolving timed out after|Could not resolve host: (?:\\w+\\.)?github(?:usercontent)?\\.com"
     advice: Re-run the job.
     examples:
       match: ["socket.gaierror: [Errno -3] Temporary failure in name resolution"]
@@ -32,12 +32,14 @@ rules:
       - 'SSL_ERROR_SYSCALL|UNEXPECTED_EOF_WHILE_READING|Remote host terminated the handshake|(?:Get|Head|Post|Put) "https://[^"]*": (?:unexpected )?EOF'
       - 'end of file before message length reached|connection closed before message completed|TLS connection was non-properly terminated'
       - '^docker: unexpected EOF|error pulling image configuration: .*EOF|failed to copy: (?:unexpected EOF|httpReadSeeker: failed open: could not fetch)'
+      - 'SSL_ERROR_ZERO_RETURN in connection to|curl error (?:18|52|55|56|92) while downloading|The response ended prematurely|Received an unexpected EOF or 0 bytes'
       - 'Artifact download failed after \d+ retries|socket disconnected before secure TLS|kex_exchange_identification: '
     unless_match: '(?:localhost|127\.0\.0\.1)\S*(?: \S+){0,3} (?:ECONNRESET|connection reset)'
     advice: Re-run the job.
     examples:
       match:
         - npm error code ECONNRESET
+        - "curl: (35) OpenSSL SSL_connect: SSL_ERROR_ZERO_RETURN in connection to downloads.example.com:443"
         - "read tcp 10.1.0.4:50122->203.0.113.9:443: read: connection reset by peer"
       no_match: ["read tcp 127.0.0.1:50122->127.0.0.1:8080: read: connection reset by peer"]
 
@@ -52,13 +54,14 @@ rules:
       - '[Cc]onnect(?:ion)? timed out|Read timed out|ReadTimeoutError|ConnectTimeoutError|Net::OpenTimeout|SSL connection timeout'
       - 'curl: \(28\)|\[28\] Timeout was reached|due to network timeout|(?:Caused by:|cause:|▶|port \d+.*:) [Oo]peration timed out'
       - '"https://[^"]*": (?:context deadline exceeded|net/http: request canceled)|error sending request.*timed out|"Timeout was reached"|The (?:read|handshake) operation timed out'
-      - 'did not properly respond after a period of time'
+      - 'curl error 28 while downloading|Response: Timeout was reached|did not properly respond after a period of time'
     unless_match: "(?:localhost|127\\.0\\.0\\.1).*(?:timed out|i/o timeout)|ETIMEDOUT 127\\.|spawnSync \\S+ ETIMEDOUT"
     advice: Re-run the job.
     examples:
       match:
         - 'Get "https://registry.example.com/v2/": net/http: TLS handshake timeout'
         - Failed to download distribution due to network timeout.
+        - "curl error 28 while downloading https://registry.example.com/packages.json"
       no_match: ["HTTPConnectionPool(host='localhost', port=80): Read timed out."]
 
   - id: network-unreachable
@@ -90,9 +93,12 @@ rules:
       - 'Bad Gateway\W{1,3}502|Service Unavailable\W{1,3}503|Gateway Time-?out\W{1,3}504'
       - '(?:returned error|returned code|HTTP [Ee]rror|HTTP|HTTP response|HTTP status(?: code)?|[Ss]tatus(?: code)?|[Rr]esponse code|code E|ERROR):? ?(?:50[234]|52[0-4])\b'
       - '50[234] Server Error: .* for url|https://\S+ (?:failed:|responded with|returned|got) (?:50[0234]|52[0-4])\b|ERR_PNPM_FETCH_5\d\d'
+      - 'too many 5\d\d error responses|keyserver receive failed: (?:Server indicated a failure|No data|End of file)'
+      - '<title>Unicorn! |^(?:Error: )?Deployment failed, try again later'
       # A 500 may be the caller's fault, so it counts only from a download or a well-known client.
       - '(?:requested URL returned error:|[Uu]nexpected HTTP (?:status|response):|npm (?:ERR!|error)|Failed request:|Received status code|response code:) \(?500\b'
-      - '(?:reading|request to|occurred:) "?https://\S+ (?:Request failed \W+)?500 Internal Server Error|HTTP 500: .*\(https://api\.github'
+      - '(?:status server error \(|successful HTTP response from .*, got |does not indicate success: |Response [Cc]ode:? )500\b'
+      - '(?:reading|request to|occurred:|error Error:) "?https://\S+ (?:Request failed \W+)?500 Internal Server Error|HTTP 500: .*\(https://api\.github'
       - "Our services aren't available right now|No server is currently available to service your request|^remote: Internal Server Error"
       - 'HttpError\]?: Server Error|unable to handle this request due to load|We couldn.t respond to your request in time'
       - 'An error occurred \((?:ServiceUnavailable|InternalError|RequestTimeout|InsufficientInstanceCapacity|50[0234])\) when calling'
@@ -102,7 +108,11 @@ rules:
       match:
         - "curl: (22) The requested URL returned error: 503"
         - "npm error 502 Bad Gateway - GET https://registry.example.com/left-pad"
-      no_match: ["502 Server Error: Bad Gateway for url: http://localhost:8000/"]
+        - "Max retries exceeded with url: /a.zip (Caused by ResponseError('too many 502 error responses'))"
+        - "Caused by: HTTP status server error (500 Internal Server Error) for url (https://example.com/a.tgz)"
+      no_match:
+        - "502 Server Error: Bad Gateway for url: http://localhost:8000/"
+        - "HTTPConnectionPool(host='localhost', port=80): Max retries exceeded: too many 502 error responses"
 
   - id: rate-limited
     title: A service's rate limit was reached
@@ -110,7 +120,7 @@ rules:
     blame: infra
     match:
       - 'toomanyrequests: |API rate limit (?:already )?exceeded|exceeded a secondary rate limit|403:? \(?rate limit exceeded'
-      - 'An error occurred \((?:SlowDown|Throttling\w*|RequestLimitExceeded|TooManyRequestsException)\)|ERR_PNPM_FETCH_429|npm (?:ERR!|error) code E429'
+      - 'An error occurred \((?:SlowDown|Throttling\w*|RequestLimitExceeded|TooManyRequestsException)\)|ERR_PNPM_FETCH_429|too many 429 error responses|npm (?:ERR!|error) code E429'
       - '429\W{1,3}(?:Client Error: )?Too Many Requests|(?:returned error|HTTP [Ee]rror|HTTP response|[Ss]tatus code):? 429\b'
     advice: Re-run the job later. Authenticated requests get a higher limit.
     examples:

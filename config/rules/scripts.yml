@@ -194,6 +194,7 @@ rules:
     title: Terraform reported an error
     category: config
     match: '^│ Error: '
+    unless: [please try again later]  # the registry was down, which another rule reports
     advice: Run `terraform validate` and `terraform plan` locally.
     examples:
       match: ["│ Error: Unsupported argument"]

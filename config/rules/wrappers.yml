@@ -10,6 +10,7 @@ rules:
       - "^Build step '.*' (?:marked build as failure|changed build result)|^Error in \\S+ step"
       - "The process '[^']*' failed with exit code|^(?:Error: )?\\w+(?:\\.exe)? exited with code '?\\d"
       - '^(?i:error:? )?(?:exit (?:status|code):?|Got exit code|The command exited with status) \d+\.?$'
+      - '^\++ (?:exit|return) [1-9]\d*$'
       - '^(?:Error: )?(?:Child_process exited with error code|Final attempt failed\. Child_process exited)'
       - '^(?:Error: )?Command failed with exit code \d+\.?$|^ERROR: Command exited with code|^Docker Action run completed with exit code'
     advice: Read the step's output above this line.
@@ -19,6 +20,7 @@ rules:
         - The command "make check" exited with 2.
         - "The process '/usr/bin/git' failed with exit code 128"
         - exit status 1
+        - + exit 1
       no_match: [The command "make" exited with 0.]
 
   - id: operation-cancelled
@@ -44,7 +46,7 @@ rules:
     role: wrapper
     match:
       - '^npm (?:ERR!|error) *(?:$|code (?:ELIFECYCLE|\d)|errno \d|path |command (?:failed|sh|C:)|workspace |location |Lifecycle script|A complete log|Exit status|Failed at the|This is (?:probably|most likely)|Test failed|argv |node +v|npm +v|Linux |Darwin |Make sure you|If you do|not with npm|Tell the author|You can get|Or if that|There is likely|Please include|Log files|not ok|  +\S|\S+@\S* \S+: `)'
-      - '^error Command failed with (?:exit code|signal)|ELIFECYCLE.{1,3}(?:Command|Test) failed|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL'
+      - '^error Command failed with (?:exit code|signal)|^info Visit \S+ for documentation about this command|ELIFECYCLE.{1,3}(?:Command|Test) failed|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL'
       - '^error: script ".*" exited with code|^ERROR: ".*" exited with \d|ERROR +run failed: command +exited|ERROR: command finished with error'
       - '^ERROR: InvocationError|^\S+: (?:FAIL code|exit) \d+ \(|evaluation failed :\(|^ERROR: +\S+: commands failed|^nox > (?:Command|Session) .* failed'
       - '^Script .* returned with error code|^error: [Rr]ecipe `.*` failed|^task: Failed to run task|^rake aborted!'

@@ -7,4 +7,5 @@ marks:
     detail: after
 detail_ends: '^ +(?:PASS|SLOW|SKIP|LEAK|START|RETRY \d+/\d+|DELAY \d+/\d+) \[|^ +Cancel+ing |^[─-]{12}$'
 replaces: cargo-test  # whose output it prints for each try
+id: ['{scope} {name}']
 reproduce: ['cargo nextest run -- --exact {name}']

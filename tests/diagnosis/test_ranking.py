@@ -318,3 +318,39 @@ def test_another_runners_failure_is_not_lost_among_named_tests(runner):
 def test_an_outage_that_a_passing_run_has_too_excuses_nothing():
     baseline = Baseline.from_log(io.BytesIO(job(step("./ci.sh", OUTAGE)).encode()))
     assert diagnose(failing(OUTAGE), baseline=baseline).cause.blame == "unclear"
+
+
+def test_a_download_that_breaks_a_configure_step_is_an_outage():
+    output = [
+        "CMake Error at zlib-subbuild/download.cmake:170 (message):",
+        "  Each download failed!",
+        "  The requested URL returned error: 502",
+        "CMake Error at /usr/share/cmake/Modules/FetchContent.cmake:1679 (message):",
+        "  Build step for zlib failed: 2",
+    ]
+    assert [failure.blame for failure in diagnose(job(step("cmake .", output, 1))).failures] == ["infra"]
+
+
+@pytest.mark.parametrize(
+    "goodbye", ["+ exit 1", "info Visit https://example.com/cli/run for documentation about this command."]
+)
+def test_a_tools_goodbye_is_not_the_steps_last_word(goodbye):
+    assert diagnose(job(step("./check", ["src/widget.js", goodbye], 1))).cause.text == "src/widget.js"
+
+
+def test_gradles_reason_beats_the_line_that_names_the_task():
+    output = ["* What went wrong:", "Execution failed for task ':pack'.", "> The widget has two handles"]
+    assert diagnose(job(step("gradle pack", output, 1))).cause.text == "> The widget has two handles"
+
+
+def test_a_doctest_is_not_shown_by_its_expected_heading():
+    assert not diagnose(job(step("pytest", output_of("pytest-doctest"), 1))).cause.text.endswith(":")
+
+
+def test_a_baseline_shows_a_failure_that_left_no_mark():
+    def outcome(output, usual="done"):
+        baseline = Baseline.from_log(io.BytesIO(job(action("acme/pack@v1", usual)).encode()))
+        return diagnose(job(action("acme/pack@v1", output)), baseline=baseline).outcome
+
+    assert outcome(REAL) == "failed"
+    assert outcome(REAL, usual=REAL) == outcome([REAL, *work(30)]) == outcome("packed 3 widgets") == "passed"

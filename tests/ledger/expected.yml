@@ -256,22 +256,22 @@ logs/mocha:
     reproduce: npx mocha --fgrep 'cart with a coupon applies a discount'
 logs/nextest-once:
   failed:
-  - id: tests::discount
+  - id: app tests::discount
     message: 'assertion `left == right` failed | left: 35 | right: 25'
     location: src/lib.rs:20
     reproduce: cargo nextest run -- --exact tests::discount
-  - id: tests::parses
+  - id: app tests::parses
     message: 'Error: ParseIntError { kind: InvalidDigit }'
     location: null
     reproduce: cargo nextest run -- --exact tests::parses
 logs/nextest:
   failed:
-  - id: tests::discount
+  - id: app tests::discount
     message: 'assertion `left == right` failed | left: 35 | right: 25'
     location: src/lib.rs:20
     reproduce: cargo nextest run -- --exact tests::discount
   flaky:
-  - id: tests::settles
+  - id: app tests::settles
     message: the queue was not ready
     location: src/lib.rs:36
     reproduce: cargo nextest run -- --exact tests::settles
