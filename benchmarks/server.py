@@ -5,6 +5,7 @@ python -m benchmarks.server [--only webhooks|burst|growth] [--database sqlite|po
 
 import argparse
 import asyncio
+import os
 import statistics
 import sys
 import tempfile
@@ -107,6 +108,7 @@ async def beside_a_big_log(github, server, scratch, mix):
         while file.tell() < 500_000_000:
             file.write(filler)
         file.write(tail.lstrip().encode())
+    os.sync()  # GitHub's copy would not be competing for the server's disk
     pull = await github.repository("acme/app").open_pull()
     await (await pull.start_run()).finish_job("build", "failure", log=scratch / "big.log")
     slowest, sent = 0, 0

@@ -1,6 +1,6 @@
 """Times `whyred explain` beside other ways to match a log, as whole processes, and measures its memory.
 
-python -m benchmarks.speed [--megabytes 100] [--sample 5] [--memory-megabytes 500]
+python -m benchmarks.speed [--megabytes 100] [--sample 3] [--memory-megabytes 500]
 """
 
 import argparse
@@ -88,19 +88,18 @@ def compare(folder: Path, megabytes: int, sample: int) -> bool:
         "--no-unicode",
         "--dfa-size-limit=1G",
     ]
-    slow: list[tuple[str, int, list[str | Path]]] = [
-        ("ripgrep", 1, [*ripgrep, patterns]),
-        ("pipelinemd distill", 25, [tool("pipelinemd"), "distill"]),
-        ("re, line by line", 50, [sys.executable, "-c", LINE_BY_LINE, patterns]),
-    ]
     scale = megabytes / sample
-    others = [(name, target, run([*command, part]).seconds * scale) for name, target, command in slow]
+    others = [
+        ("ripgrep", 1, run([*ripgrep, patterns, part]).seconds * scale),
+        ("pipelinemd distill", 25, run([tool("pipelinemd"), "distill", log]).seconds),
+        ("re, line by line", 50, run([sys.executable, "-c", LINE_BY_LINE, patterns, log]).seconds),
+    ]
     others.append(("ripgrep --no-unicode --dfa-size-limit=1G", 0, run([*tuned, log], times=3).seconds))
     print("| Tool | Seconds | Times whyred's | Target |\n|---|---|---|---|")
     for name, target, seconds in others:
         print(f"| {name} | {seconds:.1f} | {seconds / ours.seconds:.1f} | {target or ''} |")
     if scale != 1:
-        print(f"\nThe first three read {sample} MB, and their times are scaled.")
+        print(f"\nripgrep with its defaults read {sample} MB, and its time is scaled.")
     return all(seconds / ours.seconds >= target for _, target, seconds in others)
 
 
@@ -122,7 +121,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--megabytes", type=int, default=100, help="size of the log compared on; 0 skips")
     parser.add_argument(
-        "--sample", type=int, default=5, help="give the three slow tools only this many MB, and scale"
+        "--sample", type=int, default=3, help="MB for ripgrep with its defaults, which would take an hour"
     )
     parser.add_argument("--memory-megabytes", type=int, default=500, help="size of the awkward logs; 0 skips")
     options = parser.parse_args()

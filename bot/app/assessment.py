@@ -1,6 +1,7 @@
 """One pull request's head commit, from GitHub's current state to verdicts."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from bot.app.attempts import Attempt, JobHistory
@@ -50,35 +51,14 @@ class Assessment:
         ]
 
     async def look(self, *, with_green: bool = False) -> None:
-        """Lists the head commit's jobs, and those of its turn in the merge queue."""
+        """Lists the jobs, and notes which news of them will matter."""
         scope, number, sha = self.scope, self.pull.number, self.origin.sha
         watched = await scope.query(pulls.note_head, number, sha, self.pull.head.label or "")
         await scope.query(links.link_commit, sha, number, time.time())
-        red_runs = await scope.query(links.red_runs_of, number)
-
-        def look_inside(run: Run) -> bool:
-            return with_green or self.rules.config.scan_passing or run.id in red_runs
-
-        own_id = scope.settings.gh_app_id
-        self.survey = await survey_commit(
-            scope.api, sha, belongs_to(scope.repo.id, number), own_id, look_inside
-        )
-        for workflow in {*red_runs.values()} - {
-            run.workflow_id for run in self.survey.runs if run.event == TARGET
-        }:
-            if workflow:
-                self.survey.add(await survey_filed_under_base(scope.api, self.pull, workflow))
-        if queued := await scope.query(links.newest_queue_commit, number):
-            queue = await survey_commit(
-                scope.api, queued, lambda run: run.in_merge_queue, own_id, look_inside
-            )
-            pushed = min((run.created_at for run in self.survey.runs), default=None)
-            if pushed is None or all(run.created_at >= pushed for run in queue.runs):
-                self.survey.add(queue)
+        self.survey = await self._survey(with_green or self.rules.config.scan_passing)
         failed = [attempt.name for job in self.jobs for attempt in job.attempts if attempt.is_red]
-        await scope.query(
-            pulls.note_failed_jobs, watched, failed + [_workflow(run) for run in self.survey.jobless]
-        )
+        failed += [_workflow(run) for run in self.survey.jobless]
+        await scope.query(pulls.note_failed_jobs, watched, failed)
 
     async def judge(self) -> None:
         """Reads what has not been read, and gives every red job its verdict."""
@@ -152,6 +132,28 @@ class Assessment:
             reruns=tuple(await self.scope.query(reruns.of_commit, self.origin.sha)),
             broken_config=self.rules.broken,
         )
+
+    async def _survey(self, with_green: bool) -> Survey:
+        """The head commit, runs filed under the base, and the newest turn in the merge queue."""
+        scope, number = self.scope, self.pull.number
+        red_runs = await scope.query(links.red_runs_of, number)
+
+        def look_inside(run: Run) -> bool:
+            return with_green or run.id in red_runs
+
+        async def of_commit(sha: str, belongs: Callable[[Run], bool]) -> Survey:
+            return await survey_commit(scope.api, sha, belongs, scope.settings.gh_app_id, look_inside)
+
+        survey = await of_commit(self.origin.sha, belongs_to(scope.repo.id, number))
+        pushed = min((run.created_at for run in survey.runs), default=None)
+        on_head = {run.workflow_id for run in survey.runs if run.event == TARGET}
+        for workflow in sorted(set(filter(None, red_runs.values())) - on_head):
+            survey.add(await survey_filed_under_base(scope.api, self.pull, workflow))
+        if queued := await scope.query(links.newest_queue_commit, number):
+            queue = await of_commit(queued, lambda run: run.in_merge_queue)
+            if pushed is None or all(run.created_at >= pushed for run in queue.runs):
+                survey.add(queue)
+        return survey
 
     async def _read(self) -> None:
         histories = sorted(self.jobs, key=lambda job: not job.latest.is_red)

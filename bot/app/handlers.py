@@ -30,7 +30,7 @@ async def job_completed(event: events.JobEvent, services: Services) -> Plan | No
 
     if job.conclusion in RED:
         return locate
-    interest = await services.database.run(
+    interest = await services.database.look(
         links.interest_in, repo.id, job.head_sha, job.head_branch, job.name
     )
     numbers = interest.pulls_where_failed(job.name) + interest.waiting_for_base
@@ -50,7 +50,7 @@ async def run_changed(event: events.RunEvent, services: Services) -> Plan | None
     rerun_on_default = run.run_attempt > 1 and run.head_branch == repo.default_branch
     if run.ended and (run.conclusion in RED or rerun_on_default):
         return lambda inbox: inbox.ask(repo, "locate_run", f"{run.id}:ended", run_id=run.id, ended=True)
-    numbers = await services.database.run(_red_pulls_of, repo.id, run)
+    numbers = await services.database.look(_red_pulls_of, repo.id, run)
 
     def plan(inbox: Inbox) -> None:
         inbox.refresh_all(repo, numbers, at_once=run.ended)
@@ -73,10 +73,10 @@ async def check_changed(event: events.CheckEvent, services: Services) -> Plan | 
             repo, "locate_check", sha, sha=sha, branch=check.branch, numbers=linked
         )
     passed = check.name if check.conclusion == "success" else None
-    interest = await database.run(links.interest_in, repo.id, sha, check.branch, passed)
+    interest = await database.look(links.interest_in, repo.id, sha, check.branch, passed)
     numbers = [*interest.failed_jobs, *interest.waiting_for_base]
     was_red_on_default = (
-        passed and check.branch == repo.default_branch and await database.run(links.is_linked, repo.id, sha)
+        passed and check.branch == repo.default_branch and await database.look(links.is_linked, repo.id, sha)
     )
 
     def plan(inbox: Inbox) -> None:

@@ -28,7 +28,11 @@ class Database:
     def __init__(self, url: str) -> None:
         self.url = _parse(url)
         self.is_sqlite = self.url.drivername == "sqlite"
-        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgres_engine(self.url)
+        if self.is_sqlite:
+            self.engine = self._lookups = _sqlite_engine(self.url)
+        else:
+            self.engine = _postgres_engine(self.url, pool_pre_ping=True)
+            self._lookups = _postgres_engine(self.url, isolation_level="AUTOCOMMIT")
         # One thread for SQLite, so that our own transactions never wait on each other's locks.
         self._threads = ThreadPoolExecutor(1 if self.is_sqlite else POSTGRES_CONNECTIONS, "database")
         self._ownership: sqlite3.Connection | None = None
@@ -46,6 +50,20 @@ class Database:
         self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
         call = partial(self.call, query, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
+
+    async def look(
+        self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """`run` for the reads that most webhooks make: one round trip to PostgreSQL instead of four."""
+
+        def call() -> T:
+            try:
+                with self._lookups.connect() as connection:
+                    return query(connection, *args, **kwargs)
+            except DBAPIError:  # such as a connection that a restart closed
+                return self.call(query, *args, **kwargs)
+
         return await asyncio.get_running_loop().run_in_executor(self._threads, call)
 
     def own(self) -> None:
@@ -76,6 +94,7 @@ class Database:
     def close(self) -> None:
         self._threads.shutdown()
         self.engine.dispose()
+        self._lookups.dispose()
         if self._ownership:
             self._ownership.close()
 
@@ -129,13 +148,13 @@ def _sqlite_engine(url: URL) -> Engine:
     return engine
 
 
-def _postgres_engine(url: URL) -> Engine:
+def _postgres_engine(url: URL, **options: Any) -> Engine:
     if not (find_spec("psycopg") and find_spec("procrastinate")):
         raise DatabaseError("PostgreSQL needs the `postgres` extra: pip install '.[postgres]'")
     return create_engine(
         url,
         hide_parameters=True,
         pool_size=POSTGRES_CONNECTIONS,
-        pool_pre_ping=True,
         connect_args={"connect_timeout": 5},
+        **options,
     )
