@@ -31,7 +31,9 @@ def _test_rows(candidate: Candidate) -> list[int]:
 
 
 def brief_of(winner: Candidate, limit: int = BRIEF_LINES) -> tuple[Line, ...]:
-    chosen = {winner.index, *_test_rows(winner)[: limit - 1]}
+    context, rows = _test_rows(winner), winner.reading.rows
+    between = [index + 1 for index in context if index + 2 in context and rows[index + 1].bare.strip()]
+    chosen = {winner.index, *list(dict.fromkeys(context + between))[: limit - 1]}
     if len(chosen) == 1:
         chosen.update(thought(winner, limit))
     if len(chosen) < _THIN and not (winner.is_about_code and winner.is_specific):

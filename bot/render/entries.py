@@ -102,18 +102,25 @@ class Entry:
         return diagnosis.brief or ([Line(0, self.cause.text)] if self.cause else [])
 
     def _other_failures(self) -> str | None:
-        shown = self.first.failure
-        diagnosis = self.first.case.diagnosis
-        quoted = "\n".join(row.text for row in self._lines())
+        """Tests and other kinds of error are named. More errors of the kind shown are only counted."""
+        shown, quoted = self.first.failure, "\n".join(row.text for row in self._lines())
         others = [
-            code(_short(failure.test) if failure.test else without_workspace(failure.text), 100)
-            for failure in _that_count(self.first)
-            if failure is not shown and (failure.test or failure.text.strip() not in quoted)
+            f for f in _that_count(self.first) if f is not shown and (f.test or f.text.strip() not in quoted)
         ]
-        if not others:
-            return None
-        listed = phrases.some_of(list(dict.fromkeys(others)), INLINE_TESTS)
-        return f"Also failing: {listed}{', at least' if diagnosis.more_failures else ''}."
+        alike = [f for f in others if not f.test and shown and f.rule == shown.rule]
+        named = [
+            code(_short(f.test) if f.test else without_workspace(f.text), 100)
+            for f in others
+            if f not in alike
+        ]
+        at_least = ", at least" if self.first.case.diagnosis.more_failures else ""
+        said = [
+            f"Also failing: {phrases.some_of(list(dict.fromkeys(named)), INLINE_TESTS)}{at_least}."
+            if named
+            else "",
+            f"The log has {phrases.count(len(alike), 'more error')} of this kind{at_least}." if alike else "",
+        ]
+        return " ".join(filter(None, said))
 
     def _advice(self) -> list[str]:
         cause, judgement = self.cause, self.first

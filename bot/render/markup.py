@@ -81,7 +81,8 @@ def excerpt(lines: Sequence[Line], *, numbered: bool = False, cause: int | None 
     indent = min((len(row.text) - len(row.text.lstrip(" ")) for row in lines if row.text.strip()), default=0)
     digits = len(str(max((row.line for row in lines), default=0)))
     for before, row in zip([None, *lines], lines, strict=False):
-        if before and before.line and row.line != before.line + 1:
+        # One missing line is a blank or a heading, and a mark would take as much room.
+        if before and before.line and row.line - before.line not in (1, 2):
             shown.append(GAP)
         margin = f"{'>' if row.line == cause else ' '} {row.line or '':>{digits}} | " if numbered else ""
         shown.append(margin + without_workspace(row.text[indent:]))

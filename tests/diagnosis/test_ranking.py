@@ -6,6 +6,7 @@ import pytest
 
 from bot.diagnosis.baseline import Baseline
 from tests.support.joblogs import action, diagnose, failing, job, output_of, shown_text, step, work
+from tests.support.outputs import BUG
 
 REAL = "error: the manifest lists widget twice"
 OUTAGE = "curl: (56) Recv failure: Connection reset by peer"
@@ -354,3 +355,8 @@ def test_a_baseline_shows_a_failure_that_left_no_mark():
 
     assert outcome(REAL) == "failed"
     assert outcome(REAL, usual=REAL) == outcome([REAL, *work(30)]) == outcome("packed 3 widgets") == "passed"
+
+
+def test_the_brief_keeps_the_statement_between_a_tests_place_and_its_error():
+    found = diagnose(failing(BUG.splitlines()))
+    assert "    check(result)" in [line.text for line in found.brief]

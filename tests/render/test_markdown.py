@@ -123,3 +123,11 @@ def test_paths_are_shown_from_the_repositorys_root(root):
 )
 def test_a_tests_title_leaves_out_only_its_file(test, title):
     assert f"**`{title}` fails**" in comment_on(case(failure(test=test)))
+
+
+def test_more_errors_of_one_kind_are_counted_and_other_failures_are_named():
+    errors = [failure(f"f{number}", category="build", rule="compiler") for number in range(4)]
+
+    comment = comment_on(case(*errors, failure("t", test="test_b")))
+
+    assert "Also failing: `test_b`. The log has 3 more errors of this kind." in comment
