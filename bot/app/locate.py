@@ -15,7 +15,7 @@ from bot.app.survey import TARGET
 from bot.github.errors import NotFound
 from bot.github.models import Run, numbers_in, queued_pull
 from bot.queue.work import Priority
-from bot.store import links
+from bot.store import links, pulls
 
 OPEN_PULLS_SEARCHED = 1000
 
@@ -36,6 +36,8 @@ async def locate_run(scope: Scope, run_id: int, ended: bool = False) -> None:
             workflow = run.workflow_id if run.event == TARGET else None
             for number in sorted(numbers):
                 links.link_red_run(connection, repo.id, run_id, number, workflow, inbox.now)
+                # A newer run may hide this one from the refresh, and then its end must ask again.
+                pulls.change(connection, repo.id, number, red=True)
 
     await scope.ask(plan)
 

@@ -59,6 +59,20 @@ async def test_newer_runs_that_skip_the_job_do_not_hide_its_failure(bot, pr, job
     assert heading(await bot.summary(pr)).startswith("✅")
 
 
+async def test_a_failure_first_seen_behind_a_newer_run_is_told_when_that_run_ends(bot, pr, github):
+    github.webhooks.hold()
+    await failed_run(pr, BUG)
+    newer = await pr.start_run()
+    await github.webhooks.release()
+    assert await bot.is_silent_on(pr)
+
+    await newer.finish_job("test", "skipped")
+    await succeed(newer, "triage")
+    await newer.finish()
+
+    assert heading(await bot.summary(pr)) == YOURS
+
+
 async def test_a_cancelled_twin_does_not_hide_the_run_that_ran(bot, pr):
     real, twin = await pr.start_run(jobs=["test"]), await pr.start_run()
     await twin.finish("cancelled")
