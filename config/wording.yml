@@ -73,11 +73,11 @@ harmless:  # never a cause, whatever it quotes: a passing test, an echoed comman
     - '^\s*(?:✓|✔|√|✅|\(pass\)|\(skip\)|ok \d|ok  |PASS(?:ED)?\b|SKIP(?:PED)?\b|XFAIL\b|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)|\[ +(?:RUN|OK) +\]|Passed )'
     - '(?: \.\.\. ?(?:ok|skipped|ignored|expected failure)|\. skipped:| (?:PASSED|SKIPPED|XFAIL))(?:$| )'
     - '^(?:\+|\$ |\[command\]|##\[(?:group|endgroup|debug|command|step|notice)\]|\[Pipeline\] |#\d+ \[)'
-    - '^\s*(?:= )?(?:note|help|hint):|: note: '
+    - '^\s*(?:= )?(?:note|help|hint):|: note: |\bgyp (?:info|http|verb|WARN) '
     - '^\s*>? *\d+ +[|│]|^\s*\d+ \| '
     - '^(?:\s*cargo:|checking |-- (?:Looking for|Performing Test|Check|Detecting)|\s*(?:Compiling|Downloading|Downloaded|Checking|Collecting|Unpacking|Installing|Fetching) \S+ ?v?[\d(])'
     - '^A job started hook has been configured| # TODO\b'
-    - 'write error: Broken pipe|\b(?:0|no) (?:errors?|failures?|problems?|issues?)(?: found|\.?$)|^-- (?:Could NOT find|No package)'
+    - 'write error: Broken pipe|\b(?:0|no) (?:errors?|failures?|problems?|issues?)(?: found|\.?$)|^-- (?:Could NOT find|No package)| sccache::server: '
     - '^\s*(?:raise|except|throw new|catch|def|echo) '
   examples:
     - "  ✓ reports an error when the disk is full"
@@ -94,19 +94,22 @@ frame:  # a line of a stack trace
     - '  File "widget.py", line 3, in parse'
     - "  /src/widget.bzl:12:3: in <toplevel>"
 
-assertion:  # a test compares values, so an outage that it quotes is only data
+assertion:  # a test compares values or says what it tests, so an outage that it quotes is only data
   match:
     - '(?i)assertion ?(?:error|fail|`)|\bassert(?:_\w+!?|[A-Z]\w+)?[ (]|\bexpect\(|ComparisonFailure'
     - '(?i)^\W*(?:E +)?(?:expected|received|actual|left|right|got|want)\b ?[:=]'
     - '(?i)\bexpected\b.*\b(?:but|got|to (?:be|equal|contain|match|have|include))\b|\bgot\b.*, want'
+    - '\b(?i:handles?|handling|simulat(?:es?|ed|ing)|mock(?:s|ed|ing)?|retr(?:y|ies) (?:on|after)|recovers? from|should \w+(?: on| after| with)?|throws|rejects with) (?:an? )?(?:E[A-Z_]{7,}|(?:HTTP )?(?:429|50\d)\b|(?i:connection|socket|network) )'
+    - '^[\w./-]+\.\w+:\d+:[^"]*"(?:50[234]|429|[Cc]onnection) '  # a line of source, as grep shows it
   examples:
     - "E   AssertionError: assert '502 Bad Gateway' == '200 OK'"
     - "    Received: 503 Service Unavailable"
+    - "✗ retries on ECONNRESET"
     - "client_test.go:12: got connection reset by peer, want nil"
 
 fallout:  # an error that an outage or a bad machine could well have caused
   match:
-    - '(?i)download|fetch|connect|request|respons|resol[uv]|\bpull|push|install|clone|upload|https?\b|url|network|registry|socket|retries|attempt|transfer|remote|repositor|artifact|index-pack|distribution|satisfies|timed? ?out|\bgpu|device|driver|not in gzip|end of file|^tar: |^npm |Analysis of target|Build step for \S+ failed|Configuring incomplete|Error is not recoverable'
+    - '(?i)download|fetch|connect|request|respons|resol[uv]|\bpull|push|install|clone|upload|https?\b|url|network|registry|socket|retries|attempt|transfer|remote|repositor|artifact|index-pack|distribution|satisfies|timed? ?out|\bgpu|device|driver|not in gzip|end of file|^tar: |^npm |Analysis of target|Build step for \S+ failed|Configuring incomplete|Error is not recoverable|restor|ref listing|gyp ERR!|(?:locate|select) package|failed with: BUILD_FAILED|failed to commit transaction'
   examples:
     - "error: failed to download `serde`"
     - "gzip: stdin: unexpected end of file"

@@ -84,8 +84,9 @@ def _mark_survived(errors: list[Candidate], reading: Reading) -> None:
     work = list(accumulate(row.line < end and _is_work(row) for row in rows))
     succeeded = max((index for index, row in enumerate(rows) if Wording.SUCCESS in row.labels), default=-1)
     unrelated: Candidate | None = None  # the last error that is no fallout of an outage
+    complaint = next((one for one in errors[::-1] if _is_last_complaint(one)), None)
     for error in reversed(errors):
-        index = error.index
+        index, later = error.index, unrelated or complaint
         work_after = work[-1] - work[index]
         is_retried = any(Wording.RETRY in row.labels for row in rows[index : index + 3])
         if (
@@ -98,7 +99,7 @@ def _mark_survived(errors: list[Candidate], reading: Reading) -> None:
             error.signals[Signal.RECOVERED] = -40 if error.is_excusable else -18
         elif is_retried and work_after:
             error.signals[Signal.RECOVERED] = -25
-        elif error.is_excusable and unrelated and work[unrelated.index - 1] > work[index]:
+        elif error.is_excusable and later and work[later.index - 1] > work[index]:
             error.signals[Signal.LATER_ERROR] = -35
         elif error.is_excusable and unrelated and error.kind is not Kind.OWN_RULE:
             error.signals[Signal.LATER_ERROR] = -5
@@ -119,6 +120,12 @@ def _is_work(row: Row) -> bool:
 def _is_unrelated(error: Candidate) -> bool:
     is_telling = error.is_unknown_error or error.is_specific
     return is_telling and _stands(error) and Wording.FALLOUT not in error.row.labels
+
+
+def _is_last_complaint(error: Candidate) -> bool:
+    """Mild words count too, when the step stops on them."""
+    is_last = error.row.line == error.reading.step.exit_line - 1
+    return is_last and error.kind is Kind.TROUBLE and Wording.FALLOUT not in error.row.labels
 
 
 def _is_real_failure(candidate: Candidate) -> bool:

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from bot.diagnosis.candidates import Candidate, Kind
 from bot.diagnosis.excerpt import brief_of, text_of
 from bot.diagnosis.fingerprint import fingerprint, is_telling
+from bot.diagnosis.hosts import is_about_own_service
 from bot.diagnosis.ledger import FailedTest
 from bot.diagnosis.model import Failure, Line
 from bot.diagnosis.sieve import Sieve
 from bot.diagnosis.testcases import shows_its_error
 from bot.diagnosis.thought import detail, thought
-from bot.diagnosis.topics import category_near
+from bot.diagnosis.topics import category_near, category_of_summary
 from bot.logs.clean import shown
 from bot.rules.model import Blame, Category, Rule
 
@@ -60,16 +61,26 @@ def failure_of(candidate: Candidate, sieve: Sieve) -> Failure:
         else None,
         text=text,
         category=category,
-        blame=_blame(candidate, category),
+        blame=_blame(candidate, category, sieve),
         rule=rule.id if rule else None,
         context=brief_of(candidate, _CONTEXT_LINES),
     )
 
 
-def _blame(candidate: Candidate, category: Category) -> Blame:
+def _blame(candidate: Candidate, category: Category, sieve: Sieve) -> Blame:
     if candidate.rule is None:
-        return "change" if category == "lint" and candidate.is_unknown_error else "unclear"
-    return "unclear" if candidate.is_excusable and candidate.is_dismissed else candidate.rule.blame
+        does_not_compile = category == "build" == category_of_summary(candidate, sieve)
+        return (
+            "change" if does_not_compile or (category == "lint" and candidate.is_unknown_error) else "unclear"
+        )
+    if candidate.is_excusable and (candidate.is_dismissed or _may_be_the_jobs_own(candidate)):
+        return "unclear"
+    return candidate.rule.blame
+
+
+def _may_be_the_jobs_own(candidate: Candidate) -> bool:
+    is_builtin_outage = candidate.kind is Kind.RULE and candidate.category == "network"
+    return is_builtin_outage and is_about_own_service(candidate.reading, candidate.index)
 
 
 def _details(candidate: Candidate, text: str) -> Iterator[str]:

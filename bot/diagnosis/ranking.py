@@ -15,6 +15,7 @@ _CASCADE_GAP = 25  # lines between errors that no rule ties together
 _PER_DOUBLING = 3.0  # points lost each time the distance from the exit doubles
 _PER_DOUBLING_IN_CODE = 1.0  # builds and test runs go on long after their first error
 _STOPS_A_JOB = ("runner", "timeout", "resource", "gpu")
+_NOT_FINAL = frozenset({Wording.WARNING, Wording.RETRY})
 
 
 def weigh(candidates: list[Candidate], reading: Reading, baseline: Baseline | None) -> None:
@@ -46,7 +47,7 @@ def _mark_line(candidate: Candidate, baseline: Baseline | None) -> None:
     row = candidate.row
     if row.text.startswith("##[error]"):
         candidate.signals[Signal.ANNOTATED] = 4
-    elif candidate.kind is Kind.RULE and Wording.WARNING in row.labels and not candidate.is_about_code:
+    elif candidate.kind is Kind.RULE and row.labels & _NOT_FINAL and not candidate.is_about_code:
         candidate.signals[Signal.WARNING] = -13
     if baseline:
         candidate.signals[Signal.BASELINE] = -45 if row.bare in baseline and not candidate.test else 0

@@ -17,8 +17,12 @@ _ONLY_TALKS = re.compile(
 )
 _TRANSFER_ACTION = re.compile(r"Run actions/(?:checkout|cache|(?:up|down)load-artifact|setup-)")
 _TRANSFER_COMMAND = re.compile(
-    r"\s*(?:sudo )?(?:apt(?:-get)? .*(?:update|-y\b)|git (?:clone|fetch|submodule)|docker pull)"
+    r"\s*(?:sudo |timeout \S+ |\w+=\S+ )*"
+    r"(?:apt(?:-get)? .*(?:update|-y\b)|git (?:clone|fetch|submodule)|docker pull)"
 )
+_WRAPPED = re.compile(
+    r"[^&;|']* (?:ba)?sh -c '([^']*)'\s*"
+)  # as time limits and retry helpers take a command
 _JOB_RESULTS = re.compile(r"""[=~] *\*?["']?(?:success|failure|cancelled)\b|\bjobs? (?:have |has )?failed""")
 _GATE_NAME = re.compile(r"(?i)\b(?:all|required|gate|green|status|success|results?|conclusion|complete)\b")
 
@@ -35,7 +39,8 @@ def is_work(step: Step) -> bool:
 def only_transfers(step: Step) -> bool:
     """Whether a step just moves files over the network, and runs none of the project's code."""
     if step.kind == "script":
-        commands = [part for line in _commands(step) for part in re.split(r"&&|;|\|", line)]
+        lines = [found[1] if (found := _WRAPPED.fullmatch(line)) else line for line in _commands(step)]
+        commands = [part for line in lines for part in re.split(r"&&|;|\|", line)]
         return bool(commands) and all(map(_TRANSFER_COMMAND.match, commands))
     return step.name == "Post job cleanup" or bool(_TRANSFER_ACTION.match(step.name or ""))
 

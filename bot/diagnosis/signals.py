@@ -13,7 +13,7 @@ class Signal(Enum):
     FOLLOWS = ("it is the first of its kind", "it follows an earlier error")
     BASELINE = ("it is absent from the passing log", "it also occurs in the passing log")
     AFTER_FAULT = ("", "it follows from a fault of the machine just before it")
-    WARNING = ("", "it is only a warning")
+    WARNING = ("", "it is only a warning, or was retried")
     RECOVERED = ("", "the step went on after it")
     LATER_ERROR = ("", "an unrelated error follows it")
     TEST_OUTPUT = ("", "it is only output from the tests")

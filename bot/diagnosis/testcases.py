@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
+from bot.diagnosis.hosts import names_a_real_host
 from bot.diagnosis.ledger import FailedTest, LedgerResult
 from bot.diagnosis.scan import Reading, Row, indent
 from bot.diagnosis.sieve import TEST_OUTPUT, Sieve, Wording
@@ -16,9 +17,6 @@ _SAYS_IT_FAILED = re.compile(
 )
 _SAYS_NOTHING = re.compile(
     r"(?i)\W*(?:error\W+)?(?:the )?(?:tests? )?(?:failed|failure|error|assertion failed)\W*"
-)
-_REMOTE_HOST = re.compile(
-    r"(?:https?://|host=')(?![\w.-]{0,200}(?:localhost|example|invalid|fake|mock|\.test\b|\.local\b))[a-z][\w-]*\.[a-z]"
 )
 
 
@@ -61,7 +59,7 @@ def rule_for_test(test: FailedTest, reading: Reading, sieve: Sieve) -> Rule | No
     if asserted or not outside:
         return None
     rule = outside[0]
-    if rule.category == "network" and not any(map(_REMOTE_HOST.search, texts)):
+    if rule.category == "network" and not any(map(names_a_real_host, texts)):
         # A test may fake an outage, or fail to start its own server: only a real host's trouble excuses it.
         return replace(rule, category="test", blame="unclear", advice=None)
     return rule

@@ -102,7 +102,9 @@ def _excuse(failure: Failure, case: Case, config: RepoConfig) -> Verdict | None:
 
 
 def _does_not_compile(failure: Failure) -> bool:
-    return failure.category in _COMPILE_OR_LINT
+    # An unknown error in a step that builds need not come from a compiler.
+    is_a_guess = (failure.category, failure.rule, failure.blame) == ("build", None, "unclear")
+    return failure.category in _COMPILE_OR_LINT and not is_a_guess
 
 
 def _not_only_forks(sightings: Sequence[Sighting]) -> bool:

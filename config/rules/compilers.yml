@@ -108,7 +108,7 @@ rules:
     category: build
     blame: change
     match: '^CMake Error(?: at |: | in )|^configure: error: |meson\.build:\d+:\d+: ERROR: |^ninja: error: '
-    unless: [Each download failed]
+    unless: [Each download failed, "Download failed, halting portfile"]
     advice: Read the lines below this one; a missing library or tool is the usual reason.
     examples:
       match: ["CMake Error at CMakeLists.txt:4 (find_package):"]

@@ -95,7 +95,7 @@ rules:
       - 'No solution found when resolving|version solving failed|UnsatisfiableError|PackagesNotFoundError|ResolvePackageNotFound|Could not solve for environment specs'
       - 'failed to select a version for|no matching package named|could not find compatible versions for|Could not find compatible versions'
       - 'Your requirements could not be resolved|Root composer\.json requires|Could not find (?:gem|a valid gem) |error NU1\d\d\d|Could not resolve package dependencies'
-    unless: [Failed to read from zip file, error NU1301]
+    unless: [Failed to read from zip file, error NU1301, downloadError(]
     advice: Change the constraints that the resolver names. A re-run will not help.
     examples:
       match:
@@ -109,7 +109,7 @@ rules:
     match:
       - '`npm ci` (?:command )?can only install|ERR_PNPM_(?:OUTDATED_LOCKFILE|NO_LOCKFILE|LOCKFILE_)|lockfile (?:needs to be updated|would have been modified|had changes, but)'
       - 'The lockfile at `.*` needs to be updated|changed significantly since poetry\.lock|lock file .*because --locked was passed|needs to be updated but --(?:locked|frozen)'
-      - 'missing go\.sum entry|updates to go\.mod needed|inconsistent vendoring|lockfile can.t be updated because frozen|lock file is not up to date'
+      - 'missing go\.sum entry|updates to go\.mod needed|inconsistent vendoring|lockfile can.t be updated because frozen|lock file is not up to date|Your bundle only supports platforms'
     advice: Run the package manager's install or lock command locally, and commit the lock file.
     examples:
       match: ["npm error `npm ci` can only install packages when your package.json and package-lock.json are in sync."]
@@ -134,6 +134,8 @@ rules:
       - 'no required module provides package|invalid version: unknown revision |cannot find package "|no matching versions for query'
       - 'E: Unable to locate package|has no installation candidate|E: Version .* was not found|have unmet dependencies|No available formula|No match for argument: |unable to select packages'
       - "there is no package called|Packages? required but not available|is not available for (?:this version of R|package)|ERROR: dependenc(?:y|ies) .* not available"
+    # apt, apk and sbt say the same when they could not reach their source at all.
+    unless_match: '^W: Failed to fetch .*Temporary failure resolving|temporary error \(try again later\)|download error: Caught '
     advice: Check the name and version, and that the source that has it is configured for this job.
     examples:
       match: ["npm error notarget No matching version found for widget@^9.0.0.", "E: Unable to locate package libwidget"]
@@ -143,6 +145,7 @@ rules:
     category: dependency
     blame: change
     match: "E: Failed to fetch .* 404 +Not Found|E: The repository .* (?:does not have|no longer has|is not signed)"
+    unless: [got 'NOSPLIT']
     advice: Run `apt-get update` before installing, and remove sources that no longer exist.
     examples:
       match: ["E: Failed to fetch http://registry.example.com/a.deb  404  Not Found [IP: 203.0.113.9 80]"]

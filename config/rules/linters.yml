@@ -62,9 +62,11 @@ rules:
       - '\.md:\d+(?::\d+)?:? (?:error )?MD\d{3}|\.ya?ml:\d+:\d+: .*\[[a-z-]+\]$|^\s*\d+:\d+ \[[a-z-]+\] |^\S+:\d+ (?:DL|SC)\d{4} '
       - '^(?:\[ant:checkstyle\] )?\[(?:ERROR|WARN)\] \S+\.java:.*\[[A-Z]\w+\]$|: error (?:CA|SA|IDE)\d{4}|\.swift:\d+:\d+: error: .* Violation: '
       - '^\s*\d+ \| ERROR +\| |^error: `\w+` should be `'
+      - '\.kts?:\d+:\d+:? .*(?:\([a-z]+:[a-z-]+\)|\[[A-Z]\w+\])$|^\s*(?:error|warning) [•-] .*\.dart:\d+:\d+'
     advice: Fix the lines named.
     examples:
       match:
+        - "Cart.kt:3:1 Unexpected blank line(s) (standard:no-blank-line-before-rbrace)"
         - "cart.rb:2:3: W: Lint/UselessAssignment: Useless assignment to variable - total."
         - "     ^--^ SC2086 (info): Double quote to prevent globbing and word splitting."
 

@@ -34,11 +34,22 @@ rules:
       - '^docker: unexpected EOF|error pulling image configuration: .*EOF|failed to copy: (?:unexpected EOF|httpReadSeeker: failed open: could not fetch)'
       - 'SSL_ERROR_ZERO_RETURN in connection to|curl error (?:18|52|55|56|92) while downloading|The response ended prematurely|Received an unexpected EOF or 0 bytes'
       - 'Artifact download failed after \d+ retries|socket disconnected before secure TLS|kex_exchange_identification: '
+      # libcurl's own words, which git, cargo, dnf, Nix, Composer and CocoaPods pass on.
+      - 'Failure when receiving data from the peer|Failed sending data to the peer|Empty reply from server|Transferred a partial file|(?:Recv|Send) failure: '
+      - 'unexpected eof while reading|gnutls_handshake\(\) failed: Error in the pull function|error reading a body from connection|Error\]?: other side closed'
+      - '(?:read|write) tcp \S+:443: (?:write: broken pipe|use of closed network connection)|read "https://[^"]*": unexpected EOF|:443 failed to respond'
+      - 'retrieval incomplete: got only|Download failed because not enough bytes were received|ConnectionClosed downloading |Connection was closed before we received a valid response'
+      - 'schannel: failed to receive handshake|tlsv1 alert internal error|The network connection was lost'
+      - '^(?:Error: )?Upload progress stalled|Artifacts?: Failed to make request after \d+ attempts'
     unless_match: '(?:localhost|127\.0\.0\.1)\S*(?: \S+){0,3} (?:ECONNRESET|connection reset)'
     advice: Re-run the job.
     examples:
       match:
         - npm error code ECONNRESET
+        - "fatal: unable to access 'https://git.example.com/a.git/': Empty reply from server"
+        - 'a.go:5:2: read "https://registry.example.com/b/@v/v1.2.3.zip": unexpected EOF'
+        - "× Download failed because not enough bytes were received (1.0 MB/67 MB)"
+        - Upload progress stalled.
         - "curl: (35) OpenSSL SSL_connect: SSL_ERROR_ZERO_RETURN in connection to downloads.example.com:443"
         - "read tcp 10.1.0.4:50122->203.0.113.9:443: read: connection reset by peer"
       no_match: ["read tcp 127.0.0.1:50122->127.0.0.1:8080: read: connection reset by peer"]
@@ -52,15 +63,19 @@ rules:
       - '(?:connect|read|code|errno|reason:) ETIMEDOUT|ESOCKETTIMEDOUT|ERR_SOCKET_TIMEOUT|UND_ERR_CONNECT_TIMEOUT|Connect Timeout Error'
       - "Timeout awaiting '(?:request|connect|socket|response)'|Request timeout: /"
       - '[Cc]onnect(?:ion)? timed out|Read timed out|ReadTimeoutError|ConnectTimeoutError|Net::OpenTimeout|SSL connection timeout'
-      - 'curl: \(28\)|\[28\] Timeout was reached|due to network timeout|(?:Caused by:|cause:|▶|port \d+.*:) [Oo]peration timed out'
-      - '"https://[^"]*": (?:context deadline exceeded|net/http: request canceled)|error sending request.*timed out|"Timeout was reached"|The (?:read|handshake) operation timed out'
-      - 'curl error 28 while downloading|Response: Timeout was reached|did not properly respond after a period of time'
-    unless_match: "(?:localhost|127\\.0\\.0\\.1).*(?:timed out|i/o timeout)|ETIMEDOUT 127\\.|spawnSync \\S+ ETIMEDOUT"
+      - 'curl: \(28\)|due to network timeout|(?:Caused by:|cause:|▶|port \d+.*:) [Oo]peration timed out'
+      - '"https://[^"]*": (?:context deadline exceeded|net/http: request canceled)|error sending request.*timed out|The (?:read|handshake) operation timed out'
+      - 'curl error 28 while downloading|did not properly respond after a period of time'
+      - 'Timeout was reached|Timeout of \d+ seconds was reached|Operation too slow\. Less than|port 443(?: after \d+ ms)?: Timed out|[Rr]equest to .?(?:GET )?https://\S+ (?:has )?timed out after'
+      - 'code EIDLETIMEOUT|Idle timeout reached for host|^httpx\.(?:Connect|Read)Timeout|^Request failed \(:timeout\)'
+    unless_match: "(?:localhost|127\\.0\\.0\\.1).*timed out|tcp 127\\.\\S+ i/o timeout|ETIMEDOUT 127\\.|spawnSync \\S+ ETIMEDOUT"
     advice: Re-run the job.
     examples:
       match:
         - 'Get "https://registry.example.com/v2/": net/http: TLS handshake timeout'
         - Failed to download distribution due to network timeout.
+        - "Error: Request to https://downloads.example.com/browser.zip timed out after 30000ms"
+        - "  - Curl error (28): Timeout was reached for https://registry.example.com/repomd.xml"
         - "curl error 28 while downloading https://registry.example.com/packages.json"
       no_match: ["HTTPConnectionPool(host='localhost', port=80): Read timed out."]
 
@@ -68,7 +83,7 @@ rules:
     title: The network was unreachable
     category: network
     blame: infra
-    match: '[Nn]etwork is unreachable|ENETUNREACH|EHOSTUNREACH|[Nn]o route to host|CondaHTTPError: HTTP 000|curl: \(7\) Failed to connect to [\w.-]+\.(?:com|org|io|net|dev) port 443'
+    match: '[Nn]etwork is unreachable|ENETUNREACH|EHOSTUNREACH|[Nn]o route to host|CondaHTTPError: HTTP 000|Failed to connect to [\w.-]+\.(?:com|org|io|net|dev) port 443|Got socket error trying to find package|^error connecting to \S*github'
     advice: Re-run the job.
     examples:
       match:
@@ -79,7 +94,7 @@ rules:
     title: A connection was refused
     category: network
     match: 'ECONNREFUSED|[Cc]onnection refused|actively refused it|curl: \(7\)'
-    unless_match: 'curl: \(7\) Failed to connect to [\w.-]+\.(?:com|org|io|net|dev) port 443'
+    unless_match: 'Failed to connect to [\w.-]+\.(?:com|org|io|net|dev) port 443'
     advice: If the job starts this service, wait until it is ready and check the port. If it is remote, re-run the job.
     examples:
       match: ["Error: connect ECONNREFUSED 127.0.0.1:5432"]
@@ -94,11 +109,14 @@ rules:
       - '(?:returned error|returned code|HTTP [Ee]rror|HTTP|HTTP response|HTTP status(?: code)?|[Ss]tatus(?: code)?|[Rr]esponse code|code E|ERROR):? ?(?:50[234]|52[0-4])\b'
       - '50[234] Server Error: .* for url|https://\S+ (?:failed:|responded with|returned|got) (?:50[0234]|52[0-4])\b|ERR_PNPM_FETCH_5\d\d'
       - 'too many 5\d\d error responses|keyserver receive failed: (?:Server indicated a failure|No data|End of file)'
-      - '<title>Unicorn! |^(?:Error: )?Deployment failed, try again later'
+      - '<title>Unicorn! |^(?:Error: )?Deployment failed, try again later|Something went wrong while executing your query|The timestamp service is not available'
+      - 'HTTP/[\d.]+ 50[234]\b|error code: 52[0-4]$|failed to parse error response 50[234]|error: GET https://\S+ - 5\d\d$|[Ss]tatus code was 50[234]'
       # A 500 may be the caller's fault, so it counts only from a download or a well-known client.
       - '(?:requested URL returned error:|[Uu]nexpected HTTP (?:status|response):|npm (?:ERR!|error)|Failed request:|Received status code|response code:) \(?500\b'
       - '(?:status server error \(|successful HTTP response from .*, got |does not indicate success: |Response [Cc]ode:? )500\b'
       - '(?:reading|request to|occurred:|error Error:) "?https://\S+ (?:Request failed \W+)?500 Internal Server Error|HTTP 500: .*\(https://api\.github'
+      - 'HTTP error 500 while getting|ERROR 500: Internal Server|status code: 500, reason phrase|Server answered with HTTP 500|HfHubHTTPError: 500 '
+      - 'Cache service responded with 5\d\d|Internal server error\. Please contact|^remote: fatal error in commit_refs|\b5\d\d response downloading |Import .https://\S+ failed: 5\d\d'
       - "Our services aren't available right now|No server is currently available to service your request|^remote: Internal Server Error"
       - 'HttpError\]?: Server Error|unable to handle this request due to load|We couldn.t respond to your request in time'
       - 'An error occurred \((?:ServiceUnavailable|InternalError|RequestTimeout|InsufficientInstanceCapacity|50[0234])\) when calling'
@@ -108,18 +126,37 @@ rules:
       match:
         - "curl: (22) The requested URL returned error: 503"
         - "npm error 502 Bad Gateway - GET https://registry.example.com/left-pad"
+        - 'The "https://registry.example.com/a.zip" file could not be downloaded (HTTP/2 504 )'
         - "Max retries exceeded with url: /a.zip (Caused by ResponseError('too many 502 error responses'))"
         - "Caused by: HTTP status server error (500 Internal Server Error) for url (https://example.com/a.tgz)"
       no_match:
         - "502 Server Error: Bad Gateway for url: http://localhost:8000/"
         - "HTTPConnectionPool(host='localhost', port=80): Max retries exceeded: too many 502 error responses"
 
+  # For tools whose words no rule above knows: they say that a transfer failed, then give a passing reason.
+  - id: transfer-failed
+    title: A download failed for a reason that usually passes
+    category: network
+    blame: infra
+    match:
+      - '(?i)(?:(?:failed|error|unable|could not|couldn.t)(?: to| while)? (?:download|(?:fetch|retriev|pull|clon).*https://)|download (?:failed|error)).*(?:[ (:](?:50[0234]|52[0-4])(?:$|[).,:]| [a-z]{3})|timed out|[ (:]timeout\W*$|execution expired|connection (?:was )?(?:lost|closed|aborted|interrupted)|unexpected EOF|service unavailable)'
+    advice: Re-run the job.
+    examples:
+      match:
+        - "Error: could not download https://registry.example.com/a.tgz : 500 Internal Server Error"
+        - "Error: Download failed: server returned code 500. URL: https://downloads.example.com/a.zip"
+        - "Network error while fetching https://registry.example.com/a.gemspec.rz (execution expired)"
+      no_match:
+        - "Failed to fetch products: 500"
+        - "error: failed to download `async-timeout`: no such version"
+        - "Failed to download https://downloads.example.com/500/a.zip (503 kB): 404 Not Found"
+
   - id: rate-limited
     title: A service's rate limit was reached
     category: network
     blame: infra
     match:
-      - 'toomanyrequests: |API rate limit (?:already )?exceeded|exceeded a secondary rate limit|403:? \(?rate limit exceeded'
+      - 'toomanyrequests: |TOOMANYREQUESTS: |has reached GitHub rate limit|API rate limit (?:already )?exceeded|exceeded a secondary rate limit|403:? \(?rate limit exceeded'
       - 'An error occurred \((?:SlowDown|Throttling\w*|RequestLimitExceeded|TooManyRequestsException)\)|ERR_PNPM_FETCH_429|too many 429 error responses|npm (?:ERR!|error) code E429'
       - '429\W{1,3}(?:Client Error: )?Too Many Requests|(?:returned error|HTTP [Ee]rror|HTTP response|[Ss]tatus code):? 429\b'
     advice: Re-run the job later. Authenticated requests get a higher limit.

@@ -122,6 +122,14 @@ rules:
       match: [Docker pull failed with exit code 1, One or more containers failed to start.]
       no_match: ["Docker pull failed with exit code 1, back off 3.2 seconds before retry."]
 
+  - id: service-unhealthy
+    title: A container that the job starts did not become ready
+    category: config
+    match: 'dependency failed to start: container \S+ (?:is unhealthy|exited)|^container \S+ (?:is unhealthy|exited \([1-9])'
+    advice: Print its log with `docker compose logs`. If it was only slow, give its health check more time.
+    examples:
+      match: ["dependency failed to start: container shop-db-1 is unhealthy"]
+
   - id: runner-pod-failed
     title: The runner's pod did not start
     category: runner

@@ -45,6 +45,15 @@ rules:
         - "sh: 1: jest: not found"
         - "The term 'make' is not recognized as a name of a cmdlet, function, script file, or executable program."
 
+  - id: browser-missing
+    title: The tests' browser is not installed
+    category: config
+    blame: change
+    match: "browserType\\.launch\\w*: Executable doesn't exist|Error: Could not find Chrom\\w+ \\(|Cypress binary is missing"
+    advice: Install it in an earlier step, for example with `npx playwright install --with-deps`.
+    examples:
+      match: ["Error: browserType.launch: Executable doesn't exist at /opt/browsers/chrome"]
+
   - id: script-mistake
     title: A script has a mistake
     category: config
@@ -149,6 +158,7 @@ rules:
   - id: git-push-rejected
     title: A push was rejected
     match: '! \[(?:remote )?rejected\]|remote: error: GH0\d\d'
+    unless: [(Internal Server Error), fatal error in commit_refs]
     advice: The branch moved or is protected. Rebase before pushing, or push to another branch.
     examples:
       match: [" ! [rejected]        main -> main (non-fast-forward)"]
@@ -194,7 +204,7 @@ rules:
     title: Terraform reported an error
     category: config
     match: '^│ Error: '
-    unless: [please try again later]  # the registry was down, which another rule reports
+    unless: [please try again later, Error while installing]  # the registry's trouble, which other rules report
     advice: Run `terraform validate` and `terraform plan` locally.
     examples:
       match: ["│ Error: Unsupported argument"]

@@ -10,12 +10,14 @@ rules:
       - ': error: -\[\w.*\] : |: error: \S+ : XCT|^✘ Test .* recorded an issue|^\s*\d+\) (?:Failure|Error):$|^(?:Failure|Error):$'
       - '^Test Failed at |^── (?:Failure|Error) \(|^\d+\. (?:Failure|Error): |\.(?:cpp|cc)(?::\d+|\(\d+\)): (?:FAILED:|ERROR: CHECK|(?:fatal )?error:? in ")'
       - '^//\S+ +(?:FAILED|TIMEOUT) in |^\S.* \.\.\. FAILED \(\d+m?s\)$|^\s*\[FAIL(?:ED)?\] \S|^Failed example:$|Dubious, test returned \d'
+      - '^\s*\d+/\d+ \S.* (?:FAIL|TIMEOUT) +[\d.]+s\b'
     unless_match: '^\s*not ok \d+ .*# TODO'
     advice: Run the test locally and compare what it expected with what it got.
     examples:
       match:
         - not ok 4 - totals an empty cart
         - "  1) test totals an empty cart (CartTest)"
+        - "2/2 cart        FAIL            0.01s   exit status 1"
         - "//cart:cart_test     FAILED in 0.4s"
 
   - id: sanitizer-report

@@ -49,7 +49,7 @@ rules:
       - '^error Command failed with (?:exit code|signal)|^info Visit \S+ for documentation about this command|ELIFECYCLE.{1,3}(?:Command|Test) failed|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL'
       - '^error: script ".*" exited with code|^ERROR: ".*" exited with \d|ERROR +run failed: command +exited|ERROR: command finished with error'
       - '^ERROR: InvocationError|^\S+: (?:FAIL code|exit) \d+ \(|evaluation failed :\(|^ERROR: +\S+: commands failed|^nox > (?:Command|Session) .* failed'
-      - '^Script .* returned with error code|^error: [Rr]ecipe `.*` failed|^task: Failed to run task|^rake aborted!'
+      - '^Script .* returned with error code|^error: [Rr]ecipe `.*` failed|^task: Failed to run task|^rake aborted!|^Oops! Something went wrong! :\('
     advice: Read the script's output above this line.
     examples:
       match:

@@ -294,7 +294,17 @@ def test_a_cancellation_after_a_round_time_looks_like_a_time_out():
     assert diagnose(late).outcome == "cancelled"
 
 
-@pytest.mark.parametrize(("script", "blame"), [("sudo apt-get install -y jq", "infra"), ("make", "unclear")])
+@pytest.mark.parametrize(
+    ("script", "blame"),
+    [
+        ("sudo apt-get install -y jq", "infra"),
+        ("timeout 5m sudo DEBIAN_FRONTEND=noninteractive apt-get install -y jq", "infra"),
+        ("retry 3 bash -c 'apt-get update && apt-get install -y jq'", "infra"),
+        ("retry 3 bash -c 'apt-get update && make'", "unclear"),
+        ("make && sh -c 'apt-get update'", "unclear"),
+        ("make", "unclear"),
+    ],
+)
 def test_a_time_out_is_infrastructure_only_in_a_step_that_just_downloads(script, blame):
     log = job(step(script, "##[error]The action 'Step' has timed out after 10 minutes."))
     cause = diagnose(log.replace("10:00:00.0000000Z ##[error]", "10:10:00.0000000Z ##[error]")).cause

@@ -31,6 +31,10 @@ TABLE = {
     "base comes first": (case(failure(category="build"), **EVERY_EXCUSE), Verdict.BROKEN_ON_BASE),
     "report 4 lint is not flaky": (case(failure(category="lint"), **FLAKED), Verdict.NEEDS_FIX),
     "compile error is not widespread": (case(failure(category="build"), **OUTAGE), Verdict.NEEDS_FIX),
+    "an unknown error while building may be widespread": (
+        case(failure(category="build", blame="unclear"), **OUTAGE),
+        Verdict.WIDESPREAD,
+    ),
     "widespread though repeated": (case(INFRA, earlier=(INFRA,), **OUTAGE), Verdict.WIDESPREAD),
     "one author thrice": (
         case(failure(), evidence={"f1": Evidence(nearby=sightings("a", "A", "b"))}),
