@@ -5,7 +5,7 @@ error:  # the line reports an error
   match:
     - '^\W{0,8}(?i:error|fatal|fatal error|panic|critical|failure|failed|fail|err|exception|abort(?:ed|ing)?)\b ?(?:[:!\]\[(-]|$)'
     - '^\W{0,8}(?:ERROR|FATAL|FAIL|FAILED|FAILURE|Error|Fatal|Failed to|Unable to|Could not|Cannot|Can.t|Couldn.t) '
-    - '[:)\]] +(?i:error|fatal error|fatal)(?: \w+)?:'
+    - '[:)\]] +(?i:error|fatal error|fatal)(?: \w+)?:|^[A-Z][a-z]+ error: '
     - '^\W{0,8}(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception|Failure|Fault)(?: \[\w+\])?(?::|\) |$)'
     - '^\s*(?:Caused by|Exception in thread|Uncaught|Unhandled|PHP Fatal error|thread .* panicked at|Error in \S.* :)'
     - '^\*\* \(\S+\) |^\S+: (?:line )?\d+: \S|^\S+\.rb:\d+:in .*\(\S*Error\)$| at \S+\.p[lm] line \d+'
@@ -114,9 +114,9 @@ fallout:  # an error that an outage or a bad machine could well have caused
     - "error: failed to download `serde`"
     - "gzip: stdin: unexpected end of file"
 
-retry:  # another attempt follows
+retry:  # another attempt follows, or the tool does without
   match:
-    - '(?i)\bretrying\b|\bwill retry\b|\btrying again\b|\bbefore (?:retry|trying)|\bretry(?: \S+)? in \d|\b(?:tries|retries|attempts) (?:left|remaining)|\bfalling back\b|\(ignored\)'
+    - '(?i)\bretrying\b|\bwill retry\b|\btrying again\b|\bbefore (?:retry|trying)|\bretry(?: \S+)? in \d|\b(?:tries|retries|attempts) (?:left|remaining)|\bfalling back\b|\(ignored\)|\bcontinuing (?:anyway|without)\b|\busing (?:the|a) (?:cached|bundled|local)\b|\bnon-fatal\b'
   examples:
     - "Connection failed, retrying in 5 seconds"
     - "Waiting 12 seconds before trying again"

@@ -1,5 +1,6 @@
 """The signals that rule a line out, by what else its step shows."""
 
+import re
 from bisect import bisect_left
 from itertools import accumulate
 
@@ -11,6 +12,7 @@ from bot.diagnosis.testcases import names_a_test, shows_its_error
 
 _WORK_AFTER_AN_OUTAGE = 40  # ordinary lines that show a step to have survived one
 _REACH = 60  # lines within which one thing is taken to belong to another
+_GOODBYE = re.compile(r"(?i)error|fail")
 _MACHINE = ("gpu", "resource")
 _NOT_WORK = frozenset({Wording.ERROR, Wording.TROUBLE, Wording.WARNING, Wording.FRAME, Wording.RETRY})
 
@@ -84,9 +86,8 @@ def _mark_survived(errors: list[Candidate], reading: Reading) -> None:
     work = list(accumulate(row.line < end and _is_work(row) for row in rows))
     succeeded = max((index for index, row in enumerate(rows) if Wording.SUCCESS in row.labels), default=-1)
     unrelated: Candidate | None = None  # the last error that is no fallout of an outage
-    complaint = next((one for one in errors[::-1] if _is_last_complaint(one)), None)
     for error in reversed(errors):
-        index, later = error.index, unrelated or complaint
+        index = error.index
         work_after = work[-1] - work[index]
         is_retried = any(Wording.RETRY in row.labels for row in rows[index : index + 3])
         if (
@@ -99,7 +100,7 @@ def _mark_survived(errors: list[Candidate], reading: Reading) -> None:
             error.signals[Signal.RECOVERED] = -40 if error.is_excusable else -18
         elif is_retried and work_after:
             error.signals[Signal.RECOVERED] = -25
-        elif error.is_excusable and later and work[later.index - 1] > work[index]:
+        elif error.is_excusable and unrelated and work[unrelated.index - 1] > work[index]:
             error.signals[Signal.LATER_ERROR] = -35
         elif error.is_excusable and unrelated and error.kind is not Kind.OWN_RULE:
             error.signals[Signal.LATER_ERROR] = -5
@@ -118,14 +119,14 @@ def _is_work(row: Row) -> bool:
 
 
 def _is_unrelated(error: Candidate) -> bool:
-    is_telling = error.is_unknown_error or error.is_specific
+    is_telling = error.is_unknown_error or error.is_specific or _is_last_complaint(error)
     return is_telling and _stands(error) and Wording.FALLOUT not in error.row.labels
 
 
 def _is_last_complaint(error: Candidate) -> bool:
-    """Mild words count too, when the step stops on them."""
+    """Mild words count when the step stops on them, unless they are a tool's way to say that it failed."""
     is_last = error.row.line == error.reading.step.exit_line - 1
-    return is_last and error.kind is Kind.TROUBLE and Wording.FALLOUT not in error.row.labels
+    return is_last and error.kind is Kind.TROUBLE and not _GOODBYE.search(error.row.bare)
 
 
 def _is_real_failure(candidate: Candidate) -> bool:

@@ -26,7 +26,8 @@ _OWN = re.compile(
 )
 _MADE_UP = re.compile(r"example|invalid|fake|mock|^[\d.]+$|^\[")
 _CHECKS_A_DEPLOYMENT = re.compile(r"(?i)\bhealth(?:z|check)?\b|\bsmoke|readiness|readyz")
-_RUNS_THE_PROJECT = re.compile(r"(?i)test|e2e|wait-(?:on|for)|docker run|compose.* up")
+_RUNS_THE_PROJECT = re.compile(r"(?i)test|e2e|wait-(?:on|for)|(?:docker|dotnet|go|cargo) run|compose.* up")
+_POSTS = re.compile(r"curl .*(?:-X ?P| -[dF] |--data)")
 _GETS_PACKAGES = re.compile(r"(?im)\b(?:download|install|pull|clon|registry|rate limit)|^npm ")
 
 
@@ -35,13 +36,15 @@ def names_a_real_host(text: str) -> bool:
 
 
 def is_about_own_service(reading: Reading, index: int) -> bool:
-    """Many errors name no host. The lines around them and the step's script then decide."""
+    """Whether the project may have caused it. Where it names no host, nearby lines and the script decide."""
     line = reading.rows[index].bare
     rows = reading.rows[max(0, index - _NEARBY_LINES) : index + _NEARBY_LINES]
     nearby = "\n".join(row.bare for row in rows)
     script = "\n".join(script_of(reading.step)) if reading.step.kind == "script" else ""
     gets_packages = _GETS_PACKAGES.search(nearby)
     if not gets_packages and _CHECKS_A_DEPLOYMENT.search(f"{line}\n{script}"):
+        return True
+    if line.endswith(" 500") and _POSTS.search(script):  # the request may be what is wrong
         return True
     if hosts := _hosts_in(line):
         return all(map(_OWN.fullmatch, hosts))

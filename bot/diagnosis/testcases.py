@@ -18,6 +18,11 @@ _SAYS_IT_FAILED = re.compile(
 _SAYS_NOTHING = re.compile(
     r"(?i)\W*(?:error\W+)?(?:the )?(?:tests? )?(?:failed|failure|error|assertion failed)\W*"
 )
+_ABOUT_OUTAGES = re.compile(
+    r"(?i)retr[yi]|back.?off|rate.?limit|throttl|time[sd]?.?out|unavailable|offline|outage|error|429|50\d"
+)
+_FAKES = re.compile(r"(?i)mock|\bresponses\.|\brespx|\bnock\b|httpretty|monkeypatch|side_effect")
+_SOURCE_LINES = 40  # above an error, where a runner shows the test's source
 
 
 def shows_its_error(test: FailedTest) -> bool:
@@ -59,10 +64,17 @@ def rule_for_test(test: FailedTest, reading: Reading, sieve: Sieve) -> Rule | No
     if asserted or not outside:
         return None
     rule = outside[0]
-    if rule.category == "network" and not any(map(names_a_real_host, texts)):
+    if rule.category == "network" and (not any(map(names_a_real_host, texts)) or _may_fake(test, reading)):
         # A test may fake an outage, or fail to start its own server: only a real host's trouble excuses it.
         return replace(rule, category="test", blame="unclear", advice=None)
     return rule
+
+
+def _may_fake(test: FailedTest, reading: Reading) -> bool:
+    """Whether the test is named after an outage, or its source shows a stand-in for the host."""
+    end = reading.index_of(test.message_line) or 0
+    source = (row.bare for row in reading.rows[max(0, end - _SOURCE_LINES) : end] if indent(row.bare))
+    return bool(_ABOUT_OUTAGES.search(_last_name(test.id))) or any(map(_FAKES.search, source))
 
 
 def _error_of(test: FailedTest, reading: Reading) -> list[Row]:

@@ -18,6 +18,7 @@ RESET = "curl: (56) Recv failure: Connection reset by peer"
         ("curl -f https://pr-12.acme.io/health", "curl: (22) The requested URL returned error: 502"),
         ("./check.sh", f"Calling http://localhost:8080/\n{RESET}"),
         ("./smoke.sh", RESET),
+        ("curl -f -d @a.json https://hooks.acme.io/", "curl: (22) The requested URL returned error: 500"),
         ("npm run e2e", "Error: socket hang up"),
         ("npm run migrate", "Error: getaddrinfo EAI_AGAIN db"),
         ("npm run build", "Error: connect ENETUNREACH ::1:5432"),
@@ -40,7 +41,9 @@ def test_the_projects_own_service_is_no_outage(script, output):
         "✗ retries on ECONNRESET",
         "Checking commit: Handle ECONNRESET in the client\nThe subject has 31 characters",
         'src/errors.py:12:    return "503 Service Unavailable"',
-        f"{RESET}\nUsing the bundled copy\nThe widget list is not sorted",
+        f"{RESET}\nUsing the bundled copy\ndocs/widgets.md",
+        "ERROR upstream: 502 Bad Gateway\ncase 7: the output differs",
+        "warn - request to https://stats.acme.io failed, reason: connect ETIMEDOUT\nBuild error: no index",
     ],
 )
 def test_an_outage_that_is_only_mentioned_excuses_nothing(output):
@@ -76,6 +79,20 @@ def test_an_outage_that_is_only_mentioned_excuses_nothing(output):
 )
 def test_a_remote_hosts_trouble_is_an_outage(script, output):
     assert {failure.blame for failure in diagnose(failing(output, script)).failures} == {"infra"}
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "blame"),
+    [
+        ("test_user", "    user = get_user()", "infra"),
+        ("test_user", "    responses.get(URL, status=503)", "unclear"),
+        ("test_retries_twice", "    user = get_user()", "unclear"),
+    ],
+)
+def test_a_test_may_fake_the_outage_of_a_real_host(name, source, blame):
+    error = "HTTPError: 503 Server Error: Service Unavailable for url: https://api.acme.io/user"
+    output = [f"______ {name} ______", source, f"E   {error}", f"FAILED tests/test_a.py::{name} - {error}"]
+    assert [failure.blame for failure in diagnose(failing(output, "pytest")).failures] == [blame]
 
 
 def test_a_repositorys_own_rule_may_excuse_its_own_service():
