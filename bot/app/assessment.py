@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.app.attempts import Attempt, JobHistory
 from bot.app.base import Base
-from bot.app.records import Records, did_fail
+from bot.app.records import Records, decided_attempts, did_fail
 from bot.app.repo_config import Rules
 from bot.app.services import Scope
 from bot.app.survey import TARGET, Survey, belongs_to, survey_commit, survey_filed_under_base
@@ -175,7 +175,7 @@ class Assessment:
 
     def _standing(self, job: JobHistory) -> JobHistory:
         """An attempt that was cancelled does not undo the failure before it."""
-        decided = [a for a in job.attempts if a.conclusion == "success" or did_fail(a, self.records)]
+        decided = decided_attempts(job, self.records)
         if decided and decided[-1].is_red:
             return JobHistory(decided[-1], tuple(decided[:-1]))
         return job

@@ -11,7 +11,7 @@ from bot.app.records import LOG_TRIES, Records, did_fail
 from bot.app.services import Scope
 from bot.diagnosis.baseline import Baseline
 from bot.github.errors import NotFound, Refused, Unavailable
-from bot.github.models import Run
+from bot.github.models import Commit, Run
 from bot.store import jobs
 from bot.store.jobs import Origin
 from bot.triage.model import BaseResult
@@ -163,11 +163,7 @@ class Base:
         for commit in await self._once(api.commits, self._branch, until, COMMITS_TRIED):
             checks = await self._once(api.checks_of_other_apps, commit.sha, own_id)
             histories = check_histories(checks, own_id)
-            author = commit.author.login if commit.author else ""
-            yield (
-                Origin(commit.sha, None, author, False, self._branch),
-                [history.latest for history in histories],
-            )
+            yield origin_of_commit(commit, self._branch), [history.latest for history in histories]
 
     async def _digest(self, green: Attempt) -> Baseline | None:
         scope = self._scope
@@ -205,3 +201,7 @@ def is_on_branch(run: Run, repository_id: int, branch: str) -> bool:
 
 def origin_on_branch(run: Run) -> Origin:
     return Origin(run.head_sha, None, run.actor.login if run.actor else "", False, run.head_branch)
+
+
+def origin_of_commit(commit: Commit, branch: str) -> Origin:
+    return Origin(commit.sha, None, commit.author.login if commit.author else "", False, branch)

@@ -125,14 +125,11 @@ async def _explain_job(assessment: Assessment, job: JobHistory) -> str:
 async def _rerun(assessment: Assessment, wanted: str, comment_id: int) -> str | None:
     if assessment.pull.state != "open":
         return replies.RERUN_CLOSED
-    everything = assessment.survey.jobs
-    fitting = find_jobs(everything, wanted) if wanted else everything
-    # The URL of an earlier attempt stands for its job.
-    fitting = (
-        [job for job in everything if any(named.latest in job.attempts for named in fitting)]
-        if wanted
-        else fitting
-    )
+    fitting = everything = assessment.survey.jobs
+    if wanted:
+        # The URL of an earlier attempt stands for its job.
+        named = find_jobs(everything, wanted)
+        fitting = [job for job in everything if any(one.latest in job.attempts for one in named)]
     red = [job for job in fitting if job.latest.is_red]
     chosen = (red or fitting) if wanted else red
     # GitHub re-runs one job of a run, or all of its failed jobs.

@@ -1,7 +1,7 @@
 """Failures on the default branch get no comment, but they are the history."""
 
 from bot.app.attempts import JobHistory, check_histories, job_histories
-from bot.app.base import Base, origin_on_branch
+from bot.app.base import Base, origin_of_commit, origin_on_branch
 from bot.app.inbox import Inbox
 from bot.app.records import Records
 from bot.app.repo_config import read_config
@@ -26,8 +26,7 @@ async def record_checks(scope: Scope, sha: str) -> None:
     own_id = scope.settings.gh_app_id
     histories = check_histories(await scope.api.checks_of_other_apps(sha, own_id), own_id)
     for commit in await scope.api.commits(sha, None, limit=1):
-        author = commit.author.login if commit.author else ""
-        await _record(scope, histories, Origin(sha, None, author, False, scope.repo.default_branch))
+        await _record(scope, histories, origin_of_commit(commit, scope.repo.default_branch))
 
 
 def ask_to_record_run(inbox: Inbox, repo: Repo, run_id: int, delay: float) -> None:

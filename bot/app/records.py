@@ -89,8 +89,7 @@ class Records:
     ) -> None:
         """Records whether the next attempt of each failed job passed. A new run may test another merge."""
         for history in histories:
-            decided = [a for a in history.attempts if a.conclusion == "success" or did_fail(a, records)]
-            for failed, following in pairwise(decided):
+            for failed, following in pairwise(decided_attempts(history, records)):
                 record, passed = records.get(failed.key), following.conclusion == "success"
                 if record and failed.is_red and failed.run is following.run and record.rerun_passed != passed:
                     await self._scope.query(jobs.note_rerun, failed.key, passed)
@@ -124,6 +123,11 @@ def did_fail(attempt: Attempt, records: Mapping[str, JobRecord]) -> bool:
     """GitHub calls a job cancelled when it timed out or found no runner."""
     record = records.get(attempt.key) if attempt.conclusion == "cancelled" else None
     return attempt.conclusion in FAILED or (record is not None and record.diagnosis.outcome == "failed")
+
+
+def decided_attempts(history: JobHistory, records: Mapping[str, JobRecord]) -> list[Attempt]:
+    """Those that passed or failed, oldest first."""
+    return [a for a in history.attempts if a.conclusion == "success" or did_fail(a, records)]
 
 
 async def in_parallel(calls: Sequence[Callable[[], Awaitable[T]]]) -> list[T]:

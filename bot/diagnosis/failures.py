@@ -85,7 +85,7 @@ def _may_be_the_jobs_own(candidate: Candidate) -> bool:
 
 def _details(candidate: Candidate, text: str) -> Iterator[str]:
     """What tells two errors with the same line apart: the file, and the values compared."""
-    if candidate.rule and candidate.rule.blame == "infra":
+    if candidate.is_excusable:
         return
     rows = candidate.reading.rows
     around = sorted(thought(candidate, 8), key=lambda index: abs(index - candidate.index))
@@ -93,5 +93,5 @@ def _details(candidate: Candidate, text: str) -> Iterator[str]:
     if place := next(filter(None, map(_PLACE.search, texts)), None):
         yield place[1] or place[2]
     yield from filter(_VALUES.match, texts[1:])
-    if text.endswith(":") or (candidate.rule and candidate.rule.category == "dependency"):
+    if text.endswith(":") or candidate.category == "dependency":
         yield from (shown(rows[index].bare) for index in detail(rows, candidate.index, 4))

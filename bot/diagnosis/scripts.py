@@ -20,9 +20,8 @@ _TRANSFER_COMMAND = re.compile(
     r"\s*(?:sudo |timeout \S+ |\w+=\S+ )*"
     r"(?:apt(?:-get)? .*(?:update|-y\b)|git (?:clone|fetch|submodule)|docker pull)"
 )
-_WRAPPED = re.compile(
-    r"[^&;|']* (?:ba)?sh -c '([^']*)'\s*"
-)  # as time limits and retry helpers take a command
+# How time limits and retry helpers take a command.
+_WRAPPED = re.compile(r"[^&;|']* (?:ba)?sh -c '([^']*)'\s*")
 _JOB_RESULTS = re.compile(r"""[=~] *\*?["']?(?:success|failure|cancelled)\b|\bjobs? (?:have |has )?failed""")
 _GATE_NAME = re.compile(r"(?i)\b(?:all|required|gate|green|status|success|results?|conclusion|complete)\b")
 

@@ -27,8 +27,7 @@ _POSITION_ONLY = re.compile(r"\s*\d+:\d+\s")
 def thought(candidate: Candidate, limit: int) -> list[int]:
     """At most `limit` indexes of rows, the candidate's among them."""
     rows, at = candidate.reading.rows, candidate.index
-    stopped = candidate.rule is not None and candidate.rule.category == "timeout"
-    if stopped or candidate.kind in (Kind.LAST_WORDS, Kind.WRAPPER):
+    if candidate.category == "timeout" or candidate.kind in (Kind.LAST_WORDS, Kind.WRAPPER):
         return sorted([at, *said_before(rows, at, min(limit - 1, _LAST_OUTPUT))])
     above = _traceback(rows, at) or _chain_head(rows, at) or _file_heading(rows, at)
     below = detail(rows, at, limit - 1 - min(len(above), limit // 3))

@@ -69,15 +69,6 @@ def match_offset(rule: Rule, line: str) -> int:
     return 0
 
 
-def compile_problem(pattern: str) -> str | None:
-    try:
-        re2.compile(pattern.encode(errors="replace"), _options(REPOSITORY_MEMORY // 8))
-    except re2.error as error:
-        reason = error.args[0]
-        return reason.decode(errors="replace") if isinstance(reason, bytes) else str(reason)
-    return None
-
-
 def _options(memory: int) -> Any:
     options = re2.Options()
     options.max_mem = memory
