@@ -5,14 +5,7 @@ from datetime import timedelta
 import pytest
 
 from bot.store import tables
-from tests.support.outputs import (
-    BUG,
-    COMPILE_ERROR,
-    FLAKE,
-    FLAKE_AND_BUG,
-    TIMED_OUT,
-    pytest_output,
-)
+from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE, FLAKE_AND_BUG, TIMED_OUT, pytest_output
 from tests.support.process import eventually
 from tests.support.world import (
     NOT_YOURS,

@@ -1,19 +1,8 @@
 import pytest
 
 from tests.support.markdown import assert_inert
-from tests.support.outputs import (
-    BUG,
-    COMPILE_ERROR,
-    NO_MD5SUM,
-)
-from tests.support.world import (
-    fail,
-    failed_run,
-    green_run,
-    heading,
-    rerun_passes,
-    succeed,
-)
+from tests.support.outputs import BUG, COMPILE_ERROR, NO_MD5SUM
+from tests.support.world import fail, failed_run, green_run, heading, rerun_passes, succeed
 
 
 async def test_report_11_explain_shows_the_evidence_and_acknowledges(bot, pr):

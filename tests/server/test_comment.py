@@ -7,15 +7,7 @@ import pytest
 from bot.render.comment import MARKER
 from bot.sandbox import Sandbox
 from tests.support.markdown import assert_inert
-from tests.support.outputs import (
-    BUG,
-    COMPILE_ERROR,
-    FLAKE,
-    NO_GPU,
-    NO_MD5SUM,
-    OUT_OF_MEMORY,
-    pytest_output,
-)
+from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE, NO_GPU, NO_MD5SUM, OUT_OF_MEMORY, pytest_output
 from tests.support.world import (
     YOURS,
     calls,

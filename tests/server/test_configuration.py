@@ -1,18 +1,7 @@
 from bot.store import tables
 from tests.support.markdown import assert_inert
-from tests.support.outputs import (
-    BUG,
-    FLAKE,
-    NO_GPU,
-    NO_MD5SUM,
-)
-from tests.support.world import (
-    fail,
-    failed_run,
-    green_run,
-    heading,
-    succeed,
-)
+from tests.support.outputs import BUG, FLAKE, NO_GPU, NO_MD5SUM
+from tests.support.world import fail, failed_run, green_run, heading, succeed
 
 PATH = ".github/whyred.yml"
 STAGING = "psql: could not connect to staging-db:5432"

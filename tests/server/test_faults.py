@@ -10,21 +10,9 @@ from sqlalchemy import event
 
 from bot.app.chores import redeliver
 from bot.store import pulls, repositories, tables, upkeep
-from tests.support.outputs import (
-    BUG,
-    COMPILE_ERROR,
-    FLAKE,
-)
+from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE
 from tests.support.process import eventually
-from tests.support.world import (
-    YOURS,
-    calls,
-    fail,
-    failed_run,
-    heading,
-    rerun_passes,
-    summaries,
-)
+from tests.support.world import YOURS, calls, fail, failed_run, heading, rerun_passes, summaries
 
 FAULTS = {
     "5xx on reads": lambda faults: [faults.fail("GET", path, 520) for path in ("/pulls/", "/runs", "/annot")],

@@ -1,18 +1,8 @@
 import pytest
 
 from bot.github.models import Commit, Run, numbers_in
-from tests.support.outputs import (
-    BUG,
-    COMPILE_ERROR,
-)
-from tests.support.world import (
-    YOURS,
-    calls,
-    fail,
-    failed_run,
-    green_run,
-    heading,
-)
+from tests.support.outputs import BUG, COMPILE_ERROR
+from tests.support.world import YOURS, calls, fail, failed_run, green_run, heading
 
 
 async def test_reports_25_and_26_a_fork_is_found_by_owner_and_branch(bot, github, repo):

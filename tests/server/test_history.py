@@ -3,14 +3,7 @@
 from datetime import timedelta
 
 from bot.store import tables
-from tests.support.outputs import (
-    FLAKE,
-    FLAKE_AND_BUG,
-    FLAKE_ERROR,
-    NO_GPU,
-    NO_MD5SUM,
-    pytest_output,
-)
+from tests.support.outputs import FLAKE, FLAKE_AND_BUG, FLAKE_ERROR, NO_GPU, NO_MD5SUM, pytest_output
 from tests.support.world import (
     LOOK,
     YOURS,

@@ -3,23 +3,8 @@
 from datetime import timedelta
 
 from bot.sandbox import Step, runner_log
-from tests.support.outputs import (
-    BUG,
-    BY_A_PERSON,
-    FAIL_FAST,
-    NETWORK,
-    NO_GPU,
-    TIMED_OUT,
-)
-from tests.support.world import (
-    LOOK,
-    YOURS,
-    calls,
-    cancelled_run,
-    fail,
-    failed_run,
-    heading,
-)
+from tests.support.outputs import BUG, BY_A_PERSON, FAIL_FAST, NETWORK, NO_GPU, TIMED_OUT
+from tests.support.world import LOOK, YOURS, calls, cancelled_run, fail, failed_run, heading
 
 CANCELLED_LOG = runner_log([Step("Run tests", "cancelled", output="collected 12 items")])
 
@@ -82,7 +67,7 @@ async def test_report_22_cancelled_siblings_are_one_line_and_a_time_out_is_a_fai
     assert "`slow`" in comment
     assert "sibling" not in comment
     assert "Not shown: 40 cancelled jobs." in comment
-    assert len(calls(github, "/annotations")) <= 21  # the failure, ten, and ten more after a time-out
+    assert len(calls(github, "/annotations")) == 21  # the failure, ten, and ten more after a time-out
     assert len(github.downloads) == 2
 
 

@@ -6,15 +6,8 @@ from pathlib import Path
 import pytest
 
 from bot.sandbox import Annotation
-from tests.support.outputs import (
-    BUG,
-    COMPILE_ERROR,
-    FLAKE,
-)
-from tests.support.world import (
-    failed_run,
-    heading,
-)
+from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE
+from tests.support.world import failed_run, heading
 
 JENKINS = Path(__file__).parents[3] / "shared/logs/pytorch/jenkins-rocm-check.txt.gz"
 

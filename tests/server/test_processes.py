@@ -8,15 +8,10 @@ from contextlib import AsyncExitStack
 import pytest
 
 from tests.support.needs import need
-from tests.support.outputs import (
-    BUG,
-)
+from tests.support.outputs import BUG
 from tests.support.postgres import Cluster, find_postgres
 from tests.support.process import QUICK, Server, eventually, whyred
-from tests.support.world import (
-    failed_run,
-    summaries,
-)
+from tests.support.world import failed_run, summaries
 
 
 @pytest.fixture

@@ -1,18 +1,7 @@
 import pytest
 
-from tests.support.outputs import (
-    BUG,
-    BY_A_PERSON,
-    NETWORK,
-    NO_GPU,
-)
-from tests.support.world import (
-    calls,
-    fail,
-    failed_run,
-    heading,
-    succeed,
-)
+from tests.support.outputs import BUG, BY_A_PERSON, NETWORK, NO_GPU
+from tests.support.world import calls, fail, failed_run, heading, succeed
 
 
 @pytest.fixture

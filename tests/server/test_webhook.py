@@ -7,12 +7,8 @@ import pytest
 from bot.app.handlers import ROUTES
 from bot.sandbox.webhooks import EVENT_PERMISSIONS
 from bot.store import tables
-from tests.support.outputs import (
-    BUG,
-)
-from tests.support.world import (
-    failed_run,
-)
+from tests.support.outputs import BUG
+from tests.support.world import failed_run
 
 
 @pytest.fixture

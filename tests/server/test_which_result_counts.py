@@ -2,12 +2,7 @@
 
 import pytest
 
-from tests.support.outputs import (
-    BUG,
-    FAIL_FAST,
-    NO_GPU,
-    NOT_ACQUIRED,
-)
+from tests.support.outputs import BUG, FAIL_FAST, NO_GPU, NOT_ACQUIRED
 from tests.support.world import (
     LOOK,
     NOT_YOURS,
