@@ -18,7 +18,7 @@ def open_for_writing(url: str) -> Database:
     database = Database(url)
     try:
         database.own()
-        database.call(_migrate)
+        database.call(migrate)
     except (DBAPIError, DatabaseError) as error:
         database.close()
         raise database.describe_error(error) if isinstance(error, DBAPIError) else error from None
@@ -41,14 +41,14 @@ def open_for_reading(url: str) -> Database:
     return database
 
 
-def _migrate(connection: Connection) -> None:
+def migrate(connection: Connection, revision: str = "head") -> None:
     if connection.dialect.name == "postgresql":
         # Processes that start together take turns; all but the first find nothing to do.
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
     _known_revision(connection)
     config = _config()
     config.attributes["connection"] = connection
-    command.upgrade(config, "head")
+    command.upgrade(config, revision)
 
 
 def _known_revision(connection: Connection) -> str | None:

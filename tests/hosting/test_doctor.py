@@ -214,7 +214,7 @@ async def test_a_newer_or_damaged_database_is_named_and_left_as_it_is(doctor, tm
 
 
 async def test_a_postgres_database_that_is_empty_or_missing(doctor, postgres):
-    url = postgres.new_database()
+    url = postgres.new_database(empty=True)
 
     assert_says(await doctor(DATABASE_URL=url), ("warning database", "missing or old"))
     absent = make_url(url).set(database="absent", password="hunter2").render_as_string(hide_password=False)

@@ -89,7 +89,7 @@ async def test_report_17_after_downtime_missed_deliveries_are_fetched(github, re
 
 
 async def test_processes_start_together_and_a_dead_workers_job_is_taken_over(github, repo, postgres, start):
-    url = postgres.new_database()
+    url = postgres.new_database(empty=True)
     web, first = await asyncio.gather(start(url, "serve", "--no-worker"), start(url, "worker"))
     pr = await repo.open_pull()
     fault = github.faults.stall_log()

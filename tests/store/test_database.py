@@ -29,7 +29,7 @@ def test_the_migrations_make_the_tables_that_the_code_expects(database):
 
 
 def test_processes_that_start_together_migrate_safely(postgres):
-    url = postgres.new_database()
+    url = postgres.new_database(empty=True)
     start = f"from bot.store.schema import open_for_writing; open_for_writing({url!r}).close()"
 
     with ProcessPoolExecutor(4, get_context("spawn")) as pool:

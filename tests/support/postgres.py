@@ -6,9 +6,12 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from functools import cached_property
 from pathlib import Path
 
 import psycopg
+
+from bot.store.schema import open_for_writing
 
 _IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 
@@ -54,11 +57,21 @@ class Cluster:
     def stop(self, mode="fast"):
         self._run("pg_ctl", "stop", "--wait", f"--mode={mode}")
 
-    def new_database(self):
+    def new_database(self, *, empty=False):
+        """Unless `empty`, it has its tables: copying them is quicker than migrating."""
+        return self._url(self._create("template1" if empty else self._migrated))
+
+    @cached_property
+    def _migrated(self):
+        name = self._create("template1")
+        open_for_writing(self._url(name)).close()
+        return name
+
+    def _create(self, template):
         name = f"whyred_{next(self._numbers)}"
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return self._url(name)
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        return name
 
     def _url(self, name):
         return f"postgresql://postgres@127.0.0.1:{self.port}/{name}"

@@ -50,9 +50,10 @@ class Bot:
 
 
 @asynccontextmanager
-async def running_bot(github, database_url, **settings):
+async def running_bot(github, database_url, *, worker=True, **settings):
     values = {name.lower(): value for name, value in (QUICK | github.env()).items()}
-    async with run_process(Settings(**values | {"database_url": database_url} | settings)) as process:
+    chosen = Settings(**values | {"database_url": database_url} | settings)
+    async with run_process(chosen, worker=worker) as process:
         bot = Bot(github, process)
         github.webhook_url = f"{bot.url}/webhook"
         yield bot

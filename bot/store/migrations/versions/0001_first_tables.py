@@ -1,5 +1,7 @@
 """The first tables, and on PostgreSQL those of Procrastinate 3.10."""
 
+from pathlib import Path
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -197,6 +199,22 @@ def upgrade() -> None:
     op.create_index("sightings_by_time", "sightings", ["repository_id", "fingerprint", "at"])
     op.create_index("sightings_recovered", "sightings", ["repository_id", "fingerprint", "recovered", "at"])
     if op.get_bind().dialect.name == "postgresql":
-        from procrastinate.schema import SchemaManager
+        _install_procrastinate(op.get_bind())
 
-        op.get_bind().exec_driver_sql(SchemaManager.get_schema().replace("%", "%%"))
+
+def _install_procrastinate(connection: sa.Connection) -> None:
+    """Replays its migrations up to 3.10's last. They never change, whereas its `schema.sql` does."""
+    from procrastinate.schema import SchemaManager
+
+    scripts = sorted(Path(SchemaManager.get_migrations_path()).glob("*.sql"))
+
+    def replay(on: sa.Connection, after: str, until: str) -> None:
+        for script in scripts:
+            if after < script.name[: len(until)] <= until:
+                on.exec_driver_sql(script.read_text(encoding="utf-8").replace("%", "%%"))
+
+    # 2.6 adds values to an enum, which PostgreSQL lets later scripts use only after a commit.
+    with connection.engine.begin() as apart:
+        if not sa.inspect(apart).has_table("procrastinate_jobs"):  # else a start was cut short here
+            replay(apart, "", "02.06.00_01")
+    replay(connection, "02.06.00_01", "03.04.00_50")

@@ -1,0 +1,106 @@
+"""What programs and stored data depend on, read from whichever whyred is imported."""
+
+import json
+from pathlib import Path
+
+import psycopg
+import yaml
+from typer.main import get_command
+from typer.testing import CliRunner
+
+from bot.cli.main import app
+from bot.diagnosis.fingerprint import fingerprint
+from bot.settings import Settings
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+# One line for each kind of text that a fingerprint drops or keeps.
+ERRORS = [
+    r"C:\a\app\app\src\main.cs(12,5): error CS0103: The name 'x' does not exist",
+    "file:///home/runner/work/app/app/src/index.js:10:3 failed to load",
+    "/private/var/folders/ab/cd1234/T/tmpx81/data.json is missing",
+    "/home/runner/work/_temp/5f1c.sh: line 4: md5sum: command not found",
+    "/tmp/pytest-of-runner/pytest-3/test_a0/out.txt was not written",
+    "/github/workspace/lib/a.rb:3 and /home/travis/build/acme/app/lib/b.rb:4 differ",
+    "/var/lib/jenkins/workspace/app@2/src/a.c:3:1: error: unknown type name 'foo'",
+    'File "/opt/venv/lib/python3.12/site-packages/lib/core.py", line 88, in run',
+    "/usr/lib/python3.11/json/decoder.py raised in ./src/app.py",
+    "12:3  error  Unexpected console statement  no-console",
+    "TestUpload (0.53s) gave up after 30 seconds",
+    "segfault at 0x7ffd3a2b1c40 in Widget@1b6d3586",
+    "pid 4242 on port 51234 lost request-id: a1b2-c3",
+    "==1234==ERROR: thread 'main' (77) panicked at localhost:8080 and 10.0.0.7:5432",
+    "2026-01-05T12:00:01Z job 123e4567-e89b-12d3-a456-426614174000 lost 0123456789abcdef",
+    "assert '2026-01-05 12:00:01' == '123e4567-e89b-12d3-a456-426614174000'",
+    "expected 1234567890 but got   17",
+    "Überprüfung fehlgeschlagen: 値が違います",
+]
+
+
+def run(*arguments):
+    result = CliRunner().invoke(app, [str(argument) for argument in arguments])
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def interface(root):
+    """Sets of names. A later release may add to each, and must not take from any."""
+    explained = [json.loads(run("explain", "--json", FIXTURES / "logs/pytest.log"))]
+    explained[0]["notes"] += [dict.fromkeys(_note_fields())]
+    rules = [json.loads(line) for line in run("rules", "list", "--json").splitlines()]
+    schema = json.loads(run("rules", "schema"))
+    sections = {"": schema, **schema["$defs"]}
+    return {
+        "commands": sorted(_commands(get_command(app), "whyred")),
+        "explain --json": fields(explained),
+        "rules list --json": fields(rules),
+        "rules test --json": fields(json.loads(run("rules", "test", "--json", FIXTURES / "logs/gcc.log"))),
+        "rule ids": sorted(rule["id"] for rule in rules),
+        "configuration keys": sorted(
+            f"{name}.{key}" for name, section in sections.items() for key in section["properties"]
+        ),
+        "settings": sorted(name.upper() for name in Settings.model_fields),
+        "action inputs": sorted(yaml.safe_load((root / "action.yml").read_bytes())["inputs"]),
+    }
+
+
+def fields(data, path=""):
+    """The path of every key in a JSON value."""
+    if isinstance(data, list):
+        return sorted({field for item in data for field in fields(item, path)})
+    if isinstance(data, dict):
+        return sorted({f for key in data for f in (f"{path}.{key}", *fields(data[key], f"{path}.{key}"))})
+    return []
+
+
+def error_fingerprints():
+    return {error: fingerprint("subject", error) for error in ERRORS}
+
+
+def procrastinate_schema(url):
+    """Its columns, indexes, triggers, enums and functions' signatures, as PostgreSQL describes them."""
+    query = """
+        SELECT concat_ws(' ', table_name, column_name, udt_name, is_nullable)
+            FROM information_schema.columns WHERE table_name LIKE 'procrastinate%'
+        UNION SELECT indexname FROM pg_indexes WHERE tablename LIKE 'procrastinate%'
+        UNION SELECT tgname FROM pg_trigger WHERE tgname LIKE 'procrastinate%'
+        UNION SELECT enumtypid::regtype || ' ' || enumlabel FROM pg_enum
+        UNION SELECT oid::regprocedure::text FROM pg_proc WHERE proname LIKE 'procrastinate%'
+    """
+    with psycopg.connect(url) as connection:
+        return sorted(row[0] for row in connection.execute(query))
+
+
+def _note_fields():
+    log = "##[group]Run ci\n##[endgroup]\nci: line 4: md5sum: command not found\n"
+    log += "Cleaning up orphan processes"
+    return json.loads(CliRunner().invoke(app, ["explain", "--json", "-"], input=log).stdout)["notes"][0]
+
+
+def _commands(command, name):
+    yield name
+    for parameter in command.params:
+        if parameter.param_type_name == "option":
+            yield from (f"{name} {flag}" for flag in parameter.opts + parameter.secondary_opts)
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from _commands(inner, f"{name} {word}")
