@@ -6,13 +6,14 @@ branding:
 
 inputs:
   token:
-    description: Needs to read actions, checks and contents, and to write pull requests.
+    description: Needs to read actions, checks, contents and statuses, and to write pull requests.
     default: ${{ github.token }}
   dry-run:
     description: With `true`, prints the comment and posts nothing.
     default: "false"
 
 # Both scripts run in the action's own folder, so that nothing in the workspace is imported or read.
+# The job's environment is left alone, so each script tells Python where its shared library is.
 runs:
   using: composite
   steps:
@@ -29,6 +30,7 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -m venv "$RUNNER_TEMP/whyred"
         "$RUNNER_TEMP/whyred/bin/pip" install --quiet --disable-pip-version-check -c constraints.txt .
 
@@ -39,9 +41,11 @@ runs:
       env:
         GH_API_URL: ${{ github.api_url }}
         GH_TOKEN: ${{ inputs.token }}
+        PYTHON: ${{ steps.python.outputs.python-path }}
         WHYRED_DRY_RUN: ${{ inputs.dry-run }}
       # The comment quotes the pull request's logs, and the runner must not obey `::commands` in them.
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         pause=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
         echo "::stop-commands::$pause"
         trap 'echo "::$pause::"' EXIT

@@ -8,6 +8,7 @@ default_events:
   - issue_comment # commands
   - pull_request # new commits, and changes to the configuration
   - push # a new configuration on the default branch
+  - status # failures of CI systems that report commit statuses
   - workflow_job # failed jobs
   - workflow_run # finished runs, and runs that could not start
 
@@ -18,3 +19,4 @@ default_permissions:
   issues: read # GitHub sends comments on pull requests only with this
   metadata: read
   pull_requests: write # the comment and reactions
+  statuses: read # commit statuses, without which nothing is called green

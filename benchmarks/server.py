@@ -1,6 +1,6 @@
 """The server under load, on loopback, on SQLite and PostgreSQL. Every loop is bounded.
 
-python -m benchmarks.server [--only webhooks|burst|growth] [--database sqlite|postgres]
+python -m benchmarks.server [--only webhooks|burst|fairness|growth] [--database sqlite|postgres]
 """
 
 import argparse
@@ -147,6 +147,33 @@ async def burst(cluster):
         return len(logs) == len(set(logs)) == 20 and len(github.requests) <= 100 and len(writes) <= 5
 
 
+async def fairness(cluster):
+    """One installation has 480 slow logs waiting when another asks for help, and then fails a job."""
+    async with serving(cluster, **QUICK) as (github, server, _):
+        github.faults.slow_log(0.5)
+        busy = github.repository("acme/app")
+        github.webhooks.hold()
+        for _ in range(8):
+            run = await (await busy.open_pull()).start_run()
+            for number in range(60):
+                await fail(run, f"test {number}", BUG)
+        began = time.perf_counter()
+        await github.webhooks.release()
+        await eventually(lambda: len(github.downloads) > 20)
+        newcomer, waits = await github.repository("other/app").open_pull(), []
+        for ask in (lambda: newcomer.say("@bot help"), lambda: failed_run(newcomer, BUG)):
+            await ask()
+            logs, comments = len(github.downloads), len(newcomer.comments)
+            await eventually(lambda comments=comments: len(newcomer.comments) > comments)
+            waits.append(len(github.downloads) - logs)
+        await eventually(lambda: len(github.downloads) > 480, 600)
+        at_once = 480 * 0.5 / (time.perf_counter() - began)
+        print(f"fairness: a newcomer waited {waits[0]} logs for a reply and {waits[1]} for a comment")
+        print(f"  the busy installation read {at_once:.1f} logs at a time, of 4 slots")
+        await server.idle(600)
+        return max(waits) <= 20 and at_once > 3
+
+
 async def growth(cluster):
     results = []
     for pulls in (100, 1000):
@@ -181,7 +208,7 @@ def peak_megabytes(server):
 
 
 def main():
-    parts = {part.__name__: part for part in (webhooks, burst, growth)}
+    parts = {part.__name__: part for part in (webhooks, burst, fairness, growth)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--database", choices=["sqlite", "postgres"])

@@ -11,8 +11,9 @@ from bot.app.repo_config import Rules
 from bot.app.services import Scope
 from bot.app.survey import TARGET, Survey, belongs_to, survey_commit, survey_filed_under_base
 from bot.diagnosis.model import Cause, Diagnosis, Failure
-from bot.github.models import Pull, Run
+from bot.github.models import CheckRun, Pull, Run
 from bot.rules.globs import matches_any
+from bot.rules.model import Blame
 from bot.store import history, jobs, links, pulls, reruns
 from bot.store.jobs import JobRecord, Origin
 from bot.triage.model import FAILED, Case, Judgement
@@ -73,7 +74,10 @@ class Assessment:
         ]
         self.unread = len(red) - len(ready)
         cases = [await self.case(job) for job in ready]
-        cases += [_case_of_run(run) for run in self._jobless() if run.conclusion not in _CALLED_OFF]
+        unstarted = [run for run in self._jobless() if run.conclusion not in _CALLED_OFF]
+        cases += [
+            _case_of_run(run, self._needed_approval(run)) for run in unstarted if not self._expired(run)
+        ]
         self.judgements = judge_all(cases, self.rules.config)
         changed = await self.scope.query(jobs.note_verdicts, {j.case.key: j.verdict for j in self.judgements})
         self.changed = [j for j in self.judgements if j.case.key in changed]
@@ -97,13 +101,17 @@ class Assessment:
         )
         if was_called_off(case):
             return case
+        if record and isinstance(attempt.source, CheckRun) and attempt.source.is_by_actions:
+            failed = [a for a in record.facts.annotations if a.level != "notice"]
+            if attempt.source.output.annotations_count <= len(record.facts.annotations):
+                case = replace(case, reported_tests=tuple(a.title or a.message for a in failed))
         siblings = [other.latest for other in self.survey.jobs if run and other.latest.run is run]
         followed = any(s.is_red and s.key != attempt.key and s.at <= attempt.started_at for s in siblings)
         earlier = [self.records[a.key] for a in self._failed_before(job) if a.key in self.records]
         return replace(
             case,
             ran_like_a_gate=followed and attempt.seconds <= GATE_SECONDS,
-            base=await self.base.compare(attempt),
+            base=None if attempt.is_status else await self.base.compare(attempt),
             earlier=tuple(failure for before in earlier for failure in before.diagnosis.failures),
             evidence=await self.scope.query(history.evidence, self.origin, case.diagnosis.failures, case.at),
         )
@@ -118,6 +126,8 @@ class Assessment:
             has_results=any(run.conclusion != "skipped" for run in survey.runs) or bool(survey.jobs),
             running=survey.running,
             awaiting_approval=survey.awaiting_approval,
+            approval_expired=any(map(self._expired, self._jobless())),
+            unreadable=tuple(sorted(survey.unreadable)),
             unread=self.unread,
             ignored=red - sum(job.latest.is_red for job in jobs) - len(self._jobless()),
             abandoned=sum(run.conclusion in _CALLED_OFF for run in self._jobless())
@@ -142,7 +152,10 @@ class Assessment:
             return with_green or run.id in red_runs
 
         async def of_commit(sha: str, belongs: Callable[[Run], bool]) -> Survey:
-            return await survey_commit(scope.api, sha, belongs, scope.settings.gh_app_id, look_inside)
+            announced = await scope.query(links.runs_announced, sha)
+            return await survey_commit(
+                scope.api, sha, belongs, scope.settings.gh_app_id, look_inside, announced
+            )
 
         survey = await of_commit(self.origin.sha, belongs_to(scope.repo.id, number))
         pushed = min((run.created_at for run in survey.runs), default=None)
@@ -183,6 +196,14 @@ class Assessment:
     def _failed_before(self, job: JobHistory) -> list[Attempt]:
         return [attempt for attempt in job.earlier if did_fail(attempt, self.records)]
 
+    def _needed_approval(self, run: Run) -> bool:
+        """A fork's run that nobody approves ends as a failure with no jobs, as does a broken workflow."""
+        has_jobs = any(job.latest.run is run for job in self.survey.jobs)
+        return run.conclusion == "failure" and not has_jobs and not run.is_from(self.scope.repo.id)
+
+    def _expired(self, run: Run) -> bool:
+        return self._needed_approval(run) and run.changed_at - run.created_at.timestamp() > 86400
+
     def _jobless(self) -> list[Run]:
         return [
             run
@@ -191,16 +212,14 @@ class Assessment:
         ]
 
 
-def _case_of_run(run: Run) -> Case:
+def _case_of_run(run: Run, may_lack_approval: bool) -> Case:
     """A run that failed with no failed job could not start, or could not start one of its jobs."""
     text = f"{run.path or _workflow(run)}: {run.conclusion}, with no failed job"
-    advice = "Open the run to see GitHub's reason. It is usually a mistake in the workflow file."
-    cause = Cause(
-        0, text, "config", "change", "workflow-did-not-start", "The workflow could not start", advice
-    )
-    diagnosis = Diagnosis(
-        "failed", cause=cause, failures=(Failure(None, text, "config", "change"),), sure=True
-    )
+    advice = "Open the run to see GitHub's reason. It is usually a mistake in the workflow file"
+    advice += ", or an approval that never came." if may_lack_approval else "."
+    blame: Blame = "unclear" if may_lack_approval else "change"
+    cause = Cause(0, text, "config", blame, "workflow-did-not-start", "The workflow could not start", advice)
+    diagnosis = Diagnosis("failed", cause=cause, failures=(Failure(None, text, "config", blame),), sure=True)
     return Case(
         _workflow(run),
         run.html_url,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.github.models import CheckRun, Job, Run
+from bot.github.models import CheckRun, Job, Run, StatusCheck
 from bot.triage.model import RED
 
 
@@ -35,6 +35,10 @@ class Attempt:
     @property
     def is_red(self) -> bool:
         return self.conclusion in RED
+
+    @property
+    def is_status(self) -> bool:
+        return isinstance(self.source, StatusCheck)
 
     @property
     def started_at(self) -> float:
@@ -72,7 +76,11 @@ def job_histories(run: Run, jobs: Iterable[Job]) -> list[JobHistory]:
         )
         by_name[job.name][job.run_attempt].append(Attempt(key, job, run))
     histories = []
-    for attempts in by_name.values():
+    newest = max(map(max, by_name.values()), default=0)
+    last = [attempt for attempts in by_name.values() for attempt in attempts.get(newest, ())]
+    for name, attempts in by_name.items():
+        if newest not in attempts and _was_replaced(name, last, run, newest):
+            continue
         rounds = [attempts[number] for number in sorted(attempts)]
         # With several jobs of one name, nothing says which is the re-run of which.
         earlier = [only for (only,) in rounds[:-1]] if all(len(same) == 1 for same in rounds) else []
@@ -80,12 +88,22 @@ def job_histories(run: Run, jobs: Iterable[Job]) -> list[JobHistory]:
     return histories
 
 
-def check_histories(checks: Iterable[CheckRun], own_app_id: int | None) -> list[JobHistory]:
+def _was_replaced(name: str, last: Sequence[Attempt], run: Run, number: int) -> bool:
+    """Whether a job that the last attempt lacks goes by another name there. If not, it was not reached."""
+    if any(attempt.name.startswith((f"{name} / ", f"{name} (")) for attempt in last):
+        return True
+    conclusions = {attempt.conclusion for attempt in last}
+    ran_through = "failure" in conclusions and conclusions <= {"success", "failure"}
+    return run.ended and run.run_attempt == number and (run.conclusion == "success" or ran_through)
+
+
+def check_histories(checks: Iterable[CheckRun]) -> list[JobHistory]:
     by_name: dict[object, list[Attempt]] = defaultdict(list)
     for check in sorted(checks, key=lambda check: check.id):
-        if check.is_third_party(own_app_id):
-            key = _key("check", check.id, _seconds(check.completed_at))
-            by_name[check.app and check.app.id, check.name].append(Attempt(key, check))
+        key = _key(
+            "status" if isinstance(check, StatusCheck) else "check", check.id, _seconds(check.completed_at)
+        )
+        by_name[type(check), check.app and check.app.id, check.name].append(Attempt(key, check))
     return [_history(attempts[-1], attempts[:-1]) for attempts in by_name.values()]
 
 

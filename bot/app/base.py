@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import ParamSpec, TypeVar, cast
 
-from bot.app.attempts import Attempt, check_histories, job_histories
+from bot.app.attempts import Attempt, job_histories
+from bot.app.checks import checks_of_other_apps
 from bot.app.records import LOG_TRIES, Records, did_fail
 from bot.app.services import Scope
 from bot.diagnosis.baseline import Baseline
+from bot.github.client import PAGE_SIZE
 from bot.github.errors import NotFound, Refused, Unavailable
 from bot.github.models import Commit, Run
 from bot.store import jobs
@@ -25,7 +27,7 @@ COMMITS_TRIED = 5
 SHARDS_READ = 10
 BASELINES_PER_REFRESH = 8
 
-_BRANCH_EVENTS = ("push", "schedule", "workflow_dispatch")
+_BRANCH_EVENTS = ("push", "schedule", "workflow_dispatch", "dynamic")
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,22 +132,29 @@ class Base:
 
     async def _results(self, attempt: Attempt, until: datetime | None) -> AsyncIterator[OnBase]:
         """Newest first."""
-        name = without_shard(attempt.name)
-        commits = self._runs(attempt.run.workflow_id, until) if attempt.run else self._checks(until)
-        async for origin, attempts in commits:
-            yield OnBase(
-                origin, [a for a in attempts if without_shard(a.name) == name and a.conclusion != "skipped"]
-            )
+        if attempt.run is None:
+            async for origin, checks in self._checks(until):
+                yield OnBase(origin, _shards_of(attempt.name, checks))
+            return
+        runs = await self._runs(attempt.run.workflow_id, until)
+        called = attempt.run.reusable_workflows
+        if not runs and " / " in attempt.name:  # another workflow may call the same one on the branch
+            runs = [
+                run for run in await self._runs(None, until) if not called or called & run.reusable_workflows
+            ]
+        for run in runs[:COMMITS_TRIED]:
+            jobs, name = await self._once(self._jobs, run), attempt.name
+            if called and run.workflow_id != attempt.run.workflow_id:
+                name = _under_other_caller(name, jobs)
+            yield OnBase(origin_on_branch(run), _shards_of(name, jobs))
 
-    async def _runs(
-        self, workflow: int, until: datetime | None
-    ) -> AsyncIterator[tuple[Origin, list[Attempt]]]:
-        listed = await self._once(self._scope.api.runs_on_branch, workflow, self._branch, until, RUNS_LISTED)
+    async def _runs(self, workflow: int | None, until: datetime | None) -> list[Run]:
+        most = RUNS_LISTED if workflow else PAGE_SIZE
+        listed = await self._once(self._scope.api.runs_on_branch, workflow, self._branch, until, most)
         runs = [
             run for run in listed if self._is_on_branch(run) and (until is None or run.created_at <= until)
         ]
-        for run in sorted(runs, key=lambda run: (run.created_at, run.id), reverse=True)[:COMMITS_TRIED]:
-            yield origin_on_branch(run), await self._once(self._jobs, run)
+        return sorted(runs, key=lambda run: (run.created_at, run.id), reverse=True)
 
     async def _jobs(self, run: Run) -> list[Attempt]:
         cache, key = (
@@ -161,8 +170,7 @@ class Base:
     async def _checks(self, until: datetime | None) -> AsyncIterator[tuple[Origin, list[Attempt]]]:
         api, own_id = self._scope.api, self._scope.settings.gh_app_id
         for commit in await self._once(api.commits, self._branch, until, COMMITS_TRIED):
-            checks = await self._once(api.checks_of_other_apps, commit.sha, own_id)
-            histories = check_histories(checks, own_id)
+            histories = await self._once(checks_of_other_apps, api, commit.sha, own_id)
             yield origin_of_commit(commit, self._branch), [history.latest for history in histories]
 
     async def _digest(self, green: Attempt) -> Baseline | None:
@@ -192,6 +200,18 @@ class Base:
         if isinstance(answer := self._answers[question], Exception):
             raise answer
         return cast(T, answer)
+
+
+def _shards_of(name: str, jobs: list[Attempt]) -> list[Attempt]:
+    return [a for a in jobs if without_shard(a.name) == without_shard(name) and a.conclusion != "skipped"]
+
+
+def _under_other_caller(name: str, jobs: list[Attempt]) -> str:
+    """A reusable workflow's job is named `caller / job`. With several callers, only the same one will do."""
+    inner = name.partition(" / ")[2]
+    parts = (job.name.partition(" / ") for job in jobs)
+    callers = {caller for caller, _, its_own in parts if without_shard(its_own) == without_shard(inner)}
+    return f"{callers.pop()} / {inner}" if len(callers) == 1 else name
 
 
 def is_on_branch(run: Run, repository_id: int, branch: str) -> bool:

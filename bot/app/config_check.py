@@ -65,10 +65,11 @@ async def _review(scope: Scope, path: str, sha: str) -> tuple[str, dict[str, Any
         return "failure", mistakes_output(path, [Problem(1, refusal.message)])
     if data is None:
         return "failure", mistakes_output(path, [Problem(1, "this is not a regular file")])
-    if problems := await asyncio.to_thread(check_config, data):
-        return "failure", mistakes_output(path, problems)
-    current, proposed = await read_config(scope), await asyncio.to_thread(parse, path, data)
-    replayed = []
+    async with scope.services.lock("proposed configuration"):  # anyone can propose one, so one at a time
+        if problems := await asyncio.to_thread(check_config, data):
+            return "failure", mistakes_output(path, problems)
+        proposed = await asyncio.to_thread(parse, path, data)
+    current, replayed = await read_config(scope), []
     for record in await scope.query(_recent_failures):
         if now := await _judge_under(scope, current, record):
             replayed.append((now, await _judge_under(scope, proposed, record)))
@@ -80,7 +81,7 @@ async def _judge_under(scope: Scope, rules: Rules, record: JobRecord) -> Judgeme
         return None
     if record.rules_digest != rules.book.digest and record.job_id:
         reader = Reader(scope.api, rules.book, scope.settings.max_log_bytes)
-        async with scope.services.log_slots:
+        async with scope.services.log_slots.take(scope.repo.installation):
             reading = await reader.read_log(record.job_id, record.facts)
         if not reading.gap:
             record = replace(record, diagnosis=reading.diagnosis)

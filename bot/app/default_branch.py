@@ -1,7 +1,8 @@
 """Failures on the default branch get no comment, but they are the history."""
 
-from bot.app.attempts import JobHistory, check_histories, job_histories
+from bot.app.attempts import JobHistory, job_histories
 from bot.app.base import Base, origin_of_commit, origin_on_branch
+from bot.app.checks import checks_of_other_apps
 from bot.app.inbox import Inbox
 from bot.app.records import Records
 from bot.app.repo_config import read_config
@@ -23,8 +24,7 @@ async def record_run(scope: Scope, run_id: int) -> None:
 
 
 async def record_checks(scope: Scope, sha: str) -> None:
-    own_id = scope.settings.gh_app_id
-    histories = check_histories(await scope.api.checks_of_other_apps(sha, own_id), own_id)
+    histories = await checks_of_other_apps(scope.api, sha, scope.settings.gh_app_id)
     for commit in await scope.api.commits(sha, None, limit=1):
         await _record(scope, histories, origin_of_commit(commit, scope.repo.default_branch))
 

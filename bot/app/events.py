@@ -1,7 +1,7 @@
 """Webhook payloads as typed events."""
 
 from bot.app.repo_config import CONFIG_PATHS
-from bot.github.models import CheckRun, Comment, Id, Identified, Job, Model, Pull, Repository, Run
+from bot.github.models import Branch, CheckRun, Comment, Id, Identified, Job, Model, Pull, Repository, Run
 from bot.store.repositories import Repo
 
 
@@ -29,6 +29,22 @@ class RunEvent(RepositoryEvent):
 
 class CheckEvent(RepositoryEvent):
     check_run: CheckRun
+
+
+class BranchAt(Model):
+    name: str
+    commit: Branch
+
+
+class StatusEvent(RepositoryEvent):
+    sha: str
+    state: str
+    branches: tuple[BranchAt, ...] = ()  # some that contain the commit
+
+    @property
+    def branch(self) -> str | None:
+        """A branch whose tip it is."""
+        return next((branch.name for branch in self.branches if branch.commit.sha == self.sha), None)
 
 
 class PullWithCounts(Pull):

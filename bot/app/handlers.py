@@ -45,21 +45,23 @@ async def job_completed(event: events.JobEvent, services: Services) -> Plan | No
 
 async def run_changed(event: events.RunEvent, services: Services) -> Plan | None:
     run, repo = event.workflow_run, event.repo
-    if run is None:
+    if run is None or not run.is_ci:
         return None
     rerun_on_default = run.run_attempt > 1 and run.head_branch == repo.default_branch
-    if run.ended and (run.conclusion in RED or rerun_on_default):
-        return lambda inbox: inbox.ask(repo, "locate_run", f"{run.id}:ended", run_id=run.id, ended=True)
-    numbers = await services.database.look(_red_pulls_of, repo.id, run)
+    must_locate = run.ended and (run.conclusion in RED or rerun_on_default)
+    numbers = () if must_locate else await services.database.look(_red_pulls_of, repo.id, run)
 
     def plan(inbox: Inbox) -> None:
+        links.announce_run(inbox.connection, repo.id, run.head_sha, run.id, run.changed_at)
+        if must_locate:
+            inbox.ask(repo, "locate_run", f"{run.id}:ended", run_id=run.id, ended=True)
         inbox.refresh_all(repo, numbers, at_once=run.ended)
         if run.in_merge_queue:
             for number in numbers:
                 at = run.created_at.timestamp()
                 links.link_commit(inbox.connection, repo.id, run.head_sha, number, at, in_merge_queue=True)
 
-    return plan if numbers else None
+    return plan if must_locate or numbers else None
 
 
 async def check_changed(event: events.CheckEvent, services: Services) -> Plan | None:
@@ -76,7 +78,9 @@ async def check_changed(event: events.CheckEvent, services: Services) -> Plan | 
     interest = await database.look(links.interest_in, repo.id, sha, check.branch, passed)
     numbers = [*interest.failed_jobs, *interest.waiting_for_base]
     was_red_on_default = (
-        passed and check.branch == repo.default_branch and await database.look(links.is_linked, repo.id, sha)
+        passed
+        and check.branch == repo.default_branch
+        and await database.look(links.has_been_red, repo.id, sha)
     )
 
     def plan(inbox: Inbox) -> None:
@@ -87,15 +91,26 @@ async def check_changed(event: events.CheckEvent, services: Services) -> Plan | 
     return plan if numbers or was_red_on_default else None
 
 
+async def status_changed(event: events.StatusEvent, services: Services) -> Plan | None:
+    repo, sha = event.repo, event.sha
+    if event.state in ("failure", "error"):
+        merged = any(branch.name == repo.default_branch for branch in event.branches)
+        branch = repo.default_branch if merged else event.branch
+        return lambda inbox: inbox.ask(repo, "locate_check", sha, sha=sha, branch=branch, numbers=())
+    numbers = (await services.database.look(links.interest_in, repo.id, sha)).failed_jobs
+    return (lambda inbox: inbox.refresh_all(repo, numbers)) if numbers else None
+
+
 async def pull_changed(event: events.PullEvent, services: Services) -> Plan | None:
     pull, repo = event.pull_request, event.repo
     has_new_code = event.action in ("opened", "synchronize", "reopened")
 
     def plan(inbox: Inbox) -> None:
         watched = pulls.get(inbox.connection, repo.id, pull.number)
+        links.link_commit(inbox.connection, repo.id, pull.head.sha, pull.number, inbox.now)
         # With no record of the pull request, one of its comments may still be ours.
         may_be_red = watched.red if watched else has_new_code and pull.comments > 0
-        if may_be_red or (has_new_code and links.is_linked(inbox.connection, repo.id, pull.head.sha)):
+        if may_be_red or (has_new_code and links.has_been_red(inbox.connection, repo.id, pull.head.sha)):
             inbox.refresh(repo, pull.number)
         if has_new_code:
             inbox.ask(repo, "check_config", pull.number, priority=Priority.BACKGROUND, number=pull.number)
@@ -144,6 +159,10 @@ async def pushed(event: events.PushEvent, services: Services) -> Plan | None:
     return plan
 
 
+async def permissions_accepted(event: events.InstallationEvent, services: Services) -> Plan | None:
+    return lambda inbox: repositories.note_new_permissions(inbox.connection, event.installation.id, inbox.now)
+
+
 async def uninstalled(event: events.InstallationEvent, services: Services) -> Plan | None:
     return lambda inbox: inbox.forget_installation(event.installation.id)
 
@@ -174,7 +193,9 @@ ROUTES: dict[tuple[str, str | None], Route] = {
         for action in ("opened", "synchronize", "reopened", "ready_for_review", "unlabeled", "unlocked")
     },
     ("issue_comment", "created"): (events.CommentEvent, comment_created),
+    ("status", None): (events.StatusEvent, status_changed),
     ("push", None): (events.PushEvent, pushed),
+    ("installation", "new_permissions_accepted"): (events.InstallationEvent, permissions_accepted),
     ("installation", "deleted"): (events.InstallationEvent, uninstalled),
     ("installation_repositories", "removed"): (events.InstallationEvent, repositories_removed),
 }

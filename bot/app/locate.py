@@ -12,6 +12,7 @@ from bot.app.inbox import Inbox
 from bot.app.repo_config import read_config
 from bot.app.services import Scope
 from bot.app.survey import TARGET
+from bot.github.client import PAGE_SIZE
 from bot.github.errors import NotFound
 from bot.github.models import Run, numbers_in, queued_pull
 from bot.queue.work import Priority
@@ -21,23 +22,22 @@ OPEN_PULLS_SEARCHED = 1000
 
 
 async def locate_run(scope: Scope, run_id: int, ended: bool = False) -> None:
-    known = await scope.query(links.pulls_of_red_run, run_id)
-    run = None if known else await scope.api.run(run_id)
-    numbers = await pulls_of_run(scope, run) if run else known
+    # At its end a run is looked up afresh, in case a second pull request was opened unheard.
+    if not ended and (known := await scope.query(links.pulls_of_red_run, run_id)):
+        await scope.ask(lambda inbox: inbox.refresh_all(scope.repo, known))
+        return
+    run, repo = await scope.api.run(run_id), scope.repo
+    if not run.is_ci:
+        return
+    numbers = await pulls_of_run(scope, run)
 
     def plan(inbox: Inbox) -> None:
-        repo, connection = scope.repo, inbox.connection
-        inbox.refresh_all(repo, numbers, at_once=ended)
-        if run and is_on_branch(run, repo.id, repo.default_branch):
+        links.announce_run(inbox.connection, repo.id, run.head_sha, run.id, run.changed_at)
+        if is_on_branch(run, repo.id, repo.default_branch):
             ask_to_record_run(inbox, repo, run_id, 0 if ended else 5 * scope.settings.whyred_debounce_seconds)
-        elif run and not numbers:
-            links.link_commit(connection, repo.id, run.head_sha, links.NO_PULL, inbox.now)
-        elif run:
-            workflow = run.workflow_id if run.event == TARGET else None
-            for number in sorted(numbers):
-                links.link_red_run(connection, repo.id, run_id, number, workflow, inbox.now)
-                # A newer run may hide this one from the refresh, and then its end must ask again.
-                pulls.change(connection, repo.id, number, red=True)
+        workflow = run.workflow_id if run.event == TARGET else None
+        for number in _tell(inbox, scope, run.head_sha, numbers, at_once=ended):
+            links.link_red_run(inbox.connection, repo.id, run_id, number, workflow, inbox.now)
 
     await scope.ask(plan)
 
@@ -46,23 +46,33 @@ async def locate_check(scope: Scope, sha: str, branch: str | None, numbers: Sequ
     on_default = branch == scope.repo.default_branch
     numbers = await _queued(scope, sha, branch, time.time()) or numbers
     if not numbers and not on_default:
-        numbers = list((await scope.query(links.interest_in, sha)).failed_jobs) or await _with_head(
-            scope, sha
-        )
+        numbers = await scope.query(links.pulls_at, sha) or await _with_head(scope, sha)
 
     def plan(inbox: Inbox) -> None:
-        inbox.refresh_all(scope.repo, numbers)
-        if not numbers:
-            links.link_commit(inbox.connection, scope.repo.id, sha, links.NO_PULL, inbox.now)
+        _tell(inbox, scope, sha, numbers)
         if on_default:
             inbox.ask(scope.repo, "record_checks", sha, priority=Priority.BACKGROUND, sha=sha)
 
     await scope.ask(plan)
 
 
+def _tell(inbox: Inbox, scope: Scope, sha: str, found: Sequence[int], *, at_once: bool = False) -> list[int]:
+    """Refreshes every pull request on the commit. One that is opened later finds the commit marked."""
+    connection, repo = inbox.connection, scope.repo
+    links.mark_red(connection, repo.id, sha, inbox.now)
+    numbers = sorted({*found, *links.pulls_at(connection, repo.id, sha)})
+    inbox.refresh_all(repo, numbers, at_once=at_once)
+    for number in numbers:
+        # A newer run may hide this one from the refresh, and then its end must ask again.
+        pulls.change(connection, repo.id, number, red=True)
+    return numbers
+
+
 async def pulls_of_run(scope: Scope, run: Run) -> list[int]:
     if run.in_merge_queue:
         return await _queued(scope, run.head_sha, run.head_branch, run.created_at.timestamp())
+    if run.pull_in_ref:
+        return [run.pull_in_ref]
     if numbers := numbers_in(scope.repo.id, run.pull_requests):
         return list(numbers)
     if is_on_branch(run, scope.repo.id, scope.repo.default_branch):
@@ -86,7 +96,11 @@ async def _queued(scope: Scope, sha: str, branch: str | None, at: float) -> list
 
 
 async def _with_head(scope: Scope, sha: str) -> list[int]:
+    """Stops at the end of the first page that has one."""
+    found, seen = [], 0
     async for pull in scope.api.recent_open_pulls(OPEN_PULLS_SEARCHED):
-        if pull.head.sha == sha:
-            return [pull.number]
-    return []
+        found += [pull.number] if pull.head.sha == sha else []
+        seen += 1
+        if found and seen % PAGE_SIZE == 0:
+            break
+    return found

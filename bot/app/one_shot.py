@@ -20,7 +20,7 @@ from bot.github.errors import RateLimited, Refused, Unavailable
 from bot.github.models import User
 from bot.github.repository import RepositoryApi
 from bot.settings import SettingsError, load_settings
-from bot.store import repositories
+from bot.store import links, repositories
 from bot.store.repositories import Repo
 
 T = TypeVar("T")
@@ -62,7 +62,9 @@ async def _scope(services: Services, full_name: str) -> Scope:
 
 
 async def _locate(scope: Scope, run_id: int) -> list[int]:
-    return await pulls_of_run(scope, await scope.api.run(run_id))
+    run = await scope.api.run(run_id)
+    await scope.query(links.announce_run, run.head_sha, run.id, run.changed_at)
+    return await pulls_of_run(scope, run)
 
 
 async def _refresh_to_the_end(scope: Scope, number: int) -> str | None:

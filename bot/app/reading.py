@@ -13,10 +13,11 @@ import structlog
 from bot.app.attempts import Attempt
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.job import diagnose_job
-from bot.diagnosis.model import Annotation, Diagnosis, JobFacts
+from bot.diagnosis.model import Annotation, Diagnosis, JobFacts, Line
 from bot.github.errors import Refused, Unavailable
 from bot.github.models import CheckRun, Job
 from bot.github.repository import RepositoryApi
+from bot.logs.clean import shown
 from bot.logs.redact import redact
 from bot.rules.book import RuleBook
 from bot.triage.model import Gap
@@ -57,16 +58,25 @@ class Reader:
         facts = JobFacts(attempt.name, attempt.conclusion, annotations=annotations)
         if isinstance(source, CheckRun):
             text = "\n".join(filter(None, [source.output.title, source.output.summary, source.output.text]))
-            return await self._diagnose(
-                io.BytesIO(text.encode(errors="replace")) if text.strip() else None, facts
-            )
-        steps = tuple((step.name, step.conclusion) for step in source.steps or ())
+            file = io.BytesIO(text.encode(errors="replace")) if text.strip() else None
+            reading = await self._diagnose(file, facts)
+            return self._as_status(reading, text) if attempt.is_status else reading
+        steps = tuple((redact(step.name), step.conclusion) for step in source.steps or ())
         facts = replace(facts, steps=steps, self_hosted="self-hosted" in source.labels)
         if attempt.conclusion == "cancelled":
             called_off = await self._diagnose(None, facts)
             if called_off.diagnosis.cancellation and called_off.diagnosis.outcome != "failed":
                 return called_off
         return await self.read_log(source.id, facts, find_baseline)
+
+    def _as_status(self, reading: Reading, description: str) -> Reading:
+        """A description reads the same for any failure, so only the repository's rules may go by it."""
+        found = reading.diagnosis
+        if found.cause and any(rule.id == found.cause.rule for rule in self.book.own):
+            failures = tuple(replace(failure, fingerprint=None) for failure in found.failures)
+            return replace(reading, diagnosis=replace(found, failures=failures))
+        said = (Line(0, shown(description)),) if description else ()
+        return Reading(Diagnosis(found.outcome, found.job, brief=said, excerpt=said), reading.facts, "status")
 
     async def read_log(
         self, job_id: int, facts: JobFacts, find_baseline: FindBaseline | None = None
@@ -114,7 +124,11 @@ class Reader:
         found.sort(key=lambda annotation: annotation.annotation_level != "failure")
         return tuple(
             Annotation(
-                a.annotation_level or "notice", _kept(a.message), _kept(a.title) or None, a.path, a.start_line
+                a.annotation_level or "notice",
+                _kept(a.message),
+                _kept(a.title) or None,
+                a.path and _kept(a.path),
+                a.start_line,
             )
             for a in found[:KEPT_ANNOTATIONS]
         )

@@ -12,7 +12,7 @@ from typing import TypeVar
 from bot.app.attempts import Attempt, JobHistory
 from bot.app.reading import Reader
 from bot.app.repo_config import Rules
-from bot.app.services import Scope
+from bot.app.services import LOGS_AT_ONCE, Scope
 from bot.diagnosis.baseline import Baseline
 from bot.github.models import Job
 from bot.store import jobs
@@ -26,7 +26,6 @@ T = TypeVar("T")
 LOG_TRIES = {"not_yet": 7, "unreachable": 20}
 TRIES_WHEN_EXPLAINED = 3  # a lost runner often leaves no log
 CANCELLED_READ = 10
-AT_ONCE = 3  # one fewer than the process allows, so a single pull request cannot take every slot
 
 BaselineFor = Callable[[Attempt], Awaitable[Baseline | None]]
 
@@ -45,7 +44,7 @@ class Records:
             before = (await scope.query(jobs.get, [attempt.key])).get(attempt.key)
             if before and self._is_current(before):
                 return before
-            async with scope.services.log_slots:
+            async with scope.services.log_slots.take(scope.repo.installation):
                 reading = await self.reader.read(attempt, baseline_for and partial(baseline_for, attempt))
             record = JobRecord(
                 key=attempt.key,
@@ -132,7 +131,7 @@ def decided_attempts(history: JobHistory, records: Mapping[str, JobRecord]) -> l
 
 async def in_parallel(calls: Sequence[Callable[[], Awaitable[T]]]) -> list[T]:
     """A few at a time. After an error none is started, those under way finish, and the error is raised."""
-    slots = asyncio.Semaphore(AT_ONCE)
+    slots = asyncio.Semaphore(LOGS_AT_ONCE)
     results: dict[int, T] = {}
     errors: list[Exception] = []
 

@@ -65,7 +65,7 @@ async def _refresh(scope: Scope, number: int) -> Refreshed:
     body = None
     if muted:
         body = paused_comment() if comment else None
-    elif comment or summary.shown or summary.reruns:
+    elif comment or summary.deserves_a_comment:
         body = await asyncio.to_thread(summary_comment, summary, scope.slug)
     if body:
         try:

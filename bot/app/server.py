@@ -16,6 +16,8 @@ from bot.app.webhook import MAX_BODY_BYTES, receive_webhook
 from bot.app.worker import work_forever
 from bot.settings import Settings, SettingsError
 
+WORKER_START_SECONDS = 2
+
 
 @dataclass(frozen=True, slots=True)
 class Process:
@@ -35,7 +37,7 @@ async def run_process(
         services = await stack.enter_async_context(open_services(settings))
         if port is not None:
             port = await stack.enter_async_context(
-                listen(_application(services, webhooks), settings.host, port)
+                listen(_application(services, webhooks, worker), settings.host, port)
             )
         if worker:
             await stack.enter_async_context(_working(services))
@@ -68,20 +70,24 @@ async def _working(services: Services) -> AsyncIterator[None]:
             task.cancel()
 
 
-def _application(services: Services, webhooks: bool) -> web.Application:
+def _application(services: Services, webhooks: bool, worker: bool) -> web.Application:
     application = web.Application(client_max_size=MAX_BODY_BYTES)
-    application.router.add_get("/healthz", partial(_health, services))
+    application.router.add_get("/healthz", partial(_health, services, worker))
     application.router.add_get("/metrics", partial(_metrics, services))
     if webhooks:
         application.router.add_post("/webhook", partial(receive_webhook, services))
     return application
 
 
-async def _health(services: Services, request: web.Request) -> web.Response:
+async def _health(services: Services, has_worker: bool, request: web.Request) -> web.Response:
     try:
         await services.database.run(lambda connection: connection.scalar(text("SELECT 1")))
+        if has_worker:
+            await asyncio.wait_for(services.queue.is_serving.wait(), WORKER_START_SECONDS)
     except DBAPIError:
         return web.json_response({"status": "the database is unreachable"}, status=503)
+    except TimeoutError:
+        return web.json_response({"status": "the worker cannot take work"}, status=503)
     return web.json_response({"status": "ok"})
 
 

@@ -15,6 +15,7 @@ from sqlalchemy import Connection
 
 from bot.app.inbox import Inbox
 from bot.app.metrics import Metrics
+from bot.app.slots import FairSlots
 from bot.github.auth import GitHubApp, InstallationToken
 from bot.github.client import Client, open_session
 from bot.github.models import Job
@@ -31,6 +32,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 LOGS_AT_ONCE = 4
+POLL_SECONDS = 0.25
 
 
 @dataclass
@@ -41,7 +43,7 @@ class Services:
     session: aiohttp.ClientSession
     metrics: Metrics = field(default_factory=Metrics)
     # Bounds the temporary files and the scanning threads.
-    log_slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(LOGS_AT_ONCE))
+    log_slots: FairSlots = field(default_factory=lambda: FairSlots(LOGS_AT_ONCE))
     # The jobs of ended runs on base branches, sized by the number of jobs.
     ended_runs: TTLCache[object, list[Job]] = field(
         default_factory=lambda: TTLCache(5000, 600, getsizeof=len)
@@ -117,7 +119,7 @@ class Scope:
 async def open_services(settings: Settings) -> AsyncIterator[Services]:
     database = await asyncio.to_thread(open_for_writing, settings.database_url)
     try:
-        async with open_session(settings.gh_api_url, settings.whyred_timeout_seconds) as session:
+        async with open_session(settings.whyred_timeout_seconds) as session:
             yield Services(settings, database, _queue_for(database, settings), session)
     finally:
         database.close()
@@ -128,4 +130,6 @@ def _queue_for(database: Database, settings: Settings) -> Queue:
         return EmbeddedQueue(database)
     from bot.queue.postgres import PostgresQueue  # an optional dependency
 
-    return PostgresQueue(database, settings.whyred_takeover_seconds)
+    return PostgresQueue(
+        database, settings.whyred_takeover_seconds, min(POLL_SECONDS, settings.whyred_retry_seconds)
+    )

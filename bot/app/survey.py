@@ -1,12 +1,14 @@
 """What CI has done on one commit, as GitHub tells it now."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from bot.app.attempts import JobHistory, check_histories, job_histories
+from bot.app.checks import unlisted_checks, without_jobs
 from bot.github.errors import NotFound, Refused
-from bot.github.models import Pull, Run, numbers_in
+from bot.github.models import CheckRun, Pull, Run, numbers_in
 from bot.github.repository import RepositoryApi
 from bot.triage.model import RED
 
@@ -24,6 +26,7 @@ class Survey:
     runs: list[Run] = field(default_factory=list)  # those whose results count
     jobs: list[JobHistory] = field(default_factory=list)
     jobless: list[Run] = field(default_factory=list)  # runs that are red though none of their jobs is
+    unreadable: set[str] = field(default_factory=set)  # kinds of result that we lack the permission to read
 
     @property
     def running(self) -> bool:
@@ -33,10 +36,20 @@ class Survey:
     def awaiting_approval(self) -> bool:
         return any(run.conclusion == "action_required" for run in self.runs)
 
+    @contextmanager
+    def unless_forbidden(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except Refused as refusal:
+            if not (refusal.lacks_permission or isinstance(refusal, NotFound)):
+                raise
+            self.unreadable.add(what)
+
     def add(self, other: "Survey") -> None:
         self.runs += other.runs
         self.jobs += other.jobs
         self.jobless += other.jobless
+        self.unreadable |= other.unreadable
 
 
 async def survey_commit(
@@ -45,20 +58,41 @@ async def survey_commit(
     belongs: Callable[[Run], bool],
     own_app_id: int | None,
     look_inside: Callable[[Run], bool],
+    announced: Mapping[int, float],
 ) -> Survey:
     """The jobs of a run that passed at its first attempt are listed only if `look_inside` asks for it."""
+    runs = {run.id: run for run in await api.runs_of_commit(sha)}
+    # That list can lag. Webhooks and check runs show what it lacks.
+    outdated = [id for id, at in announced.items() if id not in runs or runs[id].changed_at < at]
+    runs |= await _runs_by_id(api, outdated)
+    survey = await _survey_runs(api, filter(belongs, runs.values()), look_inside)
+    checks: list[CheckRun] = []
+    with survey.unless_forbidden("check runs"):
+        counted = Counter(job.latest.run.check_suite_id for job in survey.jobs if job.latest.run)
+        checks = await unlisted_checks(api, sha, own_app_id, counted)
+    if missing := await _runs_by_id(api, {check.run_of_job or 0 for check in checks} - {0, *runs}):
+        survey = await _survey_runs(api, filter(belongs, (runs | missing).values()), look_inside)
+    survey.jobs += await without_jobs(api, checks, survey.jobs, own_app_id)
+    with survey.unless_forbidden("commit statuses"):
+        survey.jobs += check_histories(await api.statuses(sha))
+    return survey
+
+
+async def _runs_by_id(api: RepositoryApi, ids: Iterable[int]) -> dict[int, Run]:
+    runs = {}
+    for run_id in sorted(ids):
+        with suppress(NotFound):  # deleted
+            runs[run_id] = await api.run(run_id)
+    return runs
+
+
+async def _survey_runs(api: RepositoryApi, runs: Iterable[Run], look_inside: Callable[[Run], bool]) -> Survey:
     by_workflow: dict[object, list[Run]] = defaultdict(list)
-    for run in sorted(await api.runs_of_commit(sha), key=lambda run: (run.created_at, run.id), reverse=True):
-        if belongs(run):
-            by_workflow[run.workflow_id, run.event].append(run)
+    for run in sorted(runs, key=lambda run: (run.created_at, run.id), reverse=True):
+        by_workflow[run.workflow_id, run.event].append(run)
     survey = Survey()
-    for runs in by_workflow.values():
-        survey.add(await _survey_workflow(api, runs, look_inside))
-    try:
-        survey.jobs += check_histories(await api.checks_of_other_apps(sha, own_app_id), own_app_id)
-    except Refused as refusal:
-        if not (refusal.lacks_permission or isinstance(refusal, NotFound)):
-            raise
+    for same in by_workflow.values():
+        survey.add(await _survey_workflow(api, same, look_inside))
     return survey
 
 
@@ -75,7 +109,7 @@ def belongs_to(repository_id: int, number: int) -> Callable[[Run], bool]:
     def belongs(run: Run) -> bool:
         linked = numbers_in(repository_id, run.pull_requests)
         for_another = run.event.startswith("pull_request") and linked and number not in linked
-        return run.event not in _NOT_ABOUT_THE_COMMIT and not for_another
+        return run.is_ci and run.event not in _NOT_ABOUT_THE_COMMIT and not for_another
 
     return belongs
 

@@ -19,9 +19,10 @@ from bot.app.repo_config import read_config
 from bot.app.services import Services
 from bot.github.errors import RateLimited, Refused, Suspended, Unavailable, Uninstalled
 from bot.queue.work import Later, Work
-from bot.store import repositories
+from bot.store import pulls, repositories
 
 MAX_ATTEMPTS = 20  # about three hours
+MAX_CRASHES = 3
 LONGEST_WAIT = 900
 
 # Waiting work names its task and arguments, so both are part of the stored format.
@@ -60,10 +61,13 @@ async def _attempt(services: Services, work: Work) -> tuple[str, Later | None]:
         return "gave_up", None
     backoff = services.settings.whyred_retry_seconds * 2**work.attempt
     try:
-        if (
-            wait := await services.database.run(repositories.paused_until, work.installation) - time.time()
-        ) > 0:
+        if work.crashes >= MAX_CRASHES:
+            await _set_aside(services, work)
+            return "set_aside", None
+        installation = await services.database.run(repositories.installation_state, work.installation)
+        if (wait := installation.paused_until - time.time()) > 0:
             return "paused", Later(work, wait)
+        services.app.discard_token(work.installation, if_older_than=installation.permissions_changed_at)
         await _run(services, work)
     except RateLimited as limit:
         # With no word on how long, GitHub asks for a minute, and for longer each time.
@@ -89,6 +93,12 @@ async def _attempt(services: Services, work: Work) -> tuple[str, Later | None]:
     else:
         return "done", None
     return "retried", Later(work.again(), min(backoff, LONGEST_WAIT))
+
+
+async def _set_aside(services: Services, work: Work) -> None:
+    log.error("set_aside", crashes=work.crashes, task=work.task, args=work.args)
+    if work.task == "refresh":  # or the sweep would bring it back
+        await services.database.run(pulls.change, work.args["repository"], work.args["number"], sweep_at=None)
 
 
 async def _run(services: Services, work: Work) -> None:

@@ -67,7 +67,7 @@ async def _diagnose(
         return baseline
 
     token = settings.gh_token.get_secret_value() if settings.gh_token else None
-    async with open_session(settings.gh_api_url, settings.whyred_timeout_seconds) as session:
+    async with open_session(settings.whyred_timeout_seconds) as session:
         api = RepositoryApi(Client(session, settings.gh_api_url, PlainToken(token)), target["repo"])
         ended = [a for a in await _attempts(api, target) if a.ended and a.conclusion != "skipped"]
         if not ended:
@@ -86,9 +86,9 @@ async def _attempts(api: RepositoryApi, target: re.Match[str]) -> list[Attempt]:
     if target["pull"]:
         pull = await api.pull(int(target["pull"]))
         belongs = belongs_to(pull.base.repo.id, pull.number)
-        histories = (await survey_commit(api, pull.head.sha, belongs, None, lambda run: True)).jobs
+        histories = (await survey_commit(api, pull.head.sha, belongs, None, lambda run: True, {})).jobs
     elif target["check"] and (check := await api.check_run(int(target["check"]))).is_third_party(None):
-        histories = check_histories([check], None)
+        histories = check_histories([check])
     elif job_id := target["job"] or target["check"]:
         job = await api.job(int(job_id))
         histories = job_histories(await api.run(job.run_id), [job])

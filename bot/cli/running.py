@@ -14,7 +14,9 @@ from bot.store.database import DatabaseError
 
 def run_command(main: Coroutine[Any, Any, None]) -> None:
     try:
-        asyncio.run(_until_signal(main))
+        # psycopg refuses the loop that Windows has by default.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(_until_signal(main))
     except (SettingsError, DatabaseError, GitHubError) as error:
         refuse(str(error))
 

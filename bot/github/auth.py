@@ -1,7 +1,10 @@
 """The App's JWT and its installations' tokens, each cached until shortly before it expires."""
 
 import asyncio
+import math
+import time
 from collections import defaultdict
+from typing import NamedTuple
 
 import aiohttp
 from cachetools import TTLCache
@@ -15,6 +18,11 @@ from bot.github.models import App
 JWT_LIFETIME = 9 * 60
 JWT_REUSE = 6 * 60
 TOKEN_REUSE = 50 * 60
+
+
+class Token(NamedTuple):
+    value: str
+    made_at: float
 
 
 class AppJwt:
@@ -36,7 +44,7 @@ class AppJwt:
 class GitHubApp:
     def __init__(self, session: aiohttp.ClientSession, base_url: str, app_id: int, private_key: str) -> None:
         self.client = Client(session, base_url, AppJwt(app_id, private_key))
-        self._tokens: TTLCache[int, str] = TTLCache(10_000, TOKEN_REUSE)
+        self._tokens: TTLCache[int, Token] = TTLCache(10_000, TOKEN_REUSE)
         self._minting = defaultdict[int, asyncio.Lock](asyncio.Lock)
         self._description: TTLCache[str, App] = TTLCache(1, 3600)
 
@@ -48,17 +56,19 @@ class GitHubApp:
     async def installation_token(self, installation: int) -> str:
         async with self._minting[installation]:
             if (token := self._tokens.get(installation)) is None:
+                asked_at = time.time()
                 try:
                     minted = await self.client.post(
                         f"/app/installations/{installation}/access_tokens", data=b""
                     )
                 except NotFound:
                     raise Uninstalled(f"installation {installation} does not exist") from None
-                token = self._tokens[installation] = str(minted["token"])
-            return token
+                token = self._tokens[installation] = Token(str(minted["token"]), asked_at)
+            return token.value
 
-    def discard_token(self, installation: int) -> None:
-        self._tokens.pop(installation, None)
+    def discard_token(self, installation: int, if_older_than: float = math.inf) -> None:
+        if (token := self._tokens.get(installation)) and token.made_at < if_older_than:
+            del self._tokens[installation]
 
 
 class InstallationToken:

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Protocol, TypeVar
 from urllib.parse import urlencode
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from gidgethub.abc import GitHubAPI
@@ -39,13 +40,20 @@ class PlainToken:
         pass
 
 
-def open_session(base_url: str, timeout: float = 30) -> aiohttp.ClientSession:
+def open_session(timeout: float = 30) -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
         timeout=aiohttp.ClientTimeout(total=timeout),
         cookie_jar=aiohttp.DummyCookieJar(),
         headers={"user-agent": USER_AGENT},
-        trust_env=URL(base_url).host != "127.0.0.1",  # a proxy cannot reach the sandbox
     )
+
+
+def proxy_for(url: str | URL) -> str | None:
+    """The environment's proxy. aiohttp's `trust_env` would also send the passwords in `~/.netrc`."""
+    url = URL(url)
+    if url.host == "127.0.0.1" or proxy_bypass(url.host or ""):  # a proxy cannot reach the sandbox
+        return None
+    return getproxies().get(url.scheme)
 
 
 class Client(GitHubAPI):
@@ -77,7 +85,7 @@ class Client(GitHubAPI):
         **query: str | int,
     ) -> AsyncIterator[M]:
         """The items of a paged list. A page is fetched only when it is reached."""
-        url = with_query(path, {**query, "per_page": min(limit or PAGE_SIZE, PAGE_SIZE)})
+        url = with_query(path, {"per_page": min(limit or PAGE_SIZE, PAGE_SIZE), **query})
         count = 0
         async for item in self.getiter(url, iterable_key=key):
             yield model.model_validate(item)
@@ -106,7 +114,8 @@ class Client(GitHubAPI):
                 sent = {**headers, "x-github-api-version": API_VERSION}
                 if token := await self._credentials.token():
                     sent["authorization"] = f"Bearer {token}"
-                async with self.session.request(method, url, headers=sent, **options) as response:
+                request = self.session.request(method, url, headers=sent, proxy=proxy_for(url), **options)
+                async with request as response:
                     if self._on_response:
                         self._on_response(response.status, response.headers)
                     if response.status < 400:

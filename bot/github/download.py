@@ -7,7 +7,7 @@ import aiohttp
 from gidgethub.sansio import format_url
 from yarl import URL
 
-from bot.github.client import Client
+from bot.github.client import Client, proxy_for
 from bot.github.errors import NotFound, Unavailable
 
 CHUNK_BYTES = 256 * 1024
@@ -39,13 +39,13 @@ async def download_log(client: Client, path: str, target: BinaryIO, max_bytes: i
 async def _from_storage(
     session: aiohttp.ClientSession, url: URL, timeout: aiohttp.ClientTimeout, target: BinaryIO, max_bytes: int
 ) -> bool:
-    async with session.get(url, timeout=timeout) as response:
+    async with session.get(url, proxy=proxy_for(url), timeout=timeout) as response:
         size = response.content_length or 0
         if size <= max_bytes:
             return await _copy(response, target, max_bytes)
     # A job fails at its end, so that is the part to keep. Storage ignores the `bytes=-N` form.
     tail = {"range": f"bytes={size - max_bytes}-{size - 1}"}
-    async with session.get(url, timeout=timeout, headers=tail) as response:
+    async with session.get(url, proxy=proxy_for(url), timeout=timeout, headers=tail) as response:
         await _copy(response, target, max_bytes)
     return True
 

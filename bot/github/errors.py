@@ -1,7 +1,10 @@
 """The three ways a call can fail, which the caller treats differently."""
 
 import json
+import re
 from collections.abc import Mapping
+
+_THROTTLED = re.compile(rb'"code": ?"abuse"|submitted too quickly')
 
 
 class GitHubError(Exception):
@@ -55,6 +58,8 @@ def error_for(status: int, headers: Mapping[str, str], body: bytes, now: float) 
             return RateLimited(None)
         if "suspended" in message:
             return Suspended(message)
+    if status == 422 and _THROTTLED.search(body):
+        return RateLimited(None)
     if status >= 500 or status == 408:
         return Unavailable(f"GitHub answered {status}")
     return (NotFound if status in (404, 410) else Refused)(status, message)

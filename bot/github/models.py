@@ -4,12 +4,19 @@ import re
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
+
+from bot.logs.redact import redact
 
 Id = Annotated[int, Field(ge=0, lt=2**63)]
-
+# A matrix can put a secret in a job's name, and names are stored.
+Name = Annotated[str, AfterValidator(redact)]
 
 _MERGE_QUEUE = re.compile(r"(?:refs/heads/)?gh-readonly-queue/.+/pr-(\d{1,10})-[0-9a-f]+")
+_PULL_REF = re.compile(r"refs/pull/(\d{1,10})/(?:head|merge)")
+_JOB_URL = re.compile(r"/actions/runs/(\d{1,18})/jobs?/(\d{1,19})")
+# GitHub runs these as workflows, but they test nothing.
+_NOT_CI = re.compile("copilot|dependabot", re.IGNORECASE)
 
 
 class Model(BaseModel):
@@ -92,6 +99,10 @@ def queued_pull(branch: str | None) -> int | None:
     return int(found[1]) if found else None
 
 
+class CalledWorkflow(Model):
+    path: str
+
+
 class Run(Model):
     id: Id
     workflow_id: Id
@@ -100,8 +111,10 @@ class Run(Model):
     html_url: str
     created_at: datetime
     updated_at: datetime | None = None
-    name: str | None = None
+    name: Name | None = None
     path: str | None = None
+    check_suite_id: int | None = None
+    referenced_workflows: tuple[CalledWorkflow, ...] | None = None
     status: str | None = None
     conclusion: str | None = None
     run_attempt: int = 1
@@ -119,6 +132,24 @@ class Run(Model):
         return self.event == "merge_group"
 
     @property
+    def is_ci(self) -> bool:
+        return not (self.event == "dynamic" and _NOT_CI.search(f"{self.path} {self.name}"))
+
+    @property
+    def pull_in_ref(self) -> int | None:
+        """Only GitHub's own workflows run on such a ref. Elsewhere it is a branch that someone named so."""
+        found = _PULL_REF.fullmatch(self.head_branch or "")
+        return int(found[1]) if found and self.event == "dynamic" else None
+
+    @property
+    def reusable_workflows(self) -> set[str]:
+        return {called.path.partition("@")[0] for called in self.referenced_workflows or ()}
+
+    @property
+    def changed_at(self) -> float:
+        return (self.updated_at or self.created_at).timestamp()
+
+    @property
     def head_label(self) -> str:
         return f"{self.head_repository.owner if self.head_repository else ''}:{self.head_branch}"
 
@@ -134,7 +165,7 @@ class Step(Model):
 class Job(Model):
     id: Id
     run_id: Id
-    name: str
+    name: Name
     head_sha: str
     status: str
     conclusion: str | None = None
@@ -158,8 +189,9 @@ class App(Model):
     events: tuple[str, ...] = ()
     permissions: dict[str, str] = Field(default_factory=dict)
 
-    def is_third_party(self, own_app_id: int | None) -> bool:
-        return self.slug != "github-actions" and self.id != own_app_id
+    @property
+    def is_actions(self) -> bool:
+        return self.slug == "github-actions"
 
 
 class CheckOutput(Model):
@@ -170,6 +202,7 @@ class CheckOutput(Model):
 
 
 class CheckSuite(Model):
+    id: int | None = None
     app: App | None = None
     latest_check_runs_count: int | None = None
     head_branch: str | None = None
@@ -177,13 +210,14 @@ class CheckSuite(Model):
 
 class CheckRun(Model):
     id: Id
-    name: str
+    name: Name
     head_sha: str
     status: str
     conclusion: str | None = None
     started_at: datetime | None = None
     completed_at: datetime | None = None
     html_url: str | None = None
+    details_url: str | None = None
     app: App | None = None
     output: CheckOutput = CheckOutput()
     check_suite: CheckSuite | None = None
@@ -199,8 +233,44 @@ class CheckRun(Model):
     def branch(self) -> str | None:
         return self.check_suite.head_branch if self.check_suite else None
 
+    @property
+    def is_by_actions(self) -> bool:
+        return self.app is not None and self.app.is_actions
+
+    @property
+    def run_of_job(self) -> int | None:
+        """The run that it is a job of. A test reporter's check is by Actions too, but is no job."""
+        links = _JOB_URL.findall(f"{self.html_url} {self.details_url}") if self.is_by_actions else []
+        return next((int(run) for run, job in links if int(job) == self.id), None)
+
     def is_third_party(self, own_app_id: int | None) -> bool:
-        return self.app is None or self.app.is_third_party(own_app_id)
+        return self.run_of_job is None and (self.app is None or self.app.id != own_app_id)
+
+
+class StatusCheck(CheckRun):
+    """A commit status, in the shape of a check run."""
+
+
+class Status(Model):
+    id: Id
+    context: Name
+    state: str
+    description: str | None = None
+    target_url: str | None = None
+    updated_at: datetime | None = None
+
+    def as_check(self, sha: str) -> StatusCheck:
+        ended = self.state != "pending"
+        return StatusCheck(
+            id=self.id,
+            name=self.context,
+            head_sha=sha,
+            status="completed" if ended else "in_progress",
+            conclusion=("success" if self.state == "success" else "failure") if ended else None,
+            completed_at=self.updated_at,
+            html_url=self.target_url and redact(self.target_url),
+            output=CheckOutput(summary=self.description),
+        )
 
 
 class CheckAnnotation(Model):
@@ -242,4 +312,5 @@ class Delivery(Model):
     event: str
     delivered_at: datetime
     status_code: int
+    status: str = ""
     action: str | None = None

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from bot.github.client import Client, with_query
 from bot.github.download import download_log
-from bot.github.errors import NotFound, Refused
+from bot.github.errors import NotFound, Refused, Unavailable
 from bot.github.models import (
     ChangedFile,
     CheckAnnotation,
@@ -20,9 +20,12 @@ from bot.github.models import (
     Pull,
     Repository,
     Run,
+    Status,
+    StatusCheck,
 )
 
 MAX_ANNOTATIONS = 500
+SMALL_PAGE = 30
 
 
 class RepositoryApi:
@@ -60,9 +63,9 @@ class RepositoryApi:
         return await self.client.all(Run, f"{self._root}/actions/runs", "workflow_runs", head_sha=sha)
 
     async def runs_on_branch(
-        self, workflow_id: int, branch: str, until: datetime | None, limit: int
+        self, workflow_id: int | None, branch: str, until: datetime | None, limit: int
     ) -> list[Run]:
-        path = f"{self._root}/actions/workflows/{workflow_id}/runs"
+        path = f"{self._root}/actions/{f'workflows/{workflow_id}/' if workflow_id else ''}runs"
         created = {"created": f"<={_timestamp(until)}"} if until else {}
         return await self.client.all(Run, path, "workflow_runs", limit=limit, branch=branch, **created)
 
@@ -70,7 +73,11 @@ class RepositoryApi:
         return await self.client.one(Job, f"{self._root}/actions/jobs/{job_id}")
 
     async def jobs_of_all_attempts(self, run_id: int) -> list[Job]:
-        return await self.client.all(Job, f"{self._root}/actions/runs/{run_id}/jobs", "jobs", filter="all")
+        path = f"{self._root}/actions/runs/{run_id}/jobs"
+        try:
+            return await self.client.all(Job, path, "jobs", filter="all")
+        except Unavailable:  # a large run's full pages can fail every time
+            return await self.client.all(Job, path, "jobs", filter="all", per_page=SMALL_PAGE)
 
     async def download_log(self, job_id: int, target: BinaryIO, max_bytes: int) -> bool:
         return await download_log(self.client, f"{self._root}/actions/jobs/{job_id}/logs", target, max_bytes)
@@ -85,23 +92,15 @@ class RepositoryApi:
         return await self.client.one(CheckRun, f"{self._root}/check-runs/{check_run_id}")
 
     async def check_runs(self, sha: str, **only: str | int) -> list[CheckRun]:
-        path = f"{self._root}/commits/{sha}/check-runs"
-        return await self.client.all(CheckRun, path, "check_runs", limit=None, filter="all", **only)
+        path, query = f"{self._root}/commits/{sha}/check-runs", {"filter": "all", **only}
+        return await self.client.all(CheckRun, path, "check_runs", limit=None, **query)
 
-    async def checks_of_other_apps(self, sha: str, own_app_id: int | None) -> list[CheckRun]:
-        """Found through their suites, which saves paging through a check run for every Actions job."""
-        try:
-            suites = await self.client.all(
-                CheckSuite, f"{self._root}/commits/{sha}/check-suites", "check_suites"
-            )
-        except NotFound:
-            return await self.check_runs(sha)
-        apps = {
-            suite.app.id
-            for suite in suites
-            if suite.app and suite.app.is_third_party(own_app_id) and suite.latest_check_runs_count != 0
-        }
-        return [check for app in sorted(apps) for check in await self.check_runs(sha, app_id=app)]
+    async def check_suites(self, sha: str) -> list[CheckSuite]:
+        return await self.client.all(CheckSuite, f"{self._root}/commits/{sha}/check-suites", "check_suites")
+
+    async def statuses(self, sha: str) -> list[StatusCheck]:
+        found = await self.client.all(Status, f"{self._root}/commits/{sha}/status", "statuses")
+        return [status.as_check(sha) for status in found]
 
     async def annotations(self, check_run_id: int) -> list[CheckAnnotation]:
         path = f"{self._root}/check-runs/{check_run_id}/annotations"

@@ -3,13 +3,23 @@
 import asyncio
 import time
 from contextlib import suppress
+from typing import Any
 
 import structlog
-from sqlalchemy import Connection, delete, func, select, text, update
+from sqlalchemy import Connection, Row, delete, func, select, text, update
 from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.exc import DBAPIError
 
-from bot.queue.work import CROWDED, SHUTDOWN_GRACE_SECONDS, Backlog, Handler, Later, Work
+from bot.queue.work import (
+    CROWDED,
+    EXTRA_WORKERS,
+    SHUTDOWN_GRACE_SECONDS,
+    Backlog,
+    Handler,
+    Later,
+    Work,
+    after_crash,
+)
 from bot.store.database import Database
 from bot.store.tables import work as rows
 
@@ -31,6 +41,7 @@ class EmbeddedQueue:
         self._database = database
         self._loop = asyncio.get_running_loop()
         self._wake = asyncio.Event()
+        self.is_serving = asyncio.Event()
 
     def put(self, connection: Connection, work: Work, delay: float = 0) -> None:
         waiting = connection.execute(
@@ -46,6 +57,10 @@ class EmbeddedQueue:
             "payload": work.dumps(),
         }
         connection.execute(_PUT, values)
+        if work.crashes:
+            connection.execute(
+                update(rows).filter_by(key=work.key, running=False).values(payload=work.dumps())
+            )
         # The database has one thread, so the turn that this wakes comes after the commit.
         self._loop.call_soon_threadsafe(self._wake.set)
 
@@ -65,11 +80,13 @@ class EmbeddedQueue:
                 ended = {row: task.result() for row, task in running.items() if task.done()}
                 busy = [row for row in running if row not in ended]
                 try:
-                    claimed, rest = await self._database.run(self._turn, ended, busy, concurrency - len(busy))
+                    claimed, rest = await self._database.run(self._turn, ended, busy, concurrency)
                 except DBAPIError as error:
                     log.error("queue_unavailable", error=str(error.orig))
+                    self.is_serving.clear()
                     await asyncio.sleep(1)
                     continue
+                self.is_serving.set()
                 running = {row: running[row] for row in busy}
                 for row, work in claimed.items():
                     running[row] = asyncio.ensure_future(handle(work))
@@ -81,29 +98,37 @@ class EmbeddedQueue:
             await self._wind_down(running)
 
     def _turn(
-        self, connection: Connection, ended: dict[int, Later | None], busy: list[int], room: int
+        self, connection: Connection, ended: dict[int, Later | None], busy: list[int], concurrency: int
     ) -> tuple[dict[int, Work], float | None]:
-        """Clears away what has ended, claims up to `room` pieces of work, and says when more falls due."""
-        now = time.time()
-        locks = set()
-        for row in connection.execute(select(rows).filter_by(running=True)).all():
-            if row.id in busy:
-                locks.add(row.lock)
-                continue
-            connection.execute(delete(rows).filter_by(id=row.id))
-            if later := ended.get(row.id, Later(Work.loads(row.payload).again(), 0)):
-                self.put(connection, later.work, later.delay)
+        """Clears away what has ended, claims work for the free workers, and says when more falls due."""
+        under_way = self._clear(connection, ended, busy)
         claimed: dict[int, Work] = {}
+        now = time.time()
         due = select(rows).filter_by(running=False).where(rows.c.run_at <= now)
-        while len(claimed) < room:
-            free = due.where(rows.c.lock.not_in(locks)).order_by(rows.c.priority.desc(), rows.c.id)
-            if (next_up := connection.execute(free.limit(1)).first()) is None:
+        while len(under_way) < concurrency + EXTRA_WORKERS:
+            free = due.where(rows.c.lock.not_in({row.lock for row in under_way}))
+            if len(under_way) >= concurrency:
+                free = free.where(rows.c.installation.not_in({row.installation for row in under_way}))
+            next_up = connection.execute(free.order_by(rows.c.priority.desc(), rows.c.id).limit(1)).first()
+            if next_up is None:
                 break
             connection.execute(update(rows).filter_by(id=next_up.id).values(running=True))
-            locks.add(next_up.lock)
+            under_way.append(next_up)
             claimed[next_up.id] = Work.loads(next_up.payload)
         next_due = connection.scalar(select(func.min(rows.c.run_at)).where(rows.c.run_at > now))
         return claimed, next_due and next_due - now
+
+    def _clear(
+        self, connection: Connection, ended: dict[int, Later | None], busy: list[int]
+    ) -> list[Row[Any]]:
+        """Returns the rows that are still under way."""
+        marked = connection.execute(select(rows).filter_by(running=True)).all()
+        if gone := [row for row in marked if row.id not in busy]:
+            connection.execute(delete(rows).where(rows.c.id.in_([row.id for row in gone])))
+        crashed = after_crash(Work.loads(row.payload) for row in gone if row.id not in ended)
+        for later in (*filter(None, ended.values()), *crashed):
+            self.put(connection, later.work, later.delay)
+        return [row for row in marked if row.id in busy]
 
     async def _wind_down(self, running: dict[int, asyncio.Task[Later | None]]) -> None:
         if not running:
@@ -114,4 +139,4 @@ class EmbeddedQueue:
         await asyncio.gather(*unfinished, return_exceptions=True)
         with suppress(DBAPIError):  # then the next start repeats the work
             ended = {row: task.result() for row, task in running.items() if task in done}
-            await self._database.run(self._turn, ended, [], 0)
+            await self._database.run(self._clear, ended, [])

@@ -1,17 +1,17 @@
 """The queue on PostgreSQL: Procrastinate runs the work, in any number of processes."""
 
 import asyncio
+from collections import Counter
+from typing import Any
 
 import procrastinate
 import structlog
 from sqlalchemy import Connection, text
-from sqlalchemy.exc import DBAPIError
 
-from bot.queue.work import CROWDED, SHUTDOWN_GRACE_SECONDS, Backlog, Handler, Work
-from bot.store.database import Database
+from bot.queue.work import CROWDED, EXTRA_WORKERS, SHUTDOWN_GRACE_SECONDS, Backlog, Handler, Work, after_crash
+from bot.store.database import POSTGRES_OPTIONS, Database
 
 TASK = "whyred"
-POLL_SECONDS = 0.25
 
 log = structlog.get_logger()
 
@@ -23,7 +23,8 @@ _PUT = text("""
             clock_timestamp() + make_interval(secs => :delay))
     ON CONFLICT (queueing_lock) WHERE status = 'todo' DO UPDATE
     SET scheduled_at = LEAST(jobs.scheduled_at, excluded.scheduled_at),
-        priority = GREATEST(jobs.priority, excluded.priority)
+        priority = GREATEST(jobs.priority, excluded.priority),
+        args = CASE WHEN :crashed THEN excluded.args ELSE jobs.args END
 """)
 _WAITING = text(f"SELECT 1 FROM procrastinate_jobs WHERE queue_name = :queue LIMIT {CROWDED}")
 _DROP = text("DELETE FROM procrastinate_jobs WHERE queue_name = :queue AND status = 'todo'")
@@ -31,22 +32,29 @@ _BACKLOG = text("""
     SELECT count(*), extract(epoch FROM now() - min(scheduled_at) FILTER (WHERE status = 'todo'))
     FROM procrastinate_jobs
 """)
+_UNSERVED = text("""
+    SELECT queue_name FROM procrastinate_jobs GROUP BY queue_name
+    HAVING bool_or(status = 'todo' AND scheduled_at <= now()) AND NOT bool_or(status = 'doing')
+    ORDER BY max(priority) DESC, min(id)
+""")
 # Deleted and put again, because retrying a job fails when its successor is already waiting.
-_TAKE_ABANDONED = text("""
-    DELETE FROM procrastinate_jobs AS jobs
-    WHERE status IN ('failed', 'aborted') OR status = 'doing' AND (
-        id = ANY(CAST(:ended AS bigint[])) OR NOT EXISTS (
-            SELECT 1 FROM procrastinate_workers AS workers
-            WHERE workers.id = jobs.worker_id AND last_heartbeat > now() - make_interval(secs => :silence)))
-    RETURNING args ->> 'payload'
+_TAKE_BACK = text("""
+    DELETE FROM procrastinate_jobs
+    WHERE status IN ('failed', 'aborted') OR status = 'doing' AND id = ANY(CAST(:ids AS bigint[]))
+    RETURNING id, args ->> 'payload'
 """)
 
 
 class PostgresQueue:
-    def __init__(self, database: Database, takeover_seconds: float) -> None:
+    """Each installation has a queue of its own, named by its id."""
+
+    def __init__(self, database: Database, takeover_seconds: float, poll_seconds: float) -> None:
         self._database = database
         self._takeover_seconds = takeover_seconds
+        self._poll_seconds = poll_seconds
         self._ended: list[int] = []
+        self._running = Counter[str | None]()  # by worker name
+        self.is_serving = asyncio.Event()
 
     def put(self, connection: Connection, work: Work, delay: float = 0) -> None:
         queue = {"queue": str(work.installation)}
@@ -57,6 +65,7 @@ class PostgresQueue:
             "key": work.key,
             "payload": work.dumps(),
             "delay": float(delay),
+            "crashed": work.crashes > 0,
         }
         connection.execute(_PUT, queue | values)
 
@@ -68,58 +77,86 @@ class PostgresQueue:
         return Backlog(depth, max(float(overdue or 0), 0))
 
     async def serve(self, handle: Handler, concurrency: int) -> None:
-        async with asyncio.TaskGroup() as group:
-            group.create_task(self._keep_working(handle, concurrency))
-            group.create_task(self._keep_recovering())
-
-    async def _keep_working(self, handle: Handler, concurrency: int) -> None:
         """Procrastinate's worker stops when the database goes away, so start it again."""
         this_task = asyncio.current_task()
         while this_task and not this_task.cancelling():
             try:
-                await self._work(handle, concurrency)
+                await self._serve(self._app(handle), concurrency)
             except Exception as error:
-                log.error("queue_unavailable", error=type(error).__name__)
+                cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
+                log.error("queue_unavailable", error=type(cause).__name__)
+            self.is_serving.clear()
             if not this_task.cancelling():
                 await asyncio.sleep(1)
 
-    async def _work(self, handle: Handler, concurrency: int) -> None:
-        address = self._database.url.set(drivername="postgresql").render_as_string(hide_password=False)
-        connector = procrastinate.PsycopgConnector(conninfo=address, min_size=1, max_size=2, timeout=5)
+    def _app(self, handle: Handler) -> procrastinate.App:
+        engine = self._database.engine
+        _, address = engine.dialect.create_connect_args(engine.url)
+        address = {name: value for name, value in address.items() if name != "context"} | POSTGRES_OPTIONS
+        connector = procrastinate.PsycopgConnector(kwargs=address, min_size=1, max_size=2, timeout=5)
         app = procrastinate.App(connector=connector)
 
         @app.task(name=TASK, pass_context=True)
         async def run(context: procrastinate.JobContext, payload: str) -> None:
+            self._running[context.worker_name] += 1
             try:
                 if later := await handle(Work.loads(payload)):
                     await self._database.run(self.put, later.work, later.delay)
             finally:
+                self._running[context.worker_name] -= 1
                 self._ended.append(context.job.id or 0)
 
-        async with app.open_async():
-            await app.run_worker_async(
-                concurrency=concurrency,
-                delete_jobs="successful",
-                install_signal_handlers=False,
-                fetch_job_polling_interval=POLL_SECONDS,
-                shutdown_graceful_timeout=SHUTDOWN_GRACE_SECONDS,
-                update_heartbeat_interval=self._takeover_seconds / 6,
-                stalled_worker_timeout=self._takeover_seconds,
-            )
+        return app
 
-    async def _keep_recovering(self) -> None:
-        """Requeues the work of dead workers, and work whose end the database never heard of."""
+    async def _serve(self, app: procrastinate.App, concurrency: int) -> None:
+        async with app.open_async(), asyncio.TaskGroup() as group:
+            chores = group.create_task(self._keep_recovering(app))
+            sharing = group.create_task(self._keep_sharing(app, concurrency, group))
+            await self._work(app, name="main", concurrency=concurrency)
+            chores.cancel()
+            sharing.cancel()
+
+    async def _work(self, app: procrastinate.App, **options: Any) -> None:
+        await app.run_worker_async(
+            delete_jobs="successful",
+            install_signal_handlers=False,
+            listen_notify=False,  # PgBouncer's transaction mode cannot carry LISTEN
+            fetch_job_polling_interval=self._poll_seconds,
+            shutdown_graceful_timeout=SHUTDOWN_GRACE_SECONDS,
+            update_heartbeat_interval=self._takeover_seconds / 6,
+            stalled_worker_timeout=self._takeover_seconds,
+            **options,
+        )
+
+    async def _keep_sharing(self, app: procrastinate.App, concurrency: int, group: asyncio.TaskGroup) -> None:
+        """An extra worker ends when its installation has no work due."""
+        extra: dict[str, asyncio.Task[None]] = {}
         while True:
+            await asyncio.sleep(self._poll_seconds)
+            if self._running["main"] >= concurrency:
+                extra = {queue: task for queue, task in extra.items() if not task.done()}
+                for queue in await self._database.run(lambda connection: connection.scalars(_UNSERVED).all()):
+                    if queue not in extra and len(extra) < EXTRA_WORKERS:
+                        extra[queue] = group.create_task(
+                            self._work(app, name="extra", queues=[queue], wait=False)
+                        )
+
+    async def _keep_recovering(self, app: procrastinate.App) -> None:
+        """Requeues the work of dead workers, and work whose end the database never heard of."""
+        ended: list[int] = []
+        while True:
+            stalled = await app.job_manager.get_stalled_jobs(seconds_since_heartbeat=self._takeover_seconds)
+            await self._database.run(self._take_back, ended, [job.id or 0 for job in stalled])
+            self.is_serving.set()
+            del self._ended[: len(ended)]
             ended = list(self._ended)
             await asyncio.sleep(self._takeover_seconds / 6)
-            try:
-                await self._database.run(self._recover, ended)
-            except DBAPIError as error:
-                log.error("queue_unavailable", error=type(error).__name__)
-            else:
-                del self._ended[: len(ended)]
 
-    def _recover(self, connection: Connection, ended: list[int]) -> None:
-        abandoned = connection.scalars(_TAKE_ABANDONED, {"ended": ended, "silence": self._takeover_seconds})
-        for payload in abandoned.all():
-            self.put(connection, Work.loads(payload).again())
+    def _take_back(self, connection: Connection, ended: list[int], stalled: list[int]) -> None:
+        taken = {
+            row[0]: Work.loads(row[1]) for row in connection.execute(_TAKE_BACK, {"ids": ended + stalled})
+        }
+        for later in after_crash([taken.pop(job) for job in stalled if job in taken]):
+            self.put(connection, later.work, later.delay)
+        for work in taken.values():
+            self.put(connection, work.again())

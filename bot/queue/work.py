@@ -1,7 +1,8 @@
 """The queue's interface. Work runs at least once, so every task must be safe to repeat."""
 
+import asyncio
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from enum import IntEnum
 from typing import Any, Protocol
@@ -10,7 +11,10 @@ from sqlalchemy import Connection
 
 # An installation with this much work waiting goes behind the others.
 CROWDED = 10
+# When every worker is busy, an installation that has none gets an extra one, up to this many.
+EXTRA_WORKERS = 32
 SHUTDOWN_GRACE_SECONDS = 5
+SECONDS_BETWEEN_SUSPECTS = 3
 
 
 class Priority(IntEnum):
@@ -33,6 +37,7 @@ class Work:
     attempt: int = 0
     delivery: str | None = None  # the webhook that caused it
     asked_at: float | None = None  # when that webhook came
+    crashes: int = 0  # how often its process has died under it
 
     def dumps(self) -> str:
         return json.dumps(asdict(self))
@@ -58,12 +63,21 @@ class Backlog:
     oldest_seconds: float  # how long the longest-overdue work has waited
 
 
+def after_crash(cut_short: Iterable[Work]) -> Iterator[Later]:
+    """Work that was under way in a second crash runs apart, so that only the culprit meets a third."""
+    for place, work in enumerate(cut_short):
+        delay = place * SECONDS_BETWEEN_SUSPECTS if work.crashes else 0
+        yield Later(replace(work, crashes=work.crashes + 1), delay)
+
+
 Handler = Callable[[Work], Awaitable[Later | None]]
 
 
 class Queue(Protocol):
+    is_serving: asyncio.Event  # set while `serve` can take work
+
     def put(self, connection: Connection, work: Work, delay: float = 0) -> None:
-        """Adds work in the caller's transaction."""
+        """Adds work in the caller's transaction. Merged work keeps its count of crashes."""
 
     def drop(self, connection: Connection, installation: int) -> None:
         """Removes an installation's waiting work."""

@@ -112,10 +112,14 @@ def _one_line(summary: Summary) -> str:
         state = f"⏳ No failures so far on {sha}; jobs are still running."
     elif summary.awaiting_approval:
         state = f"⏳ CI on {sha} is waiting for approval."
+    elif summary.approval_expired:
+        state = f"⏳ Nobody approved CI on {sha} in time. Push again, and ask a maintainer to approve it."
     elif not summary.has_results:
         state = f"⏳ No CI results for {sha} yet."
     elif summary.judgements or summary.abandoned or summary.ignored:
         state = f"⚪ No failures to report on {sha}, but not every job passed."
+    elif summary.unreadable:
+        state = f"✅ Every job that whyred can see passed on {sha}."
     else:
         state = f"✅ Every job is green on {sha}."
     return " ".join(filter(None, [state, _asides(summary)]))
@@ -142,6 +146,8 @@ def _asides(summary: Summary) -> str:
         said.append(f"Passed only on a re-run: {_links(summary.passed_on_rerun)}.")
     if listed := [words for number, words in hidden if number]:
         said.append(f"Not shown: {', '.join(listed)}.")
+    if summary.unreadable:
+        said.append(f"Not read, for lack of permission: {' and '.join(summary.unreadable)}.")
     return " ".join(dict.fromkeys(said))
 
 
@@ -195,6 +201,7 @@ def _footer(summary: Summary, slug: str | None) -> str:
         summary.unread and f"{count(summary.unread, 'more failed job')} still to read",
         summary.running and "other jobs are still running",
         summary.awaiting_approval and "some jobs are waiting for approval",
+        summary.approval_expired and "some jobs were never approved",
         *(prose(warning, 200) for warning in warnings[:3]),
         slug and f"{code(f'@{slug} explain')} shows the evidence",
     ]

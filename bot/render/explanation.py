@@ -56,7 +56,8 @@ def judgement_markdown(judgement: Judgement) -> str:
 def _finding(diagnosis: Diagnosis) -> str:
     cause = diagnosis.cause
     if cause is None:
-        return _CANCELLATIONS.get(diagnosis.cancellation or "", "")
+        said = excerpt(diagnosis.excerpt) if diagnosis.excerpt else ""
+        return _CANCELLATIONS.get(diagnosis.cancellation or "", said)
     facts = [
         f"**{prose(cause.title, 200)}**" if cause.title else None,
         f"step {code(diagnosis.step)}" if diagnosis.step else None,

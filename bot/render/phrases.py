@@ -28,6 +28,7 @@ GAPS: dict[Gap, str] = {
     "forbidden": "the App may not read the log (it needs the Actions permission)",
     "crashed": "whyred failed while reading the log",
     "not_read": "the job was cancelled",
+    "status": "its CI system reports only a status, so follow the link",
 }
 
 _EXCUSED_AS = {

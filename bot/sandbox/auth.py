@@ -86,7 +86,10 @@ class Auth:
         app = self._github.app
         token = f"ghs_{app.id}_" + ".".join(secrets.token_urlsafe(size) for size in (30, 160, 190))
         self._tokens[token] = Caller(
-            app.login, installation=installation, expires=time.time() + self.token_seconds
+            app.login,
+            installation=installation,
+            permissions=dict(installation.permissions),
+            expires=time.time() + self.token_seconds,
         )
         return token
 
@@ -120,7 +123,11 @@ class Auth:
                 raise ApiError(401, "Bad credentials")
             if installation.suspended:
                 raise ApiError(403, "This installation has been suspended")
-            caller.permissions = installation.permissions
+            # A token loses what is withdrawn, and never gains what is accepted after it was made.
+            had = caller.permissions or {}
+            caller.permissions = {
+                name: min(level, had[name]) for name, level in installation.permissions.items() if name in had
+            }
         return caller
 
     def authorize(self, caller: Caller, repo: Repository, permission: str, level: str) -> None:

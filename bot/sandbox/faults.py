@@ -16,7 +16,7 @@ from aiohttp import web
 
 from bot.sandbox import blobs
 from bot.sandbox.auth import Quota
-from bot.sandbox.errors import ApiError
+from bot.sandbox.errors import ApiError, invalid
 
 Proceed = Callable[[], Awaitable[web.StreamResponse]]
 Effect = Callable[["Fault", web.Request, Proceed], Awaitable[web.StreamResponse]]
@@ -94,12 +94,16 @@ class Faults:
         message = "You have exceeded a secondary rate limit. Please wait a few minutes before you try again."
         return self.fail(method, pattern, status, message=message, headers=headers, times=times)
 
-    def delay(self, method: str, pattern: str, seconds: float, *, times: int | None = 1) -> Fault:
-        async def effect(fault: Fault, request: web.Request, proceed: Proceed) -> web.StreamResponse:
-            await fault.pause(seconds)
-            return await proceed()
+    def too_quickly(self, method: str, pattern: str, *, times: int | None = 1) -> Fault:
+        """The throttle on creating content, which looks like a refusal."""
+        error = invalid("IssueComment", "base", "was submitted too quickly")
+        return _add(self._api, method, pattern, times, _answer(error.response))
 
-        return _add(self._api, method, pattern, times, effect)
+    def delay(self, method: str, pattern: str, seconds: float, *, times: int | None = 1) -> Fault:
+        return _add(self._api, method, pattern, times, _after(seconds))
+
+    def slow_log(self, seconds: float) -> Fault:
+        return _add(self._downloads, "GET", "", None, _after(seconds))
 
     def hang(self, method: str, pattern: str, *, apply: bool = True, times: int | None = 1) -> Fault:
         """Do what was asked (unless `apply` is false), then give no answer until released."""
@@ -176,5 +180,13 @@ def _answer(respond: Callable[[], web.Response], *, apply: bool = False) -> Effe
             await proceed()
         fault.struck.set()
         return respond()
+
+    return effect
+
+
+def _after(seconds: float) -> Effect:
+    async def effect(fault: Fault, request: web.Request, proceed: Proceed) -> web.StreamResponse:
+        await fault.pause(seconds)
+        return await proceed()
 
     return effect

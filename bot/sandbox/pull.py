@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from bot.sandbox.run import Run
 from bot.sandbox.shapes import pulls
-from bot.sandbox.state import NOW, CheckRun, Comment, Commit, FileChanges
+from bot.sandbox.state import NOW, CheckRun, Comment, Commit, FileChanges, Status
 from bot.sandbox.webhooks import Webhook
 
 if TYPE_CHECKING:
@@ -59,8 +59,8 @@ class Pull:
     def changes(self) -> dict[str, str]:
         return self.head.changes_since(self.head.merge_base(self.base_commit))
 
-    async def open(self, files: FileChanges) -> None:
-        pushed = self._commit(self.head, files)
+    async def open(self, head: FileChanges | Commit) -> None:
+        pushed = self._move_to(head) if isinstance(head, Commit) else self._commit(self.head, head)
         self.repo.pulls[self.number] = self
         self.repo.pulls_by_head[self.head_label].append(self)
         await self.github.webhooks.send(pushed, self._event("opened"))
@@ -133,6 +133,14 @@ class Pull:
         """`Repository.report_check`, on the head."""
         return await self.repo.report_check(name, conclusion, commit=self.head, **details)
 
+    async def report_status(self, context: str, state: str, description: str | None = None) -> Status:
+        return await self.repo.report_status(context, state, description, commit=self.head)
+
+    async def start_dynamic_run(self, workflow: str, path: str) -> Run:
+        """One of GitHub's own workflows, such as CodeQL's default setup."""
+        self.repo.workflow(workflow).path = f"dynamic/{path}"
+        return await self.start_run(workflow, event="dynamic", branch=f"refs/pull/{self.number}/head")
+
     async def say(self, body: str, *, user: str | None = None) -> Comment:
         """Comment, by default as the author. A login that ends in `[bot]` is a bot."""
         comment, webhook = self.add_comment(body, user or self.author)
@@ -166,8 +174,10 @@ class Pull:
 
     def _commit(self, parent: Commit, files: FileChanges) -> Webhook | None:
         # A fork's commits can be read through the base repository too.
-        self.head = self.repo.new_commit(parent, files, self.title, self.author)
-        self.head_repo.commits[self.head.sha] = self.head
+        return self._move_to(self.repo.new_commit(parent, files, self.title, self.author))
+
+    def _move_to(self, commit: Commit) -> Webhook | None:
+        self.head = self.head_repo.commits[commit.sha] = commit
         self.base_commit = self.repo.branches[self.base]
         self.repo.pulls_by_sha[self.head.sha].append(self)
         return self.head_repo.move_branch(self.branch, self.head)

@@ -20,6 +20,7 @@ from bot.sandbox.state import (
     FileChanges,
     Installation,
     Json,
+    Status,
     Workflow,
     as_annotations,
 )
@@ -45,6 +46,10 @@ class Repository:
         # Whether runs also list a pull request of another repository, as they do on GitHub when
         # someone opens one from this repository's branch into their fork.
         self.lists_foreign_pulls = False
+        # Filtered lists of runs come from an index that lags. While this is set, new runs are not in it.
+        self.index_lags = False
+        # A page of a run's jobs that would hold more than this is answered with 502.
+        self.most_jobs_a_page = 100
 
         self.commits: dict[str, Commit] = {}
         self.pulls: dict[int, Pull] = {}
@@ -57,6 +62,7 @@ class Repository:
         self.runs_by_branch: dict[str, list[Run]] = defaultdict(list)
         self.checks: dict[int, CheckRun] = {}
         self.checks_by_sha: dict[str, list[CheckRun]] = defaultdict(list)
+        self.statuses_by_sha: dict[str, list[Status]] = defaultdict(list)
         self._suites: dict[tuple[str, str], int] = {}
 
         root = self.new_commit(None, {}, "Initial commit", "maintainer", timedelta(days=365))
@@ -111,7 +117,9 @@ class Repository:
         title: str = "Improve the project",
         branch: str | None = None,
         base: str | None = None,
+        twin_of: Pull | None = None,
     ) -> Pull:
+        """With `twin_of`, its head is that pull request's commit."""
         number = len(self.pulls) + 1
         pull = Pull(
             repo=self,
@@ -124,7 +132,7 @@ class Repository:
             draft=draft,
             labels=list(labels),
         )
-        await pull.open(files or {})
+        await pull.open(twin_of.head if twin_of else files or {})
         return pull
 
     async def start_run(
@@ -152,11 +160,16 @@ class Repository:
         text: str | None = None,
         annotations: Iterable[Annotation | str] = (),
         app: str = "jenkins",
+        suite_of: Run | None = None,
         commit: Commit | None = None,
         ago: timedelta = NOW,
     ) -> CheckRun:
-        """Another CI system reports a new check run, still running if it has no conclusion."""
+        """Another CI system reports a new check run, still running if it has no conclusion.
+
+        A check made with a workflow's token has the app `github-actions`, and lands in any run's suite.
+        """
         check = self.new_check(name, (commit or self.head).sha, app, ago)
+        check.suite_id = suite_of.suite_id if suite_of else check.suite_id
         check.title, check.summary, check.text = title, summary, text
         check.annotations = as_annotations(annotations)
         check.details_url = f"https://ci.example.com/builds/{check.id}"
@@ -167,6 +180,17 @@ class Repository:
             webhooks.append(self.check_event("completed", check))
         await self.github.webhooks.send(*webhooks)
         return check
+
+    async def report_status(
+        self, context: str, state: str, description: str | None = None, *, commit: Commit | None = None
+    ) -> Status:
+        """A CI system that makes no check runs sets a commit status."""
+        commit, number = commit or self.head, self.github.next_id()
+        url = f"https://ci.example.com/builds/{number}"
+        status = Status(number, context, state, description, url, self.github.clock.tick())
+        self.statuses_by_sha[commit.sha].append(status)
+        await self.github.webhooks.send(self.event("status", code.status_event(self, commit, status)))
+        return status
 
     async def archive(self) -> None:
         self.archived = True

@@ -59,6 +59,7 @@ class Run:
         self.head_repo = head_repo
         # Everything that happens to the run is dated back by this much.
         self.ago = ago
+        self.indexed = not repo.index_lags
         self.status = "queued"
         self.conclusion: str | None = None
         self.created_at = self.started_at = self.updated_at = self.github.clock.tick() - ago
@@ -144,6 +145,16 @@ class Run:
         self.status, self.conclusion = "completed", conclusion or worst
         self._touch()
         await self.github.webhooks.send(self._event("completed"))
+
+    async def expire_approval(self) -> None:
+        """Nobody approved a fork's run in 30 days."""
+        self.created_at -= timedelta(days=30)
+        await self.finish("failure")
+
+    def rename_job(self, name: str, new_name: str) -> None:
+        """A re-run's job can start under another name, as a cancelled reusable workflow's does."""
+        job = self._unfinished[new_name] = self._unfinished.pop(name)
+        job.name = new_name
 
     async def rerun_failed(self) -> None:
         await self.github.webhooks.send(*self.new_attempt(self.failed_jobs()))

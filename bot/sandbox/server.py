@@ -17,7 +17,9 @@ from bot.sandbox.shapes import accounts
 from bot.sandbox.state import App, Clock, Installation, Json, RecordedRequest
 from bot.sandbox.webhooks import Webhooks
 
-_WORKFLOW_PERMISSIONS = {"actions": "read", "checks": "read", "contents": "read", "pull_requests": "write"}
+_WORKFLOW_PERMISSIONS = dict.fromkeys(("actions", "checks", "contents", "statuses"), "read") | {
+    "pull_requests": "write"
+}
 
 
 class Sandbox:

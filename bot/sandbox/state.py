@@ -155,11 +155,23 @@ class CheckRun:
     annotations: list[Annotation] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Status:
+    id: int
+    context: str
+    state: str
+    description: str | None
+    target_url: str | None
+    created_at: datetime
+
+
 @dataclass
 class Workflow:
     id: int
     name: str
     path: str
+    # The paths of the reusable workflows that it calls.
+    calls: list[str] = field(default_factory=list)
 
 
 @dataclass

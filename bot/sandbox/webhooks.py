@@ -30,6 +30,7 @@ EVENT_PERMISSIONS = {
     "pull_request": "pull_requests",
     "push": "contents",
     "repository": "metadata",
+    "status": "statuses",
     "workflow_job": "actions",
     "workflow_run": "actions",
 }

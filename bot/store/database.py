@@ -18,6 +18,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 POSTGRES_CONNECTIONS = 4
+# PgBouncer may hand each transaction another connection, which lacks the statements prepared on the last.
+POSTGRES_OPTIONS = {"connect_timeout": 5, "prepare_threshold": None}
 
 
 class DatabaseError(Exception):
@@ -155,6 +157,6 @@ def _postgres_engine(url: URL, **options: Any) -> Engine:
         url,
         hide_parameters=True,
         pool_size=POSTGRES_CONNECTIONS,
-        connect_args={"connect_timeout": 5},
+        connect_args=POSTGRES_OPTIONS,
         **options,
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, bindparam, delete, select
 
 from bot.store.database import put
-from bot.store.tables import base_waits, commits, pulls, red_runs, repositories
+from bot.store.tables import announced_runs, base_waits, commits, pulls, red_runs, repositories
 
 NO_PULL = 0
 
@@ -55,9 +55,33 @@ def link_commit(
     put(connection, commits, key, at=at, in_merge_queue=in_merge_queue)
 
 
-def is_linked(connection: Connection, repository_id: int, sha: str) -> bool:
+def mark_red(connection: Connection, repository_id: int, sha: str, now: float) -> None:
+    link_commit(connection, repository_id, sha, NO_PULL, now)
+
+
+def has_been_red(connection: Connection, repository_id: int, sha: str) -> bool:
+    marked = select(commits.c.pull).filter_by(repository_id=repository_id, sha=sha, pull=NO_PULL)
+    return bool(connection.execute(marked).first() or interest_in(connection, repository_id, sha).failed_jobs)
+
+
+def pulls_at(connection: Connection, repository_id: int, sha: str) -> list[int]:
+    """Those whose head has been this commit."""
     linked = select(commits.c.pull).filter_by(repository_id=repository_id, sha=sha)
-    return connection.execute(linked).first() is not None
+    return [number for number in connection.scalars(linked) if number != NO_PULL]
+
+
+def announce_run(connection: Connection, repository_id: int, sha: str, run_id: int, at: float) -> None:
+    if at > runs_announced(connection, repository_id, sha).get(run_id, 0):
+        put(
+            connection,
+            announced_runs,
+            {"repository_id": repository_id, "sha": sha, "run_id": run_id, "at": at},
+        )
+
+
+def runs_announced(connection: Connection, repository_id: int, sha: str) -> dict[int, float]:
+    found = select(announced_runs).filter_by(repository_id=repository_id, sha=sha)
+    return {row.run_id: row.at for row in connection.execute(found)}
 
 
 def newest_queue_commit(connection: Connection, repository_id: int, number: int) -> str | None:

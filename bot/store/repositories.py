@@ -28,6 +28,12 @@ class ConfigFile:
     read_at: float
 
 
+@dataclass(frozen=True, slots=True)
+class InstallationState:
+    paused_until: float = 0
+    permissions_changed_at: float = 0
+
+
 def remember(connection: Connection, repo: Repo, now: float) -> None:
     put(connection, installations, {"id": repo.installation}, paused_until=0, next_write_at=0)
     values = {
@@ -87,10 +93,15 @@ def expire_config(connection: Connection, repo: Repo) -> list[Repo]:
     return [Repo(*row) for row in connection.execute(_REPOS.where(affected))]
 
 
-def paused_until(connection: Connection, installation: int) -> float:
+def installation_state(connection: Connection, installation: int) -> InstallationState:
+    row = connection.execute(select(installations).where(installations.c.id == installation)).first()
     return (
-        connection.scalar(select(installations.c.paused_until).where(installations.c.id == installation)) or 0
+        InstallationState(row.paused_until, row.permissions_changed_at or 0) if row else InstallationState()
     )
+
+
+def note_new_permissions(connection: Connection, installation: int, now: float) -> None:
+    connection.execute(update(installations).filter_by(id=installation).values(permissions_changed_at=now))
 
 
 def pause(connection: Connection, installation: int, until: float) -> None:

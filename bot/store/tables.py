@@ -48,6 +48,7 @@ installations = Table(
     Column("id", BigInteger, primary_key=True, autoincrement=False),
     _required("paused_until", Double),
     _required("next_write_at", Double),
+    Column("permissions_changed_at", Double),
 )
 
 repositories = Table(
@@ -82,7 +83,7 @@ pulls = Table(
     Index("pulls_to_sweep", "sweep_at"),
 )
 
-# Which pull request a commit belongs to. Number 0 is a red commit that has none yet.
+# Which pull request a commit belongs to. Number 0 marks a commit on which something has failed.
 commits = Table(
     "commits",
     metadata,
@@ -104,6 +105,16 @@ red_runs = Table(
     Column("target_workflow", BigInteger),  # its workflow, if the event was `pull_request_target`
     _required("at", Double),
     Index("red_runs_by_pull", "repository_id", "pull"),
+)
+
+# Runs that webhooks told of, because GitHub's list of a commit's runs can lag.
+announced_runs = Table(
+    "announced_runs",
+    metadata,
+    _repository(),
+    Column("sha", AnyText, primary_key=True),
+    Column("run_id", BigInteger, primary_key=True),
+    _required("at", Double),  # when it last changed, by GitHub's clock
 )
 
 # Pull requests to refresh when a job that is broken on base passes there.

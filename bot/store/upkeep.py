@@ -17,6 +17,7 @@ def prune_some(connection: Connection, now: float, retention_days: int) -> bool:
     kept_days: list[tuple[Column[float], int]] = [
         (tables.deliveries.c.at, DELIVERY_DAYS),
         (tables.commands.c.at, DELIVERY_DAYS),
+        (tables.announced_runs.c.at, DELIVERY_DAYS),
         (tables.baselines.c.at, BASELINE_DAYS),
         (tables.base_waits.c.at, BASELINE_DAYS),
         (tables.sightings.c.at, retention_days),

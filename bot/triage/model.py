@@ -29,7 +29,7 @@ EXCUSES = (Verdict.BROKEN_ON_BASE, Verdict.WIDESPREAD, Verdict.INFRASTRUCTURE, V
 CURED_BY_RERUN = (Verdict.INFRASTRUCTURE, Verdict.FLAKY)
 
 # Why a job has no log to go by.
-Gap = Literal["not_yet", "unreachable", "missing", "expired", "forbidden", "crashed", "not_read"]
+Gap = Literal["not_yet", "unreachable", "missing", "expired", "forbidden", "crashed", "not_read", "status"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +84,7 @@ class Case:
     in_merge_queue: bool = False
     gap: Gap | None = None
     ran_like_a_gate: bool = False  # briefly, after another job of its run had failed
+    reported_tests: tuple[str, ...] = ()  # of a test reporter's check: what it says of each failure
     base: BaseResult | None = None
     earlier: tuple[Failure, ...] = ()  # its failures in earlier attempts on this commit
     evidence: Mapping[str, Evidence] = field(default_factory=dict)

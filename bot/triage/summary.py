@@ -38,6 +38,8 @@ class Summary:
     has_results: bool = True
     running: bool = False
     awaiting_approval: bool = False
+    approval_expired: bool = False
+    unreadable: tuple[str, ...] = ()  # kinds of result that we lack the permission to read
     unread: int = 0  # failed jobs whose logs the next refresh will read
     ignored: int = 0  # red jobs that `ignore_jobs` hides
     abandoned: int = 0  # runs cancelled before they had jobs, and checks gone stale
@@ -50,3 +52,8 @@ class Summary:
     @property
     def shown(self) -> list[Judgement]:
         return [j for j in self.judgements if j.verdict is not Verdict.LEFT_OUT]
+
+    @property
+    def deserves_a_comment(self) -> bool:
+        """A bare status adds nothing to what GitHub shows, so it only joins a comment."""
+        return bool(self.reruns) or any(j.case.gap != "status" for j in self.shown)

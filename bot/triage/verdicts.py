@@ -24,10 +24,12 @@ def judge_all(cases: Sequence[Case], config: RepoConfig) -> list[Judgement]:
     """Verdicts for one commit's jobs. A gate is left out only when the failure it repeats is shown."""
     judgements = [judge(case, config) for case in cases]
     shown = {j.case.run_id for j in judgements if j.verdict is not Verdict.LEFT_OUT and not _is_gate(j.case)}
-    return [
-        replace(j, verdict=Verdict.LEFT_OUT) if _is_gate(j.case) and j.case.run_id in shown else j
-        for j in judgements
-    ]
+    tests = {test for j in judgements if j.case.run_id for test in j.case.diagnosis.failed_tests}
+
+    def only_repeats(case: Case) -> bool:
+        return (_is_gate(case) and case.run_id in shown) or _reports_only(tests, case)
+
+    return [replace(j, verdict=Verdict.LEFT_OUT) if only_repeats(j.case) else j for j in judgements]
 
 
 def judge(case: Case, config: RepoConfig) -> Judgement:
@@ -119,6 +121,14 @@ def _repeated(failure: Failure, case: Case) -> bool:
         or (failure.blame == "infra" and failure.rule == before.rule)
         for before in case.earlier
     )
+
+
+def _reports_only(tests: set[str], case: Case) -> bool:
+    """Whether a test reporter's check names no test beyond those that the jobs' logs name."""
+    if not case.reported_tests or not tests:
+        return False
+    names = "|".join(re.escape(re.split(r"::| [>›] |[.#](?=\w+$)", test)[-1]) for test in tests)
+    return all(re.search(rf"(?<!\w)(?:{names})(?![\w\[])", said) for said in case.reported_tests)
 
 
 def _is_gate(case: Case) -> bool:

@@ -10,6 +10,7 @@ permissions:
   actions: read # jobs and logs
   checks: read # annotations
   contents: read # .github/whyred.yml
+  statuses: read # other CI systems
   pull-requests: write # the comment
 
 # One refresh of a pull request at a time, so that it never gets two comments.

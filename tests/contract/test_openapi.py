@@ -28,6 +28,7 @@ async def failed_run(pr):
 async def test_every_route_answers_as_described(github):
     repo = github.repository("acme/app")
     repo.lists_foreign_pulls = True
+    repo.workflow("CI").calls.append(".github/workflows/test.yml")
     await repo.commit({".github/whyred.yml": "skip_drafts: true"})
     await (await repo.open_pull(fork=True)).merge()
     pr = await repo.open_pull(labels=["bug"], files={"a.py": "pass\n"})
@@ -36,6 +37,7 @@ async def test_every_route_answers_as_described(github):
     comment = await pr.say("Hello")
     own_check = await pr.report_check("config", None, app=github.app.slug)
     await pr.report_check("Jenkins", "failure", summary="No")
+    await pr.report_status("ci/circleci", "failure", "No")
     # The sandbox answers its own webhook with 404, which makes a failed delivery.
     github.webhook_url = f"{github.origin}/webhook"
     await github.webhooks.repeat(github.webhooks.held[0])
@@ -56,6 +58,7 @@ async def test_every_route_answers_as_described(github):
         ("GET", f"/commits/{sha}/pulls", None),
         ("GET", f"/commits/{sha}/check-runs?filter=all", None),
         ("GET", f"/commits/{sha}/check-suites", None),
+        ("GET", f"/commits/{sha}/status", None),
         ("GET", f"/check-runs/{job.id}", None),
         ("GET", f"/check-runs/{job.id}/annotations", None),
         ("POST", "/check-runs", {"name": "a", "head_sha": sha, "conclusion": "failure", "output": output}),
@@ -127,6 +130,7 @@ async def test_every_webhook_is_as_described(github):
     await pr.set_draft(True)
     await (await failed_run(pr)).rerun_failed()
     await pr.report_check("Jenkins", "failure", summary="No")
+    await pr.report_status("ci/circleci", "failure", "No")
     comment = await pr.say("Hello", user="whyred[bot]")
     await pr.edit_comment(comment, "Goodbye")
     await pr.delete_comment(comment)

@@ -37,6 +37,7 @@ def comment_step(github, repo, tmp_path):
             "github.api_url": github.api_url,
             "github.action_path": str(tmp_path / "action"),
             "inputs.token": github.workflow_token(repo, **granted),
+            "steps.python.outputs.python-path": sys.executable,
             "inputs.dry-run": dry_run,
         }
 
@@ -105,3 +106,17 @@ def test_actionlint_accepts_the_example_and_the_action(tmp_path, uses, is_valid)
     result = subprocess.run([tool("actionlint")], cwd=tmp_path, capture_output=True, text=True)
 
     assert (result.returncode == 0) == is_valid, result.stdout + result.stderr
+
+
+def test_the_actions_python_finds_its_library_on_a_self_hosted_runner(tmp_path):
+    """setup-python's builds look for it where GitHub's own runners keep it."""
+    python = tmp_path / "tools/Python/x64/bin/python"
+    for program in (python, tmp_path / "whyred/bin/pip", tmp_path / "whyred/bin/whyred"):
+        program.parent.mkdir(parents=True, exist_ok=True)
+        program.write_text(f'#!/bin/sh\n[ "$LD_LIBRARY_PATH" = {python.parents[1]}/lib:/mine ]\n')
+        program.chmod(0o755)
+    env = os.environ | {"PYTHON": str(python), "RUNNER_TEMP": str(tmp_path), "LD_LIBRARY_PATH": "/mine"}
+
+    for step in ACTION["runs"]["steps"][1:]:
+        assert step["env"]["PYTHON"] == "${{ steps.python.outputs.python-path }}"
+        assert subprocess.run(["bash", "-ec", step["run"]], env=env, capture_output=True).returncode == 0

@@ -78,7 +78,11 @@ async def test_a_rate_limit_pauses_its_installation_and_no_other(bot, github, re
     await bot.settle()
     github.faults.secondary_limit("GET", "/acme/", retry_after=600)
     await failed_run(pr, BUG)
-    await eventually(lambda: bot.services.database.run(repositories.paused_until, repo.installation.id))
+
+    def paused_until(connection):
+        return repositories.installation_state(connection, repo.installation.id).paused_until
+
+    await eventually(lambda: bot.services.database.run(paused_until))
     await asyncio.sleep(0.5)  # for the calls that were already under way
     github.requests.clear()
 

@@ -16,9 +16,9 @@ from tests.support.world import failed_run, summaries
 
 @pytest.fixture
 async def start(github, tmp_path):
-    async def start(database_url, *arguments, **env):
+    async def start(database_url, *arguments, program=None, **env):
         env = QUICK | github.env() | {"DATABASE_URL": database_url, "WHYRED_TAKEOVER_SECONDS": "4"} | env
-        server = await stack.enter_async_context(Server(*arguments, env=env, cwd=tmp_path))
+        server = await stack.enter_async_context(Server(*arguments, env=env, cwd=tmp_path, program=program))
         if server.port:
             github.webhook_url = f"{server.url}/webhook"
         return server
@@ -100,6 +100,37 @@ async def test_processes_start_together_and_a_dead_workers_job_is_taken_over(git
     await first.stop(signal.SIGKILL)
 
     await assert_one_right_comment(web, pr)
+
+
+KILLER = """
+import os
+from bot.app import worker
+from bot.cli.main import main
+
+refresh = worker.TASKS["refresh"]
+worker.TASKS["refresh"] = lambda repo, number: os._exit(9) if number == 1 else refresh(repo, number)
+main()
+"""
+
+
+async def test_work_that_keeps_killing_the_process_is_set_aside(github, repo, database_url, start):
+    async def start_killer():
+        program = (sys.executable, "-c", KILLER)
+        return await start(
+            database_url, program=program, WHYRED_TAKEOVER_SECONDS="1", WHYRED_SWEEP_SECONDS="0.2"
+        )
+
+    server = await start_killer()
+    await failed_run(await repo.open_pull(), BUG)
+    for _ in range(3):
+        assert await server.process.wait() == 9
+        server = await start_killer()
+    await eventually(lambda: any(record["event"] == "set_aside" for record in server.records))
+
+    innocent = await repo.open_pull()
+    await failed_run(innocent, BUG)
+
+    await assert_one_right_comment(server, innocent)
 
 
 async def test_a_database_restart(github, repo, start):

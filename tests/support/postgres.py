@@ -14,6 +14,7 @@ import psycopg
 from bot.store.schema import open_for_writing
 
 _IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+RUN_AS = "nobody" if _IS_ROOT else None  # PostgreSQL refuses to run as root
 
 
 def free_port():
@@ -32,13 +33,13 @@ class Cluster:
     def __init__(self, programs, *, durable=False):
         self._programs = programs
         self._durable = durable
-        self._folder = Path(tempfile.mkdtemp(prefix="whyred-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="whyred-postgres-"))
         self._numbers = itertools.count()
         self.port = free_port()
 
     def __enter__(self):
         if _IS_ROOT:
-            shutil.chown(self._folder, "nobody")
+            shutil.chown(self.folder, "nobody")
         self._run(
             "initdb", "--auth=trust", "--username=postgres", "--no-sync", "--encoding=UTF8", "--no-locale"
         )
@@ -47,12 +48,12 @@ class Cluster:
 
     def __exit__(self, *exception):
         self.stop("immediate")
-        shutil.rmtree(self._folder)
+        shutil.rmtree(self.folder)
 
     def start(self):
         fsync = "on" if self._durable else "off"
-        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync={fsync}"
-        self._run("pg_ctl", "start", "--wait", "--log", str(self._folder / "log"), "-o", options)
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={fsync}"
+        self._run("pg_ctl", "start", "--wait", "--log", str(self.folder / "log"), "-o", options)
 
     def stop(self, mode="fast"):
         self._run("pg_ctl", "stop", "--wait", f"--mode={mode}")
@@ -78,9 +79,9 @@ class Cluster:
 
     def _run(self, program, *arguments):
         subprocess.run(
-            [self._programs / program, "--pgdata", self._folder / "data", *arguments],
+            [self._programs / program, "--pgdata", self.folder / "data", *arguments],
             check=True,
             stdout=subprocess.DEVNULL,
-            cwd=self._folder,
-            user="nobody" if _IS_ROOT else None,  # PostgreSQL refuses to run as root
+            cwd=self.folder,
+            user=RUN_AS,
         )

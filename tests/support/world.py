@@ -59,6 +59,10 @@ async def running_bot(github, database_url, *, worker=True, **settings):
         yield bot
 
 
+async def configure(repo, text):
+    await repo.commit({".github/whyred.yml": text})
+
+
 def summaries(pr):
     return [c for c in pr.comments if c.user.endswith("[bot]") and c.body.startswith(MARKER)]
 

@@ -11,8 +11,13 @@ from bot.render.phrases import some_of
 from bot.settings import Settings
 
 _LEVELS = {"read": 1, "write": 2, "admin": 3}
-# All else works when these can only be read.
-_NEEDS_WRITE = {"actions": "re-runs are off", "checks": "the configuration check is off"}
+# All else works with these lesser levels.
+_OPTIONAL = {
+    ("actions", "read"): "may only read actions, so re-runs are off",
+    ("checks", "read"): "may only read checks, so the configuration check is off",
+    ("statuses", None): "may not read statuses, so it misses them and calls nothing green",
+}
+_OPTIONAL_EVENTS = {"status"}
 _PAGE = "under Permissions & events in the App's settings"
 
 
@@ -33,13 +38,18 @@ def check_access(app: App) -> Iterator[Finding]:
     for name, wanted in lacking.items():
         fix = f"Grant {name}: {wanted} {_PAGE}; each installation must then accept it."
         if _is_optional(name, app.permissions):
-            message = f"The App may only read {name}, so {_NEEDS_WRITE[name]}."
+            message = f"The App {_OPTIONAL[name, app.permissions.get(name)]}."
             yield Finding("warning", "permissions", message, fix)
         else:
             yield Finding("problem", "permissions", f"The App lacks {name}: {wanted}.", fix)
     if unheard:
         message = f"The App is not subscribed to {', '.join(unheard)}."
-        yield Finding("problem", "events", message, f"Subscribe {_PAGE}.")
+        yield Finding(
+            "warning" if set(unheard) <= _OPTIONAL_EVENTS else "problem",
+            "events",
+            message,
+            f"Subscribe {_PAGE}.",
+        )
     if not (lacking or unheard):
         yield Finding("ok", "permissions", "The App has every permission and event that whyred uses.")
 
@@ -71,7 +81,7 @@ def _check_accepted(installation: Installation, app: App) -> Iterator[Finding]:
     pending = [name for name in _lacking(granted) if _level(granted, name) < _level(app.permissions, name)]
     unheard = [event for event in _unheard(installation.events) if event in app.events]
     if pending or unheard:
-        is_minor = not unheard and all(_is_optional(name, granted) for name in pending)
+        is_minor = set(unheard) <= _OPTIONAL_EVENTS and all(_is_optional(name, granted) for name in pending)
         wanted = [f"{name}: {app.permissions[name]}" for name in pending] + unheard
         yield Finding(
             "warning" if is_minor else "problem",
@@ -91,7 +101,7 @@ def _unheard(events: Sequence[str]) -> list[str]:
 
 
 def _is_optional(name: str, granted: Mapping[str, str]) -> bool:
-    return name in _NEEDS_WRITE and granted.get(name) == "read"
+    return (name, granted.get(name)) in _OPTIONAL
 
 
 def _level(permissions: Mapping[str, str], name: str) -> int:

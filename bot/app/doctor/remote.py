@@ -32,7 +32,7 @@ async def check_github(settings: Settings) -> list[Finding]:
         with suppress(KeyError, ValueError):
             skews.append(time.time() - parsedate_to_datetime(headers["date"]).timestamp())
 
-    async with open_session(settings.gh_api_url, settings.whyred_timeout_seconds) as session:
+    async with open_session(settings.whyred_timeout_seconds) as session:
         jwt = AppJwt(settings.gh_app_id or 0, settings.private_key())
         client = Client(session, settings.gh_api_url, jwt, on_response=note_clock)
         try:

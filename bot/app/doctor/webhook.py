@@ -1,5 +1,6 @@
 """Where GitHub sends webhooks, and how the latest ones fared."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -8,6 +9,8 @@ from bot.app.setup.manifest import is_local
 from bot.github.models import Delivery, Model
 from bot.logs.redact import redact
 from bot.settings import Settings
+
+_NO_ANSWER = re.compile("connect|timed? ?out|resolve", re.IGNORECASE)
 
 
 class Hook(Model):
@@ -47,7 +50,7 @@ def check_deliveries(newest_first: Sequence[Delivery]) -> Iterator[Finding]:
         # GitHub pings a new App before its server can have the secret.
         if delivery.event != "ping":
             latest_tries.setdefault(delivery.guid, delivery)
-    statuses = [delivery.status_code for delivery in latest_tries.values()]
+    statuses = [_answer_to(delivery) for delivery in latest_tries.values()]
     failures = Counter(status for status in statuses if not 200 <= status < 300)
     for status, times in failures.items():
         level: Level = "problem" if status == statuses[0] else "warning"
@@ -60,6 +63,12 @@ def check_deliveries(newest_first: Sequence[Delivery]) -> Iterator[Finding]:
         yield Finding("ok", "deliveries", message)
 
 
+def _answer_to(delivery: Delivery) -> int:
+    """0 for none. GitHub records that as 502 or 504, and only its words tell it from a server's answer."""
+    answered = delivery.status_code < 500 or not _NO_ANSWER.search(delivery.status)
+    return delivery.status_code if answered else 0
+
+
 def _meaning(status: int) -> tuple[str, str]:
     if status == 401:
         return (
@@ -67,7 +76,9 @@ def _meaning(status: int) -> tuple[str, str]:
             "Make GH_SECRET and the App's webhook secret the same, then restart the server.",
         )
     if status == 0:
-        return "got no answer", "Check that the server is running, and that GitHub can reach the webhook URL."
+        return "got no answer", "Check that the server and any tunnel are running, at the webhook URL."
+    if status in (502, 504, 530):
+        return f"got {status}", "A tunnel or proxy could not reach whyred: check that both are running."
     if status >= 500:
         return f"got {status}", "See the server's log, and check its database and any proxy before it."
     return (

@@ -15,7 +15,7 @@ async def set_up(settings: Settings) -> Settings:
     """Returns the settings with which this process goes on as the real server, on the same port."""
     # Opened first, so that nobody creates an App for a server that then cannot start.
     with closing(await asyncio.to_thread(open_for_writing, settings.database_url)):
-        async with open_session(settings.gh_api_url, settings.whyred_timeout_seconds) as session:
+        async with open_session(settings.whyred_timeout_seconds) as session:
             flow = Flow(settings, Client(session, settings.gh_api_url, PlainToken(None)))
             async with listen(flow.application(), settings.host, settings.port) as port:
                 _say(

@@ -78,6 +78,8 @@ def list_jobs(call: Call) -> web.Response:
         if call.query.get("filter") == "all"
         else run.jobs
     )
+    if min(len(jobs), call.page_size()) > call.repo.most_jobs_a_page:
+        raise ApiError(502, "Server Error")
     return call.page(jobs, actions.job, "jobs")
 
 
@@ -139,7 +141,8 @@ def _matching_runs(call: Call) -> list[Run]:
     matching = (
         run
         for run in runs
-        if query.get("branch") in (None, run.branch)
+        if (run.indexed or not repo.index_lags)
+        and query.get("branch") in (None, run.branch)
         and query.get("event") in (None, run.event)
         and query.get("status", run.status) in (run.status, run.conclusion)
         and start <= run.created_at < end

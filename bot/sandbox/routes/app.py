@@ -141,5 +141,5 @@ def _delivery(delivery: Delivery) -> Json:
         "delivered_at": accounts.timestamp(delivery.delivered_at),
         "duration": delivery.seconds,
         "status": "OK" if delivery.ok else failure,
-        "status_code": delivery.status,
+        "status_code": delivery.status or 502,
     }

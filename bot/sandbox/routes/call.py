@@ -75,7 +75,9 @@ class Call:
         text = self.query.get(name, "")
         return (int(text) if text.isdecimal() else 0) or default
 
-    def page(self, records: Sequence[T], shape: Callable[[T], Json], key: str | None = None) -> web.Response:
+    def page(
+        self, records: Sequence[T], shape: Callable[[T], Json], key: str | None = None, **fields: object
+    ) -> web.Response:
         """One page: a bare list, or with `key` an object that also has the total."""
         size, number = self.page_size(), self.positive("page", 1)
         shown = [shape(record) for record in records[(number - 1) * size : number * size]]
@@ -84,7 +86,7 @@ class Call:
         if number > 1:
             pages = {"prev": number - 1, **pages, "first": 1}
         link = ", ".join(self.link(relation, page=str(page)) for relation, page in pages.items())
-        body = {"total_count": len(records), key: shown} if key else shown
+        body = {"total_count": len(records), key: shown, **fields} if key else shown
         return web.json_response(body, headers={"Link": link} if link else None)
 
     def link(self, relation: str, **changes: str) -> str:

@@ -1,10 +1,10 @@
-"""Check runs and their annotations."""
+"""Check runs, their annotations, and commit statuses."""
 
 from aiohttp import web
 
 from bot.sandbox.errors import ApiError, found, invalid
 from bot.sandbox.routes.call import Call, Routes
-from bot.sandbox.shapes import actions
+from bot.sandbox.shapes import accounts, actions, code
 from bot.sandbox.state import Annotation, CheckRun, Json
 
 routes = Routes()
@@ -48,6 +48,28 @@ def list_suites(call: Call) -> web.Response:
         suites.setdefault(check.suite_id, []).append(check)
     return call.page(
         list(suites.values()), lambda checks: actions.check_suite(call.repo, checks), "check_suites"
+    )
+
+
+@routes("GET", "/commits/{ref:.+}/status", "statuses")
+def combine_statuses(call: Call) -> web.Response:
+    repo = call.repo
+    sha = found(repo.resolve(call.part("ref"))).sha
+    newest = list({status.context: status for status in repo.statuses_by_sha.get(sha, [])}.values())
+    states = {status.state for status in newest}
+    return call.page(
+        newest,
+        lambda status: code.status(repo, sha, status),
+        "statuses",
+        state="failure"
+        if states & {"failure", "error"}
+        else "success"
+        if states == {"success"}
+        else "pending",
+        sha=sha,
+        repository=accounts.minimal_repository(repo),
+        url=f"{repo.url}/commits/{sha}/status",
+        commit_url=f"{repo.url}/commits/{sha}",
     )
 
 

@@ -68,6 +68,10 @@ def run(run: Run) -> Json:
         "display_title": run.commit.message,
         "path": run.workflow.path,
         "workflow_id": run.workflow.id,
+        "referenced_workflows": [
+            {"path": f"{repo.full_name}/{path}@{run.commit.sha}", "sha": run.commit.sha}
+            for path in run.workflow.calls
+        ],
         "run_number": run.number,
         "run_attempt": run.attempt,
         "event": run.event,

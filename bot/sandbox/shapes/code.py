@@ -8,8 +8,8 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from bot.sandbox.shapes.accounts import timestamp, user
-from bot.sandbox.state import Commit, Json
+from bot.sandbox.shapes.accounts import identity, timestamp, user
+from bot.sandbox.state import Commit, Json, Status
 
 if TYPE_CHECKING:
     from bot.sandbox.repository import Repository
@@ -150,3 +150,33 @@ def push(repo: Repository, branch: str, before: Commit | None, after: Commit) ->
         "head_commit": pushed,
         "pusher": _person(after),
     }
+
+
+def status(repo: Repository, sha: str, status: Status) -> Json:
+    return {
+        **identity("Status", status.id),
+        "context": status.context,
+        "state": status.state,
+        "description": status.description,
+        "target_url": status.target_url,
+        "avatar_url": None,
+        "url": f"{repo.url}/statuses/{sha}",
+        "created_at": timestamp(status.created_at),
+        "updated_at": timestamp(status.created_at),
+    }
+
+
+def status_event(repo: Repository, head: Commit, reported: Status) -> Json:
+    shape = commit(repo, head)
+    shape["commit"]["verification"] = {
+        "verified": False,
+        "reason": "unsigned",
+        **dict.fromkeys(["signature", "payload", "verified_at"]),
+    }
+    containing = [
+        {"name": name, "commit": {"sha": tip.sha, "url": f"{repo.url}/commits/{tip.sha}"}, "protected": False}
+        for name, tip in repo.branches.items()
+        if head in tip.history()
+    ]
+    about = {"sha": head.sha, "name": repo.full_name, "commit": shape, "branches": containing[:10]}
+    return status(repo, head.sha, reported) | about

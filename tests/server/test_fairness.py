@@ -1,0 +1,56 @@
+"""No installation, and no piece of work, can stall the others."""
+
+import asyncio
+
+import pytest
+
+from bot.app.services import LOGS_AT_ONCE
+from bot.app.slots import FairSlots
+from tests.support.outputs import BUG
+from tests.support.process import eventually
+from tests.support.world import fail, failed_run, summaries
+
+
+@pytest.mark.settings(whyred_concurrency=2)
+async def test_a_newcomer_is_served_while_another_installation_holds_every_worker(bot, github, repo):
+    stalled = [github.faults.stall_log() for _ in range(LOGS_AT_ONCE)]
+    github.webhooks.hold()
+    for _ in range(3):
+        run = await (await repo.open_pull()).start_run()
+        for number in range(5):
+            await fail(run, f"test {number}", BUG)
+    await github.webhooks.release()
+    for download in stalled:  # alone, it has every slot
+        await download.reached()
+    slow = github.faults.stall_log(times=None)
+    newcomer = await github.repository("other/app").open_pull()
+
+    await newcomer.say("@bot help")
+    await eventually(lambda: len(newcomer.comments) == 2)
+
+    await failed_run(newcomer, BUG)
+    await eventually(lambda: newcomer.repo.installation.id in bot.services.log_slots.waiting.values())
+    next_in_line = len(github.downloads)
+    stalled[0].release()
+    await slow.reached()
+    (its_run,) = newcomer.repo.runs.values()
+    assert str(its_run.jobs[0].id) in github.downloads[next_in_line].path
+
+    github.faults.clear()
+    await bot.settle()
+    assert summaries(newcomer)
+
+
+async def test_a_waiter_that_is_cancelled_loses_no_slot():
+    slots = FairSlots(1)
+
+    async def wait():
+        async with slots.take(2):
+            return "served"
+
+    async with slots.take(1):
+        cancelled, patient = asyncio.create_task(wait()), asyncio.create_task(wait())
+        await asyncio.sleep(0)
+    cancelled.cancel()
+
+    assert await asyncio.wait_for(patient, 30) == "served"
