@@ -60,7 +60,7 @@ def _tell(inbox: Inbox, scope: Scope, sha: str, found: Sequence[int], *, at_once
     """Refreshes every pull request on the commit. One that is opened later finds the commit marked."""
     connection, repo = inbox.connection, scope.repo
     links.mark_red(connection, repo.id, sha, inbox.now)
-    numbers = sorted({*found, *links.pulls_at(connection, repo.id, sha)})
+    numbers = sorted({*found, *links.pulls_at(connection, repo.id, sha)}) if found else []
     inbox.refresh_all(repo, numbers, at_once=at_once)
     for number in numbers:
         # A newer run may hide this one from the refresh, and then its end must ask again.

@@ -189,6 +189,13 @@ async def test_failed_deliveries_until_they_are_made_good(doctor, github, repo):
         assert await doctor() == []
 
 
+async def test_a_dead_tunnel_is_not_taken_for_the_servers_own_error(doctor, github, repo, unused_tcp_port):
+    github.webhook_url = f"http://127.0.0.1:{unused_tcp_port}/webhook"
+    await repo.open_pull()
+
+    assert_says(await doctor(), ("problem deliveries", "got no answer"))
+
+
 async def test_files_that_anyone_can_read(doctor, github, tmp_path):
     (tmp_path / "app.pem").write_text(github.env()["GH_PRIVATE_KEY"])
     (tmp_path / ".env").write_text("GH_PRIVATE_KEY_PATH=app.pem\n")

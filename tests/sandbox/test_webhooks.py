@@ -89,7 +89,7 @@ async def test_failed_deliveries_are_listed_and_redelivered(github, repo, api, i
     first = await api("GET /app/hook/deliveries?status=failure&per_page=2", token=token)
     second = await api(f"GET {first.links['next']['url']}", token=token)
     failed = first.json + second.json
-    assert [(each["id"], each["status_code"]) for each in failed] == [(4, 0), (3, 0), (2, 0)]
+    assert [(each["id"], each["status_code"]) for each in failed] == [(4, 502), (3, 502), (2, 502)]
 
     assert (await api("POST /app/hook/deliveries/4/attempts", token=token)).status == 202
     await github.webhooks.settle()

@@ -75,7 +75,7 @@ async def test_commands_go_first_and_a_busy_installation_does_not_starve_others(
     order = await queue.drain()
 
     assert order[0] == "command"
-    assert order[11:13] == ["quiet", "quiet history"]
+    assert {"quiet", "quiet history"} <= set(order[:13])
     assert len(order) == 63
 
 

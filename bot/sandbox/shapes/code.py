@@ -40,19 +40,22 @@ def simple_commit(commit: Commit) -> Json:
     }
 
 
+def _commit_links(repo: Repository, commit: Commit) -> Json:
+    sha = commit.sha
+    return {"sha": sha, "url": f"{repo.url}/commits/{sha}", "html_url": f"{repo.html_url}/commit/{sha}"}
+
+
 def commit(repo: Repository, commit: Commit) -> Json:
     url = f"{repo.url}/commits/{commit.sha}"
     signature = {**_person(commit), "date": timestamp(commit.date)}
     parent = commit.parent
     return {
-        "sha": commit.sha,
+        **_commit_links(repo, commit),
         "node_id": f"Commit_{commit.sha}",
-        "url": url,
-        "html_url": f"{repo.html_url}/commit/{commit.sha}",
         "comments_url": f"{url}/comments",
         "author": user(repo.github, commit.author),
         "committer": user(repo.github, commit.author),
-        "parents": [{"sha": parent.sha, "url": f"{repo.url}/commits/{parent.sha}"}] if parent else [],
+        "parents": [_commit_links(repo, parent)] if parent else [],
         "commit": {
             "url": f"{repo.url}/git/commits/{commit.sha}",
             "message": commit.message,
