@@ -13,7 +13,7 @@ from bot.diagnosis.sieve import Sieve
 from bot.diagnosis.testcases import shows_its_error
 from bot.diagnosis.thought import detail, thought
 from bot.diagnosis.topics import category_near, category_of_summary
-from bot.logs.clean import shown
+from bot.logs.clean import is_safe_command, shown
 from bot.rules.model import Blame, Category, Rule
 
 _CONTEXT_LINES = 6
@@ -38,7 +38,7 @@ def failure_of_test(test: FailedTest, rule: Rule | None) -> Failure:
         test=name,
         rule=rule.id if rule else None,
         context=context,
-        reproduce=shown(test.reproduce) if test.reproduce else None,
+        reproduce=test.reproduce if test.reproduce and is_safe_command(test.reproduce, test.id) else None,
     )
 
 

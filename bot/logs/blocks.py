@@ -8,6 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 from bot.logs import limits
 from bot.logs.clean import clean
+from bot.logs.private_keys import start_of_open_key
 
 _TIME = re.compile(rb"(?:\xef\xbb\xbf)?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z)")
 
@@ -44,6 +45,7 @@ class JobLog:
                 return
             if len(raw) == limits.BLOCK_BYTES:
                 raw = raw[: raw.rfind(b"\n") + 1 or raw.rfind(b" ", len(raw) // 2) + 1 or len(raw)]
+                raw = raw[: start_of_open_key(raw) or len(raw)]  # a key is masked by the lines around it
             newlines = raw.count(b"\n")
             block = Block(offset, len(raw), line, line + newlines - raw.endswith(b"\n"))
             self.blocks.append(block)

@@ -1,9 +1,11 @@
 """Raw bytes to the text that a terminal would show. No function here adds or removes a line."""
 
 import re
+import shlex
 
+from bot.logs import private_keys
 from bot.logs.limits import MAX_SHOWN_CHARS
-from bot.logs.redact import redact
+from bot.logs.redact import MASK, redact
 
 BOM = b"\xef\xbb\xbf"
 STEP_TAG = b"##[step]"
@@ -46,7 +48,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206
 
 
 def clean(raw: bytes) -> bytes:
-    """Whole lines as valid UTF-8, without timestamps, colour, overdrawn progress bars or trailing spaces."""
+    """Whole lines as valid UTF-8, without timestamps, colour, progress bars, end spaces or private keys."""
     text = b"\n" + raw
     if not text.isascii():
         text = _valid(text.replace(BOM, b"") if b"\xef" in text else text)
@@ -63,6 +65,8 @@ def clean(raw: bytes) -> bytes:
             text = b"\n".join(_last_drawn(line) if b"\r" in line else line for line in text.split(b"\n"))
     if b" \n" in text:
         text = b"\n".join(map(bytes.rstrip, text.split(b"\n")))
+    if private_keys.MARKER in text:
+        text = private_keys.mask_private_keys(text)
     return text[1:]
 
 
@@ -102,3 +106,17 @@ def shown(text: str, around: int = 0) -> str:
         return text[: room + 1] + "…"
     start = min(around - room // 3, len(text) - room)
     return "…" + text[start : start + room] + ("…" if start + room < len(text) else "")
+
+
+def is_safe_command(command: str, test: str | None) -> bool:
+    """Whether the command that re-runs `test` can be shown just as it was quoted.
+
+    A mask or a cut can take a quote with it, and the shell would then run the rest of the test's name.
+    A secret in the name counts too, as escaping may hide it from redaction in the command.
+    """
+    if MASK in command + redact(test or "") or shown(command) != command or not command.isprintable():
+        return False
+    try:
+        return shlex.join(shlex.split(command)) == command
+    except ValueError:
+        return False

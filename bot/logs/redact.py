@@ -1,10 +1,16 @@
-"""Removes secrets from text before it is stored or shown. RE2 keeps it linear."""
+"""Removes secrets from text before it is stored or shown. RE2 keeps it linear.
+
+Fingerprints are made from redacted text. So a pattern that masks more or less of an ordinary error than it
+did makes users lose that error's history: `python -m benchmarks.redaction` lists what changes.
+"""
 
 import re
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import re2
+
+from bot.logs.private_keys import mask_private_keys
 
 MASK = "***"
 
@@ -33,52 +39,155 @@ _TOKENS = (
     r"SG\.[\w-]{16,}\.[\w-]{16,}",
     r"(?:sq[apu]|shp(?:at|ss|ca)|bkua)_[a-f0-9]{32,}",
     r"AGE-SECRET-KEY-1[A-Z0-9]{40,}",
+    r"(?:MII|LS0tLS1CRUdJTi)[A-Za-z0-9+/]{76}[A-Za-z0-9+/=]+",  # a key as one word: DER, or encoded PEM
 )
 _SECRET_NAME = (
     r"(?:password|passwd|passphrase|secret(?:_key)?(?:_base)?|[_.-]token|(?:auth|access|api)token|credentials?"
     r"|(?:api|access|secret|private|account|signing|encryption)[_-]?key|_auth|_pass|_pwd)"
 )
 _VALUE = r"""(?:"[^"\n]+"|'[^'\n]+'|[^\s"'=&;,][^\s"'&;,]*)"""
+_WITH_A_DIGIT = r"[\w+/=!@#$%.-]*(?:[a-z]\d|\d[a-z])[\w+/=!@#$%.-]*"
 
-# Group 1 is kept and the rest of the match is masked.
-_SECRETS = (
-    r"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----)(?s:.*?)(?:-----END [A-Z ]*-----|\z)",
-    r"(?i)(\b(?:proxy-)?authorization[\"']?\s*[:=]\s*[\"']?(?:(?:basic|bearer|token|digest)\s+)?)[^\s\"']{4,}",
-    r"(?i)(\bbearer\s+)[\w.~+/-]{16,}=*",
-    r"(?i)(\b(?:x-api-key|x-auth-token|private-token|(?:set-)?cookie):[ \t]*)[^\n\"']{8,}",
-    r"(?i)([?&](?:amp;)?(?:sig|signature|token|key|code|jwt|auth|x-(?:amz|goog)-(?:signature|credential"
-    r"|security-token))=)[^\s&\"'<>]+",
-    r"(hooks\.slack\.com/(?:services|workflows)/|discord(?:app)?\.com/api/webhooks/)[\w/-]+",
-    rf"(?i)((?:{_SECRET_NAME}|\btoken)=){_VALUE}",
-    rf"""(?i)((?:{_SECRET_NAME}|\btoken)["']?[ \t]*(?::|=>?)[ \t]*)(?:"[^"\s]{{4,}}"|'[^'\s]{{4,}}')""",
+# In every pattern, the one group that takes part in the match is the secret.
+# These are masked whatever the value is.
+_ALWAYS = (
+    r"://([^\s/:@]*:[^\s/]+|[^\s/:@]{16,})@",
+    r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?s:.*?)(?:-----END [A-Z ]*-----|\z))",
+    r"([A-Za-z0-9+/=]{2,})(?:\\+[rn])*-----END [A-Z ]*PRIVATE KEY",
+    r"(?i)\b(?:proxy-)?authorization[\"']?\s*[:=]\s*[\"']?(?:(?:basic|bearer|token|digest)\s+)?([^\s\"']{4,})",
+    r"(?i)\bbearer\s+([\w.~+/-]{16,}=*)",
+    r"(?i)\b(?:x-api-key|x-auth-token|private-token|(?:set-)?cookie):[ \t]*([^\n\"']{8,})",
+    r"(?i)[?&](?:amp;)?(?:sig|signature|token|key|code|jwt|auth|x-(?:amz|goog)-(?:signature|credential"
+    r"|security-token))=([^\s&\"'<>]+)",
+    r"(?:hooks\.slack\.com/(?:services|workflows)/|discord(?:app)?\.com/api/webhooks/)([\w/-]+)",
+    rf"(?i)(?:{_SECRET_NAME}|\btoken)=({_VALUE})",
+    rf"""(?i)(?:{_SECRET_NAME}|\btoken)["']?[ \t]*(?::|=>?)[ \t]*("[^"\s]{{4,}}"|'[^'\s]{{4,}}')""",
     # Unquoted after a colon, a plain word is more often prose ("invalid secret: expired") than a secret.
-    rf"(?i)((?:{_SECRET_NAME}|\btoken)[ \t]*[:=][ \t]+)[\w+/=!@#$%.-]*(?:[a-z]\d|\d[a-z])[\w+/=!@#$%.-]*",
-    r"(?im)(\b(?:\w+_)?(?:password|passwd|secret|api_key):[ \t]+)[^\s\"']{6,}$",
-    r"(?i)(--(?:password|token|api-key|client-secret)[ \t]+)[^\s-]\S{3,}",
-    r"(\bcurl\b[^\n]{0,200}? (?:-u|--user) [\"']?[^\s:]+:)[^\s\"']+",
-    r"(^|[^A-Za-z0-9]|%[0-9A-F]{2})(?:" + "|".join(f"(?:{token})" for token in _TOKENS) + ")",
-)
-_URL_CREDENTIALS = r"(://)(?:[^\s/:@]*:[^\s/]+|[^\s/:@]{16,})@"
-# A private key's body, met line by line: a whole line of base64 that mixes cases and digits.
-_KEY_BODY = re.compile(
-    r"(?m)^([ \t]*+)(?=\S*[A-Z])(?=\S*[a-z])(?=\S*\d)[A-Za-z0-9+][A-Za-z0-9+/]{39,}+={0,2}$"
+    rf"(?i)(?:{_SECRET_NAME}|\btoken)[ \t]*[:=][ \t]+({_WITH_A_DIGIT})",
+    r"(?im)\b(?:\w+_)?(?:password|passwd|secret|api_key):[ \t]+([^\s\"']{6,})$",
+    r"(?i)--(?:password|token|api-key|client-secret)[ \t]+([^\s-]\S{3,})",
+    r"\bcurl\b[^\n]*? (?:-u|--user) [\"']?[^\s:]+:([^\s\"']+)",
+    r"(?:^|[^A-Za-z0-9]|%[0-9A-F]{2})((?:" + "|".join(_TOKENS) + ")+)",
 )
 
+_QUOTE = r"""(?:\\*["']|&quot;)"""  # also as JSON inside JSON, and XML, write it
+_QUOTED = r"""(?:"(?:[^"\\\n]|\\.)+"|'(?:[^'\\\n]|\\.)+'|\\+"[^\n]*?\\"|\\+'[^\n]*?\\'|&quot;[^\n]*?&quot;)"""
+_QUOTED_WORD = rf"""{_QUOTE}[^\s"']{{4,}}?{_QUOTE}"""
+_NO_PATH = rf"""[^\s;/\\.~`"'][^\s;:]*|{_QUOTED_WORD}"""
+_RANDOM = r"[\w+/.-]{8,}\d[\w+/=.-]*|[\w+/.-]*\d[\w+/=.-]{8,}"
+_IS = rf"{_QUOTE}?\]?[ \t]*(?:=>|:=|[:=])[ \t]*"
+_LIST = r"(?:(?:\[\]string)?[\[{] ?)?"
+_PASSWORD = r"(?:pass(?:word|wd|phrase)|(?:db|smtp|store|key|admin|user|root)(?:pass|pwd)|clientsecret)"
+# Parsers and pagers have tokens too, so a camelCase one needs a known kind or a random value.
+_CAMEL_NAME = (
+    r"(?:(?:refresh|\bid|session|bearer|security|csrf|xsrf|jwt|oidc|github|gitlab|npm|slack|vault|bot|app|user"
+    r"|admin|client|deploy|sas|private|secret|personal|service|registry|reset)token"
+    r"|(?:master|licen[sc]e|ssh|deploy|admin|subscription|shared|hmac)_?key|sharedaccesssignature)"
+)
+_ANY_NAME = rf"(?:{_SECRET_NAME}|{_PASSWORD}|{_CAMEL_NAME})"
+_HEADER = r"(?:\b|http_|proxy)authorization"
+_HEADER_IS = rf"(?:{_IS}(?:\{{ name: '\w+', value: )?|{_QUOTE}, ?(?:{_QUOTE}?value{_IS})?){_LIST}b?{_QUOTE}?"
+_SCHEME = r"(?:basic|bearer|token|bot|negotiate|ntlm|api-?key|key|jwt|ssws|splunk|sharedkey)"
 
-@cache
-def _compiled() -> tuple[Any, list[tuple[str, str]]]:
-    replacements = [(_URL_CREDENTIALS, MASK + "@"), *((pattern, MASK) for pattern in _SECRETS)]
-    present = re2.Set.SearchSet()
-    for pattern, _ in replacements:
-        present.Add(pattern)
-    present.Compile()
-    return present, replacements
+# A command is printed as a shell reads it, or as a list of quoted words.
+_NEXT = rf"(?:[ \t]+|{_QUOTE}, ?{_QUOTE})"
+_WORD = rf"""({_QUOTED}|[^\s"'\\<>|&-][^\s"']*)"""
+_PASSWORD_FLAGS = {
+    rf"(?:docker|podman|buildah|skopeo|nerdctl|oras|crane|cosign|az|oc|cf|registry|auth){_NEXT}login": "-p",
+    r"sshpass|mongo(?:sh|dump|restore|import|export)?|twine|cqlsh|cypher-shell|jarsigner": "-p",
+    r"sqlcmd|bcp|isql|zip|unzip|ipmitool|mosquitto_[ps]ub": "-P",
+    r"(?:redis|valkey)-cli": "-a",
+    r"ldap(?:search|add|modify|delete|whoami)": "-w",
+    r"openssl|nuget": "-k",
+    rf"security{_NEXT}(?:import|[a-z-]+-(?:keychain|list))": "-[pPk]",
+    r"ssh-keygen": "-[NP]",
+    r"signtool": "/p",
+}
+
+
+def _option_of(program: str, flag: str) -> str:
+    start = r"""(?:^|[\s"'`(\[\]]|bin/|tools\d*/)"""
+    return rf"{start}(?:{program})(?:\.exe)?(?:{_NEXT}[^\n;&|]*?)??{_NEXT}{flag}"
+
+
+# These are masked unless the value is `_NO_SECRET`. They run first, as they know better where it ends.
+_LIKELY = (
+    # In a URL, a password that holds `/`. A port is not one.
+    r"\b(?:postgres|mysql|mariadb|mssql|redis|amqp|mongodb)[\w+]*://([\w.%+-]*:[^\s\"'?]+)@",
+    r"://((?:[\w.%+-]{2,})?:(?:\d*[^\s\d/@][^\s/@]*|\d?|\d{6,})/[^\s@]*[^\s@/]|[\w.+-]+@[\w.-]+:[^\s/]+)@\w",
+    r"\b\w+:([^\s/]\S*)@(?:tcp|unix)\(|(?:oracle:thin:|\bsqlplus (?:-\w+ )*)\w+/(\S+)@",
+    # Connection strings. The shell's PWD holds a path.
+    rf"(?i);(?:pwd|password) ?= ?(\{{[^\n]*?\}}|{_QUOTED}|[^\s;\"'][^\n;\"']*);",
+    rf"""(?i)[;?&]pwd=({_VALUE})|\bpwd ?= ?({_NO_PATH});|(?-i:; Pwd)=({_NO_PATH})""",
+    rf"(?i){_HEADER}{_IS}{_LIST}{_QUOTE}?(?:digest|oauth|hawk|aws4-\S+) (\w+=[^\n]+)",
+    rf"(?i){_HEADER}{_HEADER_IS}(?:{_SCHEME} +(?:token=\"?)?([^\s\"'\\\]]+)|[a-z-]+ ([\w+/=-]{{20,}}))",
+    rf"(?i){_HEADER}{_QUOTE}?\]? ?(?:=>|:) ?{_LIST}b?{_QUOTE}([^\s\"'\\]{{8,}}){_QUOTE}",
+    rf"(?i)\bcookie{_QUOTE}{_IS}{_LIST}b?{_QUOTE}([\w.-]+=[^\n\"'\\]+)",
+    # A name and its value, as languages print their maps and records.
+    rf"(?i){_PASSWORD}{_IS}b?({_QUOTED})",
+    rf"(?i)(?:{_ANY_NAME}|{_QUOTE}(?:token|pwd)){_IS}{_LIST}(?:b|Some\()?({_QUOTED_WORD})",
+    rf"(?i)(?:{_PASSWORD}|{_CAMEL_NAME})=([^\s\"'=&;,>\\][^\s\"'&;,]*)",
+    rf"(?i)(?:{_PASSWORD}|{_CAMEL_NAME}|\bpwd)[ \t]*[:=][ \t]+({_WITH_A_DIGIT})",
+    rf"(?i)(?:{_ANY_NAME}|\btoken)\] => (\S+)",
+    rf"(?i)[\[{{ ][\w-]*(?:{_ANY_NAME}|(?-i:Token)):\[?([^\s:\"'\[\]{{}}?+-][^\s\]}}]*)(?:[\]}}]| [\w-]+:\S)",
+    rf"(?:[a-z]Token{_IS}{_QUOTE}?|\b(?:pass|auth){_IS}{_QUOTE})({_RANDOM})",
+    rf"(?i)<[\w:.-]*{_ANY_NAME}>([^<\n]+)</|{_PASSWORD}\" value=({_QUOTED})",
+    rf"(?i)\b(?:identified by|(?:with|encrypted|login) password) ({_QUOTED})",
+    r"\bmachine \S+ login \S+ password (\S+)",
+    # Options.
+    rf"(?i)[\s\"']--?(?:[a-z]+-)*(?:{_PASSWORD}|{_CAMEL_NAME}|token|(?:api|access|secret)-?key|[a-z]+-secret){_NEXT}{_WORD}",
+    rf"(?i)[\s\"']--(?:[a-z]+-)?(?:pass|pwd|secret)(?:=|{_NEXT})({_WITH_A_DIGIT})|-pass(?:in|out|word)?{_NEXT}pass:{_WORD}",
+    *(_option_of(program, flag) + rf"(?:=|{_NEXT})?{_WORD}" for program, flag in _PASSWORD_FLAGS.items()),
+    _option_of(r"mysql(?:dump|admin|import|check|sh)?|mariadb(?:-dump|-admin)?|7z|rar", "-p") + _WORD,
+    _option_of("curl", "(?:-u|--user|--proxy-user)") + rf"""(?:=|{_NEXT})?["']?[^\s:"']+:{_WORD}""",
+    rf"(?:-u|--user(?:name)?){_NEXT}\S+?{_NEXT}-p{_NEXT}({_WITH_A_DIGIT})",
+    rf"\becho (?:-n )?{_WORD} ?\|[^\n|]* --(?:password-stdin|with-token)",
+    rf"(?i)\b(?:config|configure) set \S*{_SECRET_NAME} {_WORD}",
+)
+# A variable, a placeholder, a port, or a sentence that goes on, as in "the --token flag".
+_NO_SECRET = re.compile(
+    rb"""(?is)[\\"']*(?:(?:\$[A-Z_]+|\$[{(].*|<.*>|\[.*\]|\*+|\d+:[\d:]+|null|nil|none|true|false|undefined|str"""
+    rb"""|string|option|flag|argument|is|was|or|and|to|for|with|must|requires?|required|not|when|if|in)"""
+    rb"""[\\"'.,:)]*|(?:is|must|can.?t|cannot|should|expected|invalid|please) .*)"""
+)
+_MASKED_IN_BRACKETS = re.compile(rb"\*\*\*[)\]}>]+")
+# A whole line of base64 that mixes cases and digits.
+_BASE64_LINE = re.compile(
+    rb"(?m)^([ \t]*+)(?=\S*[A-Z])(?=\S*[a-z])(?=\S*\d)[A-Za-z0-9+][A-Za-z0-9+/]{39,}+={0,2}$"
+)
+_PATTERNS = (*_LIKELY, *_ALWAYS)
+_MAX_PASSES = 8
 
 
 def redact(text: str) -> str:
-    present, replacements = _compiled()
+    """Redacting the result again changes nothing."""
     data = text.encode(errors="replace")
-    for index in sorted(present.Match(data) or ()):
-        pattern, mask = replacements[index]
-        data = re2.sub(pattern.encode(), rb"\1" + mask.encode(), data)
-    return _KEY_BODY.sub(rf"\1{MASK}", data.decode(errors="replace"))
+    for _ in range(_MAX_PASSES):
+        before, data = data, _redact_once(data)
+        if data == before:
+            return data.decode(errors="replace")
+    return MASK
+
+
+def _redact_once(data: bytes) -> bytes:
+    data = mask_private_keys(data)
+    for index in sorted(_any_pattern().Match(data) or ()):
+        mask = partial(_masked, unless=_NO_SECRET if index < len(_LIKELY) else _MASKED_IN_BRACKETS)
+        data = re2.sub(_PATTERNS[index].encode(), mask, data)
+    return _BASE64_LINE.sub(rb"\1***", data)
+
+
+def _masked(found: Any, unless: re.Pattern[bytes]) -> bytes:
+    (start, end), text = found.span(found.lastindex), found.string
+    secret = text[start:end]
+    mask = secret if unless.fullmatch(secret) else MASK.encode()
+    return bytes(text[found.start() : start] + mask + text[end : found.end()])
+
+
+@cache
+def _any_pattern() -> Any:
+    present = re2.Set.SearchSet()
+    for pattern in _PATTERNS:
+        present.Add(pattern)
+    present.Compile()
+    return present

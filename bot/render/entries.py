@@ -7,7 +7,17 @@ from dataclasses import dataclass
 
 from bot.diagnosis.model import Cause, Failure, Line
 from bot.render import phrases
-from bot.render.markup import NAME_WIDTH, code, excerpt, fold, link, paragraphs, prose, without_workspace
+from bot.render.markup import (
+    NAME_WIDTH,
+    code,
+    excerpt,
+    fold,
+    link,
+    paragraphs,
+    prose,
+    reproduce,
+    without_workspace,
+)
 from bot.triage.model import Case, Judgement, Verdict
 
 INLINE_JOBS = 6
@@ -148,14 +158,11 @@ class Entry:
 
     def _reproduce(self) -> str | None:
         failure = self.first.failure
-        command = (failure and failure.reproduce) or (self.cause and self.first.case.diagnosis.reproduce)
-        if (
-            command
-            and len(command) <= LONGEST_COMMAND
-            and self.first.verdict in (Verdict.NEEDS_FIX, Verdict.NEEDS_LOOK)
-        ):
-            return f"Reproduce: {code(command, LONGEST_COMMAND)}"
-        return None
+        if self.first.verdict not in (Verdict.NEEDS_FIX, Verdict.NEEDS_LOOK):
+            return None
+        of_the_job = self.first.case.diagnosis.reproduce if self.cause else None
+        command = (failure.reproduce if failure else None) or of_the_job
+        return reproduce(command, failure.test if failure else None, LONGEST_COMMAND)
 
 
 def group(judgements: Sequence[Judgement]) -> list[Entry]:

@@ -2,7 +2,7 @@
 
 from bot.diagnosis.model import Diagnosis
 from bot.render import phrases
-from bot.render.markup import code, excerpt, fence, fold, link, paragraphs, prose
+from bot.render.markup import code, excerpt, fence, fold, link, paragraphs, prose, reproduce
 from bot.rules.suggest import suggest_rule
 from bot.triage.model import Evidence, Gap, Judgement, Verdict
 
@@ -102,7 +102,7 @@ def _appendix(diagnosis: Diagnosis) -> str:
     return paragraphs(
         f"Failed tests: {phrases.some_of(failed, LISTED)}" if failed else None,
         f"Passed on a retry: {phrases.some_of(flaky, LISTED)}" if flaky else None,
-        f"Reproduce: {code(diagnosis.reproduce, 1000)}" if diagnosis.reproduce else None,
+        reproduce(diagnosis.reproduce, diagnosis.failures[0].test if diagnosis.failures else None, 1000),
         "\n".join(["**Seen, but it did not fail the job**", *notes]) if notes else None,
         *(prose(warning, 200) for warning in diagnosis.warnings[:3]),
         fold("Other candidates, and why each lost", "\n".join(losers)) if losers else None,

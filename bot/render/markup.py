@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from bot.diagnosis.model import Line
+from bot.logs.clean import is_safe_command
 from bot.logs.redact import redact
 
 NAME_WIDTH = 150
@@ -41,6 +42,13 @@ def code(text: str, width: int = NAME_WIDTH) -> str:
     text = clean(text, width).strip() or "?"
     ticks = "`" * (_longest_backticks(text) + 1)
     return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+
+
+def reproduce(command: str | None, test: str | None, width: int) -> str | None:
+    """Nothing, unless the command is shown exactly. An older release may have stored one that is not safe."""
+    if command and clean(command, width) == command and is_safe_command(command, test):
+        return f"Reproduce: {code(command, width)}"
+    return None
 
 
 def link(label: str, url: str | None) -> str:

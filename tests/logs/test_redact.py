@@ -1,63 +1,216 @@
-import pytest
+import base64
+import random
+import textwrap
 
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.logs import limits
 from bot.logs.clean import shown
 from bot.logs.redact import redact
+from bot.render.explanation import diagnosis_markdown
+from tests.support.joblogs import diagnose, failing, work
 
 SECRET = "Zq8" * 12  # put together here, so that no scanner takes this file for a leak
 
+# `§` stands for the secret.
+TOKENS = r"""
+ghp_§
+cloning with ghs_12345_eyJhbGciOi.§.a-b_c now
+github_pat_§
+glpat-§
+npm_§
+xoxb-§
+sk-ant-§
+eyJhbGciOiJIUzI1.§.c2ln
+MIIE§+/§
+client-key-data: LS0tLS1CRUdJTi§§§
+https://§@example.com/a.git
+"""
+# These are masked whatever the secret looks like.
+PLACES = r"""
+https://ci:§@example.com/a.git
+postgres://app:p@§@db/app
+https://ci:§/§@example.com/a.git
+https://ci:/§+§@example.com/a.git
+https://me@example.com:§@example.com/a.git
+postgresql+psycopg://app:12/§@§/§@db:5432/app
+redis://:§/§@cache:6379
+app:§@tcp(db:3306)/app
+jdbc:oracle:thin:scott/§@db:1521/app
+https://example.com/a?sv=1&sig=§&se=2
+https://example.com/a?X-Amz-Signature=§
+Server=db;Uid=sa;Pwd=§;Database=app
+DRIVER={ODBC};UID=sa;PWD={§;§};
+DRIVER={ODBC};UID=sa;PWD=§
+Pwd=§;Server=db
+Server=db; Pwd=§
+Host=db;Password=§ §;Port=1
+Endpoint=sb://a/;SharedAccessKeyName=root;SharedAccessKey=§
+host=db user=app password=§ dbname=app
+Authorization: Bearer §
+Authorization: ApiKey §
+Authorization: Digest username="ci", response="§"
+Authorization: Token token="§"
+extraheader = AUTHORIZATION: basic §
+{"Authorization"=>"Basic §", "Accept"=>"*/*"}
+{"authorization" => ["token §"]}
+{:authorization=>"§"}
+"HTTP_AUTHORIZATION"=>"Basic §"
+map[Accept:[*/*] Authorization:[Basic §]]
+map[Authorization:[§] Host:[a]]
+http.Header{"Authorization":[]string{"token §"}}
+{'Authorization': 'Token §'}
+[(b'authorization', b'Basic §')]
+{b'Authorization': b'Basic §'}
+[ 'Authorization', 'Basic §' ]
+Map(1) { 'authorization' => { name: 'Authorization', value: 'Basic §' } }
+[{"name":"Authorization","value":"Basic §"}]
+{\"Authorization\":\"Basic §\"}
+[Authorization] => Basic §
+{Authorization=[Basic §]}
+map[X-Api-Key:[§]]
+{"X-Api-Key"=>["§"]}
+{"Cookie"=>"session=§; theme=dark"}
+password=§
+DB_PASSWORD: §
+SECRET_KEY_BASE=§
+{"client_secret": "§"}
+{"password": "§ § §"}
+{"password": "§\"§"}
+{\"password\":\"§\"}
+{\"password\": \"§ §\", \"user\": \"ci\"}
+{\\\"api_key\\\":\\\"§\\\"}
+{\"token\":\"§\"}
+{\'secret\': \'§\'}
+{&quot;password&quot;:&quot;§&quot;}
+{ refreshToken: '§', expires: 3 }
+{"idToken":"§"}
+sessionToken=§
+dbPass: "§"
+{User:ci Password:§ Host:db}
+&{Name:ci Token:§}
+map[password:§ user:ci]
+Login { password: Some("§") }
+{'api_key': b'§'}
+[password] => §
+<password>§</password>
+<add key="ClearTextPassword" value="§" />
+CREATE USER ci IDENTIFIED BY '§'
+machine example.com login ci password §
+//registry.example.com/:_authToken=§
+deploy --token §
+deploy --password=§
+deploy --password '§ §'
+deploy --db-password §
+deploy --auth-token "§"
+keytool -list -storepass §
+openssl pkcs12 -passin pass:§
+curl -u ci:§ https://example.com
+curl --user=ci:§ https://example.com
+docker login -u ci -p § registry.example.com
++ docker login registry.example.com -p=§
+helm registry login example.com -p '§ §'
+echo "§" | docker login -u ci --password-stdin
+mysql -h db -uroot -p§ app
+/usr/bin/mysqldump -p'§' app
+sshpass -p § ssh ci@example.com
+sshpass -p§ scp a b
+redis-cli -h cache -a § ping
+sqlcmd -S db -U sa -P §
+security unlock-keychain -p § build.keychain
+aws configure set aws_secret_access_key §
+Command '['docker', 'login', '-u', 'ci', '-p', '§']' returned non-zero exit status 1.
+Command '['deploy', '--password', '§']' returned non-zero exit status 1.
+["curl", "-u", "ci:§", "https://example.com"]
+["mysql","-p§"]
+"""
+# Here a plain word could be prose, so only a value with digits is masked.
+RANDOM_VALUES = r"""
+AWS_SECRET_ACCESS_KEY = §
+refreshToken: §
+uploadToken: '§'
+auth: { user: 'ci', pass: '§' }
+{"auths":{"example.com":{"auth":"§"}}}
+Authorization: Acme §
+widgetctl push -u ci -p §
+"""
+ORDINARY = r"""
+SyntaxError: Unexpected token: punc
+SyntaxError: Unexpected token: '<'
+{ expectedToken: 'Identifier', nextPageToken: null, cancellationToken: default }
+Cannot deserialize value (token `JsonToken.START_OBJECT`)
+tests/test_auth.py::test_password_reset FAILED
+test token::number::tests::removes_trailing_dot ... ok
+commit 3f786850e387550fdab836ed7e6dc881de23001b
+3f786850e387550fdab836ed7e6dc881de23001b3f786850e387550fdab836ed
+E   assert '3f786850e387550fdab836ed7e6dc881de23001b3f786850e387550fdab836ed' == 'a'
+go.sum:     h1:47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=
+wanted sha512-z4PhNX7vuL3xVChQ1m2AB9Yg5AULVxXcg/SpIdNs6c5H0NE8XYXysP+DGNKHfuwvY7kxvUdBeoGlODJ6+SfaPg==
+integrity sha384-OLBgp1GsljhM2TJ+sbHjaiH9txEUvgdDTAzHv2P24donTt6/529l+9Ua0vFImLlb failed
+--- FAIL: TestReconcileHandlesV1Beta2ResourcesWhenTheClusterIsNotReadyYet1 (0.00s)
+in /home/runner/work/application/application/src/components/Cart/V2
+/home/runner/work/application/application/src/components/Cart
+git@github.com:acme/app.git
+git+ssh://git@github.com:acme/app.git@v1
+https://registry.example.com/@acme/widget
+http://localhost:4873/@acme/widget/-/widget@1.0.tgz
+http://localhost:5173/node_modules/.pnpm/react@18.2.0/index.js
+file://C:/a/app/node_modules/react@18/index.js
+Input required and not supplied: token
+assert token == expected
+PWD=/home/runner/work/app; OLDPWD=/home/runner
+cd app; PWD=$(pwd); make
+{"password":"is too short"}
+{"password":["can't be blank"]}
+allowHeaders: ['Authorization', 'Content-Type']
+the --auth-token flag is missing
+deploy --api-secret "$API_SECRET"
+docker build --secret id=npmrc,src=.npmrc .
+docker run -u root -p 8080:80 --name mysql -p3306:3306 mysql
+docker login example.com && mkdir -p out
+cargo test login -p shop2
+gcc -I/usr/include/mysql -pthread a.c
+psql -U app -p 5432
+Tests: pass: 12, fail: 3
+error: expected -----END PRIVATE KEY-----
+"""
 
-@pytest.mark.parametrize(
-    "template",
-    [
-        "ghp_{}",
-        "cloning with ghs_12345_eyJhbGciOi.{}.a-b_c now",
-        "github_pat_{}",
-        "glpat-{}",
-        "npm_{}",
-        "xoxb-{}",
-        "sk-ant-{}",
-        "eyJhbGciOiJIUzI1.{}.c2ln",
-        "https://ci:{}@example.com/a.git",
-        "https://{}@example.com/a.git",
-        "postgres://app:p@{}@db/app",
-        "https://example.com/a?sv=1&sig={}&se=2",
-        "https://example.com/a?X-Amz-Signature={}",
-        "Authorization: Bearer {}",
-        "extraheader = AUTHORIZATION: basic {}",
-        "password={}",
-        "DB_PASSWORD: {}",
-        "AWS_SECRET_ACCESS_KEY = {}",
-        "SECRET_KEY_BASE={}",
-        '{{"client_secret": "{}"}}',
-        "//registry.example.com/:_authToken={}",
-        "deploy --token {}",
-        "curl -u ci:{} https://example.com",
-        "-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----",
-        "MIIE{0}+/{0}",
-    ],
-)
+
+def lines(text):
+    return text.strip().split("\n")
+
+
+@pytest.mark.parametrize("template", [*lines(TOKENS), *lines(PLACES), *lines(RANDOM_VALUES)])
 def test_a_secret_is_masked(template):
-    masked = redact(template.format(SECRET))
+    masked = redact(template.replace("§", SECRET))
     assert "Zq8" not in masked and "***" in masked
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "SyntaxError: Unexpected token: punc",
-        "SyntaxError: Unexpected token: '<'",
-        "tests/test_auth.py::test_password_reset FAILED",
-        "commit 3f786850e387550fdab836ed7e6dc881de23001b",
-        "3f786850e387550fdab836ed7e6dc881de23001b3f786850e387550fdab836ed",
-        "/home/runner/work/application/application/src/components/Cart",
-        "git@github.com:acme/app.git",
-        "https://registry.example.com/@acme/widget",
-        "Input required and not supplied: token",
-        "assert token == expected",
-    ],
-)
+def test_a_plain_word_is_masked_where_only_a_secret_can_stand():
+    assert [one for one in lines(PLACES) if "sesame" in redact(one.replace("§", "opensesame"))] == []
+
+
+@pytest.mark.parametrize("text", lines(ORDINARY))
 def test_ordinary_text_is_left_alone(text):
     assert redact(text) == text
+
+
+def test_the_text_around_a_secret_stays():
+    assert redact("login(user='ci', password='a b') failed") == "login(user='ci', password=***) failed"
+    assert redact("docker login -p sesame example.com") == "docker login -p *** example.com"
+
+
+PIECES = sorted({piece for template in lines(TOKENS + PLACES) for piece in template.split("§")})
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.sampled_from(PIECES) | st.sampled_from([SECRET, "***", " ", "\n", *"'\"\\)"])).map("".join)
+)
+def test_redacting_again_changes_nothing(text):
+    assert redact(redact(text)) == redact(text)
 
 
 def test_a_secret_is_masked_before_the_line_is_cut():
@@ -66,3 +219,60 @@ def test_a_secret_is_masked_before_the_line_is_cut():
 
 def test_control_characters_cannot_hide_a_secret_or_reach_a_terminal():
     assert shown("ghp_\x00" + SECRET + " \x1b\x07\u202e") == "***"
+
+
+def private_key(size=1190, width=64):
+    """Its lines, of random bytes. The last line of its body is short."""
+    body = textwrap.wrap(base64.b64encode(random.Random(size).randbytes(size)).decode(), width)
+    return ["-----BEGIN RSA PRIVATE KEY-----", *body, "-----END RSA PRIVATE KEY-----"]
+
+
+def leaked(key, text):
+    return [line for line in key[1:-1] if line[:12] in text or line[-12:] in text]
+
+
+def all_that_is_shown(output):
+    found = diagnose(failing(output))
+    return repr(found) + diagnosis_markdown(found)
+
+
+AROUND_A_LINE = [
+    *("§", "E   §", "E         + §", "-§", "+§", "> §", "#12 3.456 §", "web-1  | §", "[ERROR] §", "  12 | §"),
+    *('"§",', "    '§\\n' +", "b'§\\r\\n'", "│ §      │", "I0102 10:00:00.1 7 main.go:9] §"),
+]
+
+
+@pytest.mark.parametrize("form", AROUND_A_LINE)
+def test_no_line_of_a_private_key_is_shown(form):
+    for key in (private_key(), private_key(1157), private_key(400, 70), private_key(121, 32)):
+        output = [form.replace("§", line) for line in key]
+        assert not leaked(key, all_that_is_shown([*output, "error: the key is not trusted"]))
+        assert not leaked(key, redact("\n".join(output)))
+
+
+@pytest.mark.parametrize("form", AROUND_A_LINE)
+def test_nor_when_the_start_of_the_key_is_missing(form):
+    key = private_key(1157)
+    output = [form.replace("§", line) for line in key]
+    assert not leaked(key, all_that_is_shown(output[-5:]))
+    assert not leaked(key, redact("\n".join(output[-5:])))
+    assert not leaked(key, " ".join(map(redact, output[1:-2])))
+
+
+@pytest.mark.parametrize("newline", ["\\n", "\\\\n", "\\r\\n"])
+@pytest.mark.parametrize("start", [0, 3])
+def test_a_key_on_one_line(newline, start):
+    key = private_key(1157)
+    assert not leaked(key, redact('{"key": "' + newline.join(key[start:]) + '"}'))
+
+
+def test_a_key_is_not_split_between_blocks(monkeypatch):
+    monkeypatch.setattr(limits, "BLOCK_BYTES", 1000)
+    key = private_key(121, 32)
+    for before in range(16):
+        assert not leaked(key, all_that_is_shown([*work(before), *(f"E   {line}" for line in key)]))
+
+
+def test_a_keys_heading_in_an_error_hides_nothing_below_it():
+    output = ["error: no -----BEGIN PRIVATE KEY----- in", "/home/runner/work/app/Config/Keys", "Aborted"]
+    assert output[1] in all_that_is_shown(output)
