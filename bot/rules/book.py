@@ -10,7 +10,7 @@ from bot.rules.matcher import PatternError, PatternSet, labelled_patterns
 from bot.rules.model import Rule
 from bot.rules.packs import builtin_rules
 
-ENGINE_VERSION = 1  # raise it when a change to the code should renew stored diagnoses
+ENGINE_VERSION = 2  # raise it when a change to the code should renew stored diagnoses
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,19 +30,20 @@ class RuleBook:
 def rulebook(rules: tuple[Rule, ...] = (), disable: tuple[str, ...] = ()) -> RuleBook:
     """A repository's rule replaces a built-in one with the same id."""
     wanted = tuple(rule for rule in rules if rule.id not in disable)
-    own = _that_compile(wanted)
-    dropped = {*disable, *(rule.id for rule in own)}
+    own, patterns = _compiled(wanted)
+    used = {rule.id for rule in own}
+    dropped = {*disable, *used}
     return RuleBook(
         own=own,
         builtin=tuple(rule for rule in builtin_rules() if rule.id not in dropped),
-        own_patterns=PatternSet(labelled_patterns(own)) if own else None,
+        own_patterns=patterns,
         digest=hashlib.sha256(
             ascii((ENGINE_VERSION, _shipped_digest(), rules, disable)).encode()
         ).hexdigest(),
         warnings=tuple(
             f"Rule {rule.id} was not used: its pattern is invalid or too large."
             for rule in wanted
-            if rule not in own
+            if rule.id not in used
         ),
     )
 
@@ -52,21 +53,20 @@ def applies_to(rule: Rule, job: str | None) -> bool:
     return not rule.jobs or job is None or matches_any(job, rule.jobs)
 
 
-def _that_compile(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
-    if _compiles(rules):
-        return rules
-    valid = tuple(rule for rule in rules if _compiles((rule,)))
-    while not _compiles(valid):
-        valid = valid[: len(valid) * 3 // 4]
-    return valid
+def _compiled(rules: tuple[Rule, ...]) -> tuple[tuple[Rule, ...], PatternSet | None]:
+    """The rules that compile together, and their patterns."""
+    if not (patterns := _patterns_of(rules)):
+        rules = tuple(rule for rule in rules if _patterns_of((rule,)))
+        while rules and not (patterns := _patterns_of(rules)):
+            rules = rules[: len(rules) * 3 // 4]
+    return rules, patterns
 
 
-def _compiles(rules: tuple[Rule, ...]) -> bool:
+def _patterns_of(rules: tuple[Rule, ...]) -> PatternSet | None:
     try:
-        PatternSet(labelled_patterns(rules))
+        return PatternSet(labelled_patterns(rules)) if rules else None
     except PatternError:
-        return False
-    return True
+        return None
 
 
 @cache

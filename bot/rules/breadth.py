@@ -4,11 +4,12 @@ A pattern is tried on lines that no sound rule matches. Their variable parts are
 can only match them by their boilerplate.
 """
 
+import re
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from bot.rules.matcher import PatternSet
 from bot.rules.model import Blame
-from bot.rules.patterns import compile_pattern
 from bot.rules.problems import quoted
 
 _MIN_LITERAL_CHARS = 3
@@ -83,27 +84,39 @@ _EVERYDAY_FAILURES = (
     "[ERROR] COMPILATION ERROR :",
     "qzx.c:(.text+0x1): undefined reference to `qzx'",
 )
+_KNOWS_ITS_PLACE = re.compile(
+    r"\\[Az]|\(\?\w*-"
+)  # such a pattern can tell a line from a part of a longer text
 
 
 def literal_too_broad(text: str, blame: Blame) -> str | None:
     """Why a `contains` text is refused, or None."""
     if len(text.strip()) < _MIN_LITERAL_CHARS:
         return f"{quoted(text)} is too short: it matches nearly anything"
-    return _too_broad(text, lambda line: text in line, blame)
+    return _too_broad(text, lambda lines: text in "\n".join(lines), blame)
 
 
 def pattern_too_broad(pattern: str, blame: Blame) -> str | None:
     """Why a `match` pattern is refused, or None."""
-    return _too_broad(pattern, compile_pattern(pattern).search, blame)
+    compiled = PatternSet([("found", pattern)])
+
+    def matches_any(lines: Sequence[str]) -> bool:
+        texts = lines if _KNOWS_ITS_PLACE.search(pattern) else ["\n".join(lines)]
+        return any(compiled.labels_in(text.encode()) for text in texts)
+
+    return _too_broad(pattern, matches_any, blame)
 
 
-def _too_broad(source: str, matches: Callable[[str], object], blame: Blame) -> str | None:
+def _too_broad(source: str, matches_any: Callable[[Sequence[str]], bool], blame: Blame) -> str | None:
+    def example(lines: Sequence[str]) -> str | None:
+        line = next((line for line in lines if matches_any([line])), None)
+        return line and quoted(re.sub("[Qq]zx|xzq", "…", line))
+
     fix = "use words that only this failure prints"
-    if any(map(matches, _SAYS_NOTHING)):
-        wrapper = next(filter(matches, _WRAPPER_LINES), None)
-        example = f", such as {quoted(wrapper.replace('qzx', '…'))}" if wrapper else ""
-        return f"{quoted(source)} is too broad: it matches nearly anything that fails{example}; {fix}"
-    if blame == "infra" and (line := next(filter(matches, _EVERYDAY_FAILURES), None)):
-        example = quoted(line.replace("qzx", "…").replace("xzq", "…").replace("Qzx", "…"))
-        return f"{quoted(source)} is too broad for blame infra: it would excuse any {example}; {fix}"
+    if matches_any(_SAYS_NOTHING):
+        such_as = f", such as {wrapper}" if (wrapper := example(_WRAPPER_LINES)) else ""
+        return f"{quoted(source)} is too broad: it matches nearly anything that fails{such_as}; {fix}"
+    if blame == "infra" and matches_any(_EVERYDAY_FAILURES):
+        everyday = example(_EVERYDAY_FAILURES)
+        return f"{quoted(source)} is too broad for blame infra: it would excuse any {everyday}; {fix}"
     return None

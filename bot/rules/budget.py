@@ -8,7 +8,7 @@ from bot.rules.model import Rule
 START_SECONDS = 1.0
 SECONDS_PER_BYTE = 0.05 / 1024**2
 _CHANCES = 3  # times that the slowest rules are dropped before all are
-_SAMPLE_BYTES = 8 * 1024
+_SLICE_BYTES = 2 * 1024  # matched in one call, which cannot be interrupted
 
 
 class BudgetedRules:
@@ -23,20 +23,21 @@ class BudgetedRules:
         self._sample = b""
 
     def labels_in(self, text: bytes) -> frozenset[str]:
-        if self._patterns is None:
-            return NOTHING
-        started = thread_time()
-        found = self._patterns.labels_in(text)
-        self._seconds += len(text) * SECONDS_PER_BYTE - (thread_time() - started)
-        if len(text) >= min(len(self._sample), _SAMPLE_BYTES):
-            self._sample = text
-        if self._seconds < 0:
-            self._drop_slowest()
+        found, start = NOTHING, 0
+        while self._patterns and start < len(text):
+            end = text.find(b"\n", start + _SLICE_BYTES) + 1 or len(text)
+            lines, start, started = text[start:end], end, thread_time()
+            found |= self._patterns.labels_in(lines)
+            self._seconds += len(lines) * SECONDS_PER_BYTE - (thread_time() - started)
+            if len(lines) >= min(len(self._sample), _SLICE_BYTES):
+                self._sample = lines
+            if self._seconds < 0:
+                self._drop_slowest()
         return found
 
     def _drop_slowest(self) -> None:
         self._chances -= 1
-        costs = [_cost(rule, self._sample[:_SAMPLE_BYTES]) for rule in self._rules]
+        costs = [_cost(rule, self._sample[:_SLICE_BYTES]) for rule in self._rules]
         too_slow = max(costs) / 4 if self._chances else 0
         self.stopped += [rule.id for rule, cost in zip(self._rules, costs, strict=True) if cost >= too_slow]
         self._rules = tuple(rule for rule in self._rules if rule.id not in self.stopped)

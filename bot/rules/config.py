@@ -3,11 +3,19 @@
 import re
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    model_validator,
+)
 
 from bot.rules.book import RuleBook, rulebook
 from bot.rules.model import Blame, Category, Role, Rule
-from bot.rules.patterns import compile_pattern
+from bot.rules.patterns import program_of
 from bot.rules.problems import quoted
 
 MAX_RULES = 200
@@ -34,13 +42,16 @@ def _one_line(text: str) -> str:
     return line
 
 
-def _pattern(text: str) -> str:
-    compile_pattern(text)
+def _pattern(text: str, info: ValidationInfo) -> str:
+    if deadline := info.context:
+        deadline.check(text)
+    if mistake := program_of(text).mistake:
+        raise ValueError(mistake)
     return text
 
 
 def _ref_pattern(text: str) -> str:
-    if compile_pattern(text).groups != 1:
+    if program_of(text).groups != 1:
         raise ValueError(rf"{quoted(text)} needs exactly one group, for the pull request's number: (\d+)")
     return text
 
@@ -69,7 +80,7 @@ def _flowed(text: str) -> str:
 Text = Annotated[str, Field(max_length=MAX_PATTERN_CHARS), AfterValidator(_one_line)]
 LogText = Annotated[Text, AfterValidator(_plain_spaces)]
 Pattern = Annotated[LogText, AfterValidator(_pattern)]
-RefPattern = Annotated[Text, AfterValidator(_ref_pattern)]
+RefPattern = Annotated[Text, AfterValidator(_pattern), AfterValidator(_ref_pattern)]
 Example = Annotated[str, Field(max_length=4000)]
 
 _ONE_OR_A_LIST = BeforeValidator(_listed)

@@ -1,18 +1,22 @@
 """Loads and checks `.github/whyred.yml`. The file is untrusted; every mistake is reported with its line."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import contextmanager
+from itertools import chain, islice
+from time import thread_time
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from bot.logs.clean import clean, strip_prefixes
 from bot.rules.breadth import literal_too_broad, pattern_too_broad
 from bot.rules.config import Pack, RepoConfig
 from bot.rules.document import MAX_CONFIG_BYTES, Location, Node, read_document
-from bot.rules.matcher import rule_matches
+from bot.rules.matcher import PatternSet
 from bot.rules.packs import builtin_rules
-from bot.rules.patterns import compile_pattern
-from bot.rules.problems import ConfigError, Problem, did_you_mean, in_order, quoted
+from bot.rules.patterns import Deadline, TooSlow, program_of
+from bot.rules.problems import MAX_PROBLEMS, ConfigError, Problem, did_you_mean, in_order, quoted
 from bot.rules.wording import describe, rule_prefix
 
 __all__ = ["MAX_CONFIG_BYTES", "ConfigError", "Problem", "check_config", "load_config"]
@@ -20,54 +24,85 @@ __all__ = ["MAX_CONFIG_BYTES", "ConfigError", "Problem", "check_config", "load_c
 MAX_TOTAL_PATTERNS = 500
 MAX_TOTAL_EXAMPLES = 1_000
 MAX_TOTAL_PROGRAM_SIZE = 60_000  # RE2 instructions; the rules must fit in one matcher
+MAX_CASELESS_CLASSES = 1_000  # RE2 folds the case of every letter in a class such as \pL, which is slow
+
+_IGNORES_CASE = re.compile(r"\(\?[a-zA-Z]*i")
 
 Mistakes = Iterator[tuple[Location, str]]
 
 
 def load_config(data: bytes) -> RepoConfig:
     """Raises ConfigError for a file that cannot be used."""
-    document = read_document(data)
-    config = _validated(document, RepoConfig)
-    if problems := _located(_unsafe_rules(config, document), document):
-        raise ConfigError(problems)
+    with _read_in_time(data) as (document, deadline):
+        config = _validated(document, RepoConfig, deadline)
+        if problems := _located(_unsafe_rules(config, document, deadline), document):
+            raise ConfigError(problems)
     return config
 
 
 def check_config(data: bytes, *, builtin: bool = False) -> tuple[Problem, ...]:
     """What stops the file from loading, and also failing examples and unknown ids in `disable`."""
     try:
-        document = read_document(data)
-        config = _validated(document, Pack if builtin else RepoConfig)
+        with _read_in_time(data) as (document, deadline):
+            config = _validated(document, Pack if builtin else RepoConfig, deadline)
+            mistakes = chain(
+                _unsafe_rules(config, document, deadline),
+                _failing_examples(config, deadline),
+                _unknown_ids(config),
+            )
+            return in_order(_located(mistakes, document))
     except ConfigError as error:
         return error.problems
-    checks = (_unsafe_rules(config, document), _failing_examples(config), _unknown_ids(config))
-    return in_order(problem for mistakes in checks for problem in _located(mistakes, document))
 
 
-def _validated(document: Node, model: type[RepoConfig]) -> RepoConfig:
-    rules = list(document.children.get("rules", Node(1)).children.values())
-    examples = [rule.children["examples"] for rule in rules if "examples" in rule.children]
-    for what, count, limit in (  # before any pattern is compiled
-        ("patterns", _count(rules, "match", "unless_match"), MAX_TOTAL_PATTERNS),
-        ("examples", _count(examples, "match", "no_match"), MAX_TOTAL_EXAMPLES),
+@contextmanager
+def _read_in_time(data: bytes) -> Iterator[tuple[Node, Deadline]]:
+    started, document = thread_time(), read_document(data)
+    try:
+        yield document, Deadline(started)
+    except TooSlow as slow:
+        message = f"the patterns take too long to compile and try; time ran out at {quoted(slow)}"
+        raise ConfigError([Problem(document.line_of(["rules"]), message + "; simplify some")]) from None
+
+
+def _validated(document: Node, model: type[RepoConfig], deadline: Deadline) -> RepoConfig:
+    _check_counts(document)
+    try:
+        config = model.model_validate({} if document.value is None else document.value, context=deadline)
+    except ValidationError as failure:
+        errors = _root_causes(failure.errors(include_url=False))
+        errors.sort(key=lambda error: document.line_of(error["loc"]))
+        raise ConfigError(
+            Problem(document.line_of(error["loc"]), describe(error, document.value))
+            for error in errors[:MAX_PROBLEMS]
+        ) from None
+    return _within_budget(config, document)
+
+
+def _check_counts(document: Node) -> None:
+    """Refuses too much work before any pattern is compiled."""
+    rules = _values([document], "rules")
+    patterns = _values(rules, "match", "unless_match")
+    examples = _values(
+        [rule.children["examples"] for rule in rules if "examples" in rule.children], "match", "no_match"
+    )
+    refs = {str(node.value) for node in _values([document], "pull_request_refs")}
+    texts = [*(str(node.value) for node in patterns), *refs]
+    classes = sum(text.lower().count(r"\p") for text in texts if _IGNORES_CASE.search(text))
+    for what, count, limit in (
+        ("patterns", len(patterns), MAX_TOTAL_PATTERNS),
+        ("examples", len(examples), MAX_TOTAL_EXAMPLES),
+        (r"Unicode classes (\p or \P) under (?i)", classes, MAX_CASELESS_CLASSES),
     ):
         if count > limit:
             message = f"the rules hold more {what} than the limit of {limit}"
             raise ConfigError([Problem(document.line_of(["rules"]), message)])
-    try:
-        config = model.model_validate({} if document.value is None else document.value)
-    except ValidationError as failure:
-        errors = _root_causes(failure.errors(include_url=False))
-        raise ConfigError(
-            Problem(document.line_of(error["loc"]), describe(error, document.value)) for error in errors
-        ) from None
-    return _within_budget(config, document)
 
 
 def _within_budget(config: RepoConfig, document: Node) -> RepoConfig:
     size = 0
     for index, rule in enumerate(config.rules):
-        size += sum(compile_pattern(pattern).programsize for pattern in rule.match + rule.unless_match)
+        size += sum(program_of(pattern).size for pattern in rule.match + rule.unless_match)
         size += sum(len(text.encode()) for text in rule.contains + rule.unless)
         if size > MAX_TOTAL_PROGRAM_SIZE:
             message = "with this rule the patterns are too complex to match together; shorten or remove some"
@@ -81,19 +116,20 @@ def _root_causes(errors: list[ErrorDetails]) -> list[ErrorDetails]:
     return [error for error in errors if error["type"] != "missing" or error["loc"][:-1] not in misspelt]
 
 
-def _count(sections: list[Node], *keys: str) -> int:
+def _values(sections: list[Node], *keys: str) -> list[Node]:
+    """What stands under the keys, each of which holds one value or a list."""
     lists = (section.children[key] for section in sections for key in keys if key in section.children)
-    return sum(len(node.children) or 1 for node in lists)
+    return [value for node in lists for value in node.children.values() or [node]]
 
 
 def _located(mistakes: Mistakes, document: Node) -> list[Problem]:
     return [
         Problem(document.line_of(location), rule_prefix(location, document.value) + message)
-        for location, message in mistakes
+        for location, message in islice(mistakes, MAX_PROBLEMS)
     ]
 
 
-def _unsafe_rules(config: RepoConfig, document: Node) -> Mistakes:
+def _unsafe_rules(config: RepoConfig, document: Node, deadline: Deadline) -> Mistakes:
     first_use: dict[str, int] = {}
     for index, rule in enumerate(config.rules):
         if (first := first_use.setdefault(rule.id.lower(), index)) != index:
@@ -103,28 +139,48 @@ def _unsafe_rules(config: RepoConfig, document: Node) -> Mistakes:
             continue
         for key, too_broad in (("contains", literal_too_broad), ("match", pattern_too_broad)):
             for position, text in enumerate(getattr(rule, key)):
+                deadline.check(text)
                 if reason := too_broad(text, rule.blame):
                     yield ("rules", index, key, position), reason
 
 
-def _failing_examples(config: RepoConfig) -> Mistakes:
-    for index, rule in enumerate(entry.rule() for entry in config.rules):
-        examples = ("rules", index, "examples")
-        for position, example in enumerate(rule.examples_match):
-            if not rule_matches(rule, example):
-                vetoed = rule_matches(replace(rule, unless=(), unless_match=()), example)
-                verb = "is vetoed by unless" if vetoed else "does not match"
-                yield (*examples, "match", position), f"the example {quoted(example)} {verb}"
-        for position, example in enumerate(rule.examples_no_match):
-            if rule_matches(rule, example):
-                yield (*examples, "no_match", position), f"the no_match example {quoted(example)} matches"
+def _failing_examples(config: RepoConfig, deadline: Deadline) -> Mistakes:
+    for index, rule in enumerate(config.rules):
+        examples = rule.examples.match + rule.examples.no_match
+        found = _holding(examples, rule.contains, rule.match, deadline)
+        vetoed = _holding(tuple(found), rule.unless, rule.unless_match, deadline)
+        place = ("rules", index, "examples")
+        for position, example in enumerate(rule.examples.match):
+            if example not in found or example in vetoed:
+                verb = "is vetoed by unless" if example in vetoed else "does not match"
+                yield (*place, "match", position), f"the example {quoted(example)} {verb}"
+        for position, example in enumerate(rule.examples.no_match):
+            if example in found and example not in vetoed:
+                yield (*place, "no_match", position), f"the no_match example {quoted(example)} matches"
+
+
+def _holding(
+    examples: tuple[str, ...], literals: tuple[str, ...], patterns: tuple[str, ...], deadline: Deadline
+) -> set[str]:
+    """The examples that hold any of these. Each step tries one pattern on one example, to keep it short."""
+    cleaned = {example: clean(example.encode()) for example in examples}
+    texts = {example: text + b"\n" + strip_prefixes(text) for example, text in cleaned.items()}
+    found = {example for example in texts if any(literal.encode() in texts[example] for literal in literals)}
+    for pattern in patterns if examples else ():
+        compiled = PatternSet([("found", pattern)])
+        for example in texts:
+            deadline.check(pattern)
+            if example not in found and compiled.labels_in(texts[example]):
+                found.add(example)
+    return found
 
 
 def _unknown_ids(config: RepoConfig) -> Mistakes:
     if not config.disable:
         return
-    known = {rule.id for rule in builtin_rules()} | {rule.id.lower() for rule in config.rules}
+    builtin = {rule.id for rule in builtin_rules()}
+    known = builtin | {rule.id.lower() for rule in config.rules}
     for position, name in enumerate(config.disable):
         if name.lower() not in known:
-            hint = did_you_mean(name, known) or "`whyred rules list` shows the ids"
+            hint = did_you_mean(name, builtin) or "`whyred rules list` shows the ids"
             yield ("disable", position), f"disable: no rule has the id {quoted(name)}; {hint}"

@@ -5,7 +5,6 @@ from typing import Any
 
 import re2
 
-from bot.logs.clean import clean, strip_prefixes
 from bot.rules.model import Rule
 
 NOTHING: frozenset[str] = frozenset()
@@ -51,13 +50,6 @@ def labelled_patterns(rules: Iterable[Rule]) -> list[tuple[str, str]]:
 
 def patterns_of(rule: Rule) -> tuple[str, ...]:
     return (*map(re2.escape, rule.contains), *rule.match)
-
-
-def rule_matches(rule: Rule, text: str) -> bool:
-    """Whether the rule fires on a step whose whole output is `text`."""
-    cleaned = clean(text.encode(errors="replace"))
-    found = PatternSet(labelled_patterns([rule])).labels_in(cleaned + b"\n" + strip_prefixes(cleaned))
-    return rule.id in found and veto_label(rule) not in found
 
 
 def match_offset(rule: Rule, line: str) -> int:

@@ -1,5 +1,10 @@
-import pytest
+from fnmatch import fnmatchcase
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.rules import globs
 from bot.rules.globs import matches_any
 
 
@@ -25,3 +30,19 @@ def test_only_star_and_question_mark_are_special(name, pattern, matches):
 
 def test_no_patterns_match_nothing():
     assert not matches_any("lint", ())
+
+
+@given(st.text("abA*?\n", max_size=6), st.lists(st.text("abA*?", min_size=1, max_size=5), max_size=4))
+def test_a_list_matches_as_its_globs_do_one_by_one(name, patterns):
+    assert matches_any(name, patterns) == any(fnmatchcase(name.lower(), glob.lower()) for glob in patterns)
+
+
+def test_the_work_for_a_name_does_not_grow_with_the_list(monkeypatch):
+    steps = []
+    accepts = globs._Globs._accepts
+    monkeypatch.setattr(
+        globs._Globs, "_accepts", lambda self, char: steps.append(char) or accepts(self, char)
+    )
+
+    assert not matches_any("a" * 300, [f"{'*a?' * 80}{number}" for number in range(500)])
+    assert len(steps) == 300

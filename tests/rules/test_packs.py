@@ -4,11 +4,17 @@ from typing import get_args
 import pytest
 
 from bot.diagnosis.sieve import Sieve, Wording
+from bot.logs.clean import clean, strip_prefixes
 from bot.paths import CONFIG_DIR
 from bot.rules.book import rulebook
-from bot.rules.matcher import rule_matches
 from bot.rules.model import Blame, Category, Role
 from bot.rules.packs import builtin_rules, read_shipped_yaml
+
+
+def fires(rule, text):
+    sieve, cleaned = Sieve(rulebook(), None), clean(text.encode())
+    labels = sieve.signatures_in(cleaned + b"\n" + strip_prefixes(cleaned))
+    return rule in sieve.rules_among(labels, labels)
 
 
 @pytest.mark.parametrize("rule", builtin_rules(), ids=lambda rule: rule.id)
@@ -17,8 +23,8 @@ def test_each_rule_is_complete_and_true_to_its_examples(rule):
     assert rule.category in get_args(Category)
     assert rule.blame in get_args(Blame)
     assert rule.role in get_args(Role)
-    assert [text for text in rule.examples_match if not rule_matches(rule, text)] == []
-    assert [text for text in rule.examples_no_match if rule_matches(rule, text)] == []
+    assert [text for text in rule.examples_match if not fires(rule, text)] == []
+    assert [text for text in rule.examples_no_match if fires(rule, text)] == []
 
 
 def test_ids_are_unique():
