@@ -1,1 +1,1 @@
-"""Routes, event handlers and tasks."""
+"""The server: `webhooks` queue `tasks` and `commands`, which read `ci` and then `publish`."""

@@ -11,10 +11,10 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from bot.app.locate import pulls_of_run
+from bot.app.context import RepoContext, Services, open_services
 from bot.app.logging import configure_logging
-from bot.app.refresh import refresh
-from bot.app.services import Scope, Services, open_services
+from bot.app.tasks.locate import pulls_of_run
+from bot.app.tasks.refresh import refresh
 from bot.github.client import Client, PlainToken
 from bot.github.errors import RateLimited, Refused, Unavailable
 from bot.github.models import User
@@ -41,12 +41,14 @@ async def comment_once(
         settings = load_settings(database_url=f"sqlite:///{scratch}/whyred.db")
         settings = settings.model_copy(update={"whyred_dry_run": dry_run or settings.whyred_dry_run})
         async with open_services(settings) as services:
-            scope = await _patiently(services, partial(_scope, services, full_name))
-            numbers = [number] if number else await _patiently(services, partial(_locate, scope, run_id or 0))
-            return {each: await _refresh_to_the_end(scope, each) for each in numbers}
+            context = await _patiently(services, partial(_context, services, full_name))
+            numbers = (
+                [number] if number else await _patiently(services, partial(_locate, context, run_id or 0))
+            )
+            return {each: await _refresh_to_the_end(context, each) for each in numbers}
 
 
-async def _scope(services: Services, full_name: str) -> Scope:
+async def _context(services: Services, full_name: str) -> RepoContext:
     token = services.settings.gh_token
     if token is None:
         raise SettingsError("GH_TOKEN or GITHUB_TOKEN must be set")
@@ -58,20 +60,20 @@ async def _scope(services: Services, full_name: str) -> Scope:
         login = "github-actions[bot]"
     repo = Repo(found.id, 0, found.full_name, found.default_branch or "main")
     await services.database.run(repositories.remember, repo, time.time())
-    return Scope(services, repo, RepositoryApi(client, repo.full_name), login)
+    return RepoContext(services, repo, RepositoryApi(client, repo.full_name), login)
 
 
-async def _locate(scope: Scope, run_id: int) -> list[int]:
-    run = await scope.api.run(run_id)
-    await scope.query(links.announce_run, run.head_sha, run.id, run.changed_at)
-    return await pulls_of_run(scope, run)
+async def _locate(context: RepoContext, run_id: int) -> list[int]:
+    run = await context.api.run(run_id)
+    await context.query(links.announce_run, run.head_sha, run.id, run.changed_at)
+    return await pulls_of_run(context, run)
 
 
-async def _refresh_to_the_end(scope: Scope, number: int) -> str | None:
+async def _refresh_to_the_end(context: RepoContext, number: int) -> str | None:
     """No worker will come after us, so wait here for the logs that are late or still unread."""
     for _ in range(ROUNDS):
-        result = await _patiently(scope.services, partial(refresh, scope, number))
-        if result.again_in is None or result.again_in > 4 * scope.settings.whyred_retry_seconds:
+        result = await _patiently(context.services, partial(refresh, context, number))
+        if result.again_in is None or result.again_in > 4 * context.settings.whyred_retry_seconds:
             break
         await asyncio.sleep(result.again_in)
     return result.comment

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bot.app.services import Scope
+from bot.app.context import RepoContext
 from bot.github.errors import Refused
 from bot.github.repository import RepositoryApi
 from bot.rules.book import RuleBook
@@ -20,47 +20,47 @@ FRESH_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Rules:
+class LoadedConfig:
     config: RepoConfig
     book: RuleBook
     broken: BrokenConfig | None = None
 
 
-async def read_config(scope: Scope) -> Rules:
-    async with scope.services.lock("config", scope.repo.id):
-        file = await scope.query(repositories.config_file)
+async def read_config(context: RepoContext) -> LoadedConfig:
+    async with context.services.lock("config", context.repo.id):
+        file = await context.query(repositories.config_file)
         if file and time.time() - file.read_at < FRESH_SECONDS:
             return await asyncio.to_thread(parse, file.path, file.data)
         try:
-            file = await _fetch(scope)
+            file = await _fetch(context)
         except Refused as refusal:
             why = "The App lacks the Contents permission" if refusal.lacks_permission else refusal.message
             return await asyncio.to_thread(
                 _built_in, BrokenConfig(CONFIG_PATHS[0], ((0, why),), unreadable=True)
             )
         rules = await asyncio.to_thread(parse, file.path, file.data)
-        await scope.query(repositories.save_config, file, rules.config.scan_passing)
+        await context.query(repositories.save_config, file, rules.config.scan_passing)
         return rules
 
 
 @lru_cache(maxsize=32)
-def parse(path: str | None, data: bytes) -> Rules:
+def parse(path: str | None, data: bytes) -> LoadedConfig:
     try:
         config = load_config(data)
     except ConfigError as error:
         return _built_in(BrokenConfig(path or "", tuple((p.line, p.message) for p in error.problems)))
-    return Rules(config, config.book())
+    return LoadedConfig(config, config.book())
 
 
-def _built_in(broken: BrokenConfig) -> Rules:
+def _built_in(broken: BrokenConfig) -> LoadedConfig:
     config = RepoConfig()
-    return Rules(config, config.book(), broken)
+    return LoadedConfig(config, config.book(), broken)
 
 
-async def _fetch(scope: Scope) -> ConfigFile:
+async def _fetch(context: RepoContext) -> ConfigFile:
     now = time.time()
-    shared = RepositoryApi(scope.api.client, f"{scope.repo.owner}/.github")
-    for api, prefix in ((scope.api, ""), (shared, f"{shared.full_name}/")):
+    shared = RepositoryApi(context.api.client, f"{context.repo.owner}/.github")
+    for api, prefix in ((context.api, ""), (shared, f"{shared.full_name}/")):
         for path in CONFIG_PATHS:
             try:
                 data = await api.file(path)

@@ -11,8 +11,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import text
 from sqlalchemy.exc import DBAPIError
 
-from bot.app.services import Services, open_services
-from bot.app.webhook import MAX_BODY_BYTES, receive_webhook
+from bot.app.context import Services, open_services
+from bot.app.webhooks.endpoint import MAX_BODY_BYTES, receive_webhook
 from bot.app.worker import work_forever
 from bot.settings import Settings, SettingsError
 

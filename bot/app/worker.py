@@ -9,14 +9,14 @@ from functools import partial
 import structlog
 from sqlalchemy.exc import DBAPIError
 
-from bot.app.chores import CHORES, keep_asking_for_chores
-from bot.app.commands import command
-from bot.app.config_check import check_proposed_config
-from bot.app.default_branch import record_checks, record_run
-from bot.app.locate import locate_check, locate_run
-from bot.app.refresh import refresh
+from bot.app.commands.run import run_command
+from bot.app.context import Services
+from bot.app.maintenance import CHORES, keep_enqueueing_chores
 from bot.app.repo_config import read_config
-from bot.app.services import Services
+from bot.app.tasks.check_config import check_proposed_config
+from bot.app.tasks.locate import locate_check, locate_run
+from bot.app.tasks.record_history import record_checks, record_run
+from bot.app.tasks.refresh import refresh
 from bot.github.errors import RateLimited, Refused, Suspended, Unavailable, Uninstalled
 from bot.queue.work import Later, Work
 from bot.store import pulls, repositories
@@ -32,7 +32,7 @@ TASKS: dict[str, Callable[..., Awaitable[object]]] = {
     "refresh": refresh,
     "record_run": record_run,
     "record_checks": record_checks,
-    "command": command,
+    "command": run_command,
     "check_config": check_proposed_config,
     "read_config": read_config,
 }
@@ -45,7 +45,7 @@ async def work_forever(services: Services) -> None:
         group.create_task(
             services.queue.serve(partial(perform, services), services.settings.whyred_concurrency)
         )
-        group.create_task(keep_asking_for_chores(services))
+        group.create_task(keep_enqueueing_chores(services))
 
 
 async def perform(services: Services, work: Work) -> Later | None:
@@ -79,7 +79,7 @@ async def _attempt(services: Services, work: Work) -> tuple[str, Later | None]:
     except Uninstalled:
         log.info("uninstalled")
         with suppress(DBAPIError):
-            await services.ask(lambda inbox: inbox.forget_installation(work.installation))
+            await services.transaction(lambda scheduler: scheduler.forget_installation(work.installation))
         return "ended", None
     except (Refused, Suspended) as refusal:
         if isinstance(refusal, Suspended) or refusal.status != 401:
@@ -107,4 +107,4 @@ async def _run(services: Services, work: Work) -> None:
         return
     args = dict(work.args)
     if repo := await services.database.run(repositories.get, args.pop("repository")):
-        await TASKS[work.task](await services.scope(repo, work), **args)
+        await TASKS[work.task](await services.context(repo, work), **args)

@@ -6,11 +6,11 @@ import re
 from functools import partial
 from urllib.parse import urlsplit
 
-from bot.app.attempts import Attempt, check_histories, job_histories
+from bot.app.ci.attempts import Attempt, check_histories, job_histories
+from bot.app.ci.cache import in_parallel
+from bot.app.ci.fetch import JobFetcher
+from bot.app.ci.runs import belongs_to, list_commit
 from bot.app.logging import configure_logging
-from bot.app.reading import Reader
-from bot.app.records import in_parallel
-from bot.app.survey import belongs_to, survey_commit
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.model import Diagnosis
 from bot.github.client import Client, PlainToken, open_session
@@ -72,21 +72,19 @@ async def _diagnose(
         ended = [a for a in await _attempts(api, target) if a.ended and a.conclusion != "skipped"]
         if not ended:
             raise RemoteError("no job there has ended, so there is no log to read")
-        reader = Reader(api, book, settings.max_log_bytes)
+        fetcher = JobFetcher(api, book, settings.max_log_bytes)
         chosen = [attempt for attempt in ended if attempt.is_red] or ended
-        readings = await in_parallel([partial(reader.read, attempt, given_baseline) for attempt in chosen])
-    if all(reading.gap and not reading.diagnosis.cause for reading in readings):
-        raise RemoteError(
-            _NO_LOG.get(readings[0].gap or "") or f"GitHub gave no log. {_token_hint(settings)}"
-        )
-    return [reading.diagnosis for reading in readings]
+        jobs = await in_parallel([partial(fetcher.read, attempt, given_baseline) for attempt in chosen])
+    if all(fetched.gap and not fetched.diagnosis.cause for fetched in jobs):
+        raise RemoteError(_NO_LOG.get(jobs[0].gap or "") or f"GitHub gave no log. {_token_hint(settings)}")
+    return [fetched.diagnosis for fetched in jobs]
 
 
 async def _attempts(api: RepositoryApi, target: re.Match[str]) -> list[Attempt]:
     if target["pull"]:
         pull = await api.pull(int(target["pull"]))
         belongs = belongs_to(pull.base.repo.id, pull.number)
-        histories = (await survey_commit(api, pull.head.sha, belongs, None, lambda run: True, {})).jobs
+        histories = (await list_commit(api, pull.head.sha, belongs, None, lambda run: True, {})).jobs
     elif target["check"] and (check := await api.check_run(int(target["check"]))).is_third_party(None):
         histories = check_histories([check])
     elif job_id := target["job"] or target["check"]:

@@ -132,6 +132,10 @@ class Run(Model):
         return self.event == "merge_group"
 
     @property
+    def title(self) -> str:
+        return self.name or self.path or "workflow"
+
+    @property
     def is_ci(self) -> bool:
         return not (self.event == "dynamic" and _NOT_CI.search(f"{self.path} {self.name}"))
 

@@ -1,9 +1,9 @@
-"""Every call that whyred makes on a repository."""
+"""All that whyred reads of a repository."""
 
 import base64
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from datetime import UTC, datetime
-from typing import Any, BinaryIO
+from typing import BinaryIO
 from urllib.parse import quote
 
 from bot.github.client import Client, with_query
@@ -34,93 +34,84 @@ class RepositoryApi:
         self.full_name = full_name
 
     @property
-    def _root(self) -> str:
+    def root(self) -> str:
         return f"/repos/{quote(self.full_name)}"
 
     async def describe(self) -> Repository:
-        return await self.client.one(Repository, self._root)
+        return await self.client.one(Repository, self.root)
 
     async def pull(self, number: int) -> Pull:
-        pull = await self.client.one(Pull, f"{self._root}/pulls/{number}")
+        pull = await self.client.one(Pull, f"{self.root}/pulls/{number}")
         # After a rename GitHub redirects, which costs a call each time and would turn a POST into a GET.
         self.full_name = pull.base.repo.full_name
         return pull
 
     async def open_pulls_from(self, owner: str, branch: str) -> list[Pull]:
-        return await self.client.all(Pull, f"{self._root}/pulls", state="open", head=f"{owner}:{branch}")
+        return await self.client.all(Pull, f"{self.root}/pulls", state="open", head=f"{owner}:{branch}")
 
     def recent_open_pulls(self, limit: int) -> AsyncIterator[Pull]:
-        path = f"{self._root}/pulls"
+        path = f"{self.root}/pulls"
         return self.client.each(Pull, path, limit=limit, state="open", sort="updated", direction="desc")
 
     def changed_files(self, number: int) -> AsyncIterator[ChangedFile]:
-        return self.client.each(ChangedFile, f"{self._root}/pulls/{number}/files")
+        return self.client.each(ChangedFile, f"{self.root}/pulls/{number}/files")
 
     async def run(self, run_id: int) -> Run:
-        return await self.client.one(Run, f"{self._root}/actions/runs/{run_id}")
+        return await self.client.one(Run, f"{self.root}/actions/runs/{run_id}")
 
     async def runs_of_commit(self, sha: str) -> list[Run]:
-        return await self.client.all(Run, f"{self._root}/actions/runs", "workflow_runs", head_sha=sha)
+        return await self.client.all(Run, f"{self.root}/actions/runs", "workflow_runs", head_sha=sha)
 
     async def runs_on_branch(
         self, workflow_id: int | None, branch: str, until: datetime | None, limit: int
     ) -> list[Run]:
-        path = f"{self._root}/actions/{f'workflows/{workflow_id}/' if workflow_id else ''}runs"
+        path = f"{self.root}/actions/{f'workflows/{workflow_id}/' if workflow_id else ''}runs"
         created = {"created": f"<={_timestamp(until)}"} if until else {}
         return await self.client.all(Run, path, "workflow_runs", limit=limit, branch=branch, **created)
 
     async def job(self, job_id: int) -> Job:
-        return await self.client.one(Job, f"{self._root}/actions/jobs/{job_id}")
+        return await self.client.one(Job, f"{self.root}/actions/jobs/{job_id}")
 
     async def jobs_of_all_attempts(self, run_id: int) -> list[Job]:
-        path = f"{self._root}/actions/runs/{run_id}/jobs"
+        path = f"{self.root}/actions/runs/{run_id}/jobs"
         try:
             return await self.client.all(Job, path, "jobs", filter="all")
         except Unavailable:  # a large run's full pages can fail every time
             return await self.client.all(Job, path, "jobs", filter="all", per_page=SMALL_PAGE)
 
     async def download_log(self, job_id: int, target: BinaryIO, max_bytes: int) -> bool:
-        return await download_log(self.client, f"{self._root}/actions/jobs/{job_id}/logs", target, max_bytes)
-
-    async def rerun_job(self, job_id: int) -> None:
-        await self.client.post(f"{self._root}/actions/jobs/{job_id}/rerun", data={})
-
-    async def rerun_failed_jobs(self, run_id: int) -> None:
-        await self.client.post(f"{self._root}/actions/runs/{run_id}/rerun-failed-jobs", data={})
+        return await download_log(self.client, f"{self.root}/actions/jobs/{job_id}/logs", target, max_bytes)
 
     async def check_run(self, check_run_id: int) -> CheckRun:
-        return await self.client.one(CheckRun, f"{self._root}/check-runs/{check_run_id}")
+        return await self.client.one(CheckRun, f"{self.root}/check-runs/{check_run_id}")
 
     async def check_runs(self, sha: str, **only: str | int) -> list[CheckRun]:
-        path, query = f"{self._root}/commits/{sha}/check-runs", {"filter": "all", **only}
+        path, query = f"{self.root}/commits/{sha}/check-runs", {"filter": "all", **only}
         return await self.client.all(CheckRun, path, "check_runs", limit=None, **query)
 
     async def check_suites(self, sha: str) -> list[CheckSuite]:
-        return await self.client.all(CheckSuite, f"{self._root}/commits/{sha}/check-suites", "check_suites")
+        return await self.client.all(CheckSuite, f"{self.root}/commits/{sha}/check-suites", "check_suites")
 
     async def statuses(self, sha: str) -> list[StatusCheck]:
-        found = await self.client.all(Status, f"{self._root}/commits/{sha}/status", "statuses")
+        found = await self.client.all(Status, f"{self.root}/commits/{sha}/status", "statuses")
         return [status.as_check(sha) for status in found]
 
     async def annotations(self, check_run_id: int) -> list[CheckAnnotation]:
-        path = f"{self._root}/check-runs/{check_run_id}/annotations"
+        path = f"{self.root}/check-runs/{check_run_id}/annotations"
         return await self.client.all(CheckAnnotation, path, limit=MAX_ANNOTATIONS)
-
-    async def create_check_run(self, fields: Mapping[str, Any]) -> None:
-        await self.client.post(f"{self._root}/check-runs", data=fields)
 
     async def commits(self, start: str, until: datetime | None, limit: int) -> list[Commit]:
         before = {"until": _timestamp(until)} if until else {}
-        return await self.client.all(Commit, f"{self._root}/commits", None, limit=limit, sha=start, **before)
+        return await self.client.all(Commit, f"{self.root}/commits", None, limit=limit, sha=start, **before)
 
     async def merge_base(self, base: str, head: str) -> Commit:
-        compared = await self.client.getitem(f"{self._root}/compare/{quote(base)}...{head}?per_page=1")
+        compared = await self.client.getitem(f"{self.root}/compare/{quote(base)}...{head}?per_page=1")
         return Commit.model_validate(compared["merge_base_commit"])
 
     async def file(self, path: str, ref: str | None = None) -> bytes | None:
         try:
             found = await self.client.getitem(
-                with_query(f"{self._root}/contents/{quote(path)}", {"ref": ref} if ref else {})
+                with_query(f"{self.root}/contents/{quote(path)}", {"ref": ref} if ref else {})
             )
         except NotFound:
             return None
@@ -132,28 +123,13 @@ class RepositoryApi:
 
     async def can_write(self, login: str) -> bool:
         try:
-            found = await self.client.getitem(f"{self._root}/collaborators/{quote(login)}/permission")
+            found = await self.client.getitem(f"{self.root}/collaborators/{quote(login)}/permission")
         except NotFound:
             return False
         return found["permission"] in ("admin", "write")
 
     async def comments(self, number: int) -> list[Comment]:
-        return await self.client.all(Comment, f"{self._root}/issues/{number}/comments")
-
-    async def post_comment(self, number: int, body: str) -> Comment:
-        posted = await self.client.post(f"{self._root}/issues/{number}/comments", data={"body": body})
-        return Comment.model_validate(posted)
-
-    async def edit_comment(self, comment_id: int, body: str) -> None:
-        await self.client.patch(f"{self._root}/issues/comments/{comment_id}", data={"body": body})
-
-    async def delete_comment(self, comment_id: int) -> None:
-        await self.client.delete(f"{self._root}/issues/comments/{comment_id}")
-
-    async def react(self, comment_id: int, reaction: str) -> None:
-        await self.client.post(
-            f"{self._root}/issues/comments/{comment_id}/reactions", data={"content": reaction}
-        )
+        return await self.client.all(Comment, f"{self.root}/issues/{number}/comments")
 
 
 def _timestamp(moment: datetime) -> str:

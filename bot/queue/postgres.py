@@ -2,10 +2,13 @@
 
 import asyncio
 from collections import Counter
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import procrastinate
 import structlog
+from procrastinate.exceptions import AlreadyEnqueued
 from sqlalchemy import Connection, text
 
 from bot.queue.work import CROWDED, EXTRA_WORKERS, SHUTDOWN_GRACE_SECONDS, Backlog, Handler, Work, after_crash
@@ -15,16 +18,12 @@ TASK = "whyred"
 
 log = structlog.get_logger()
 
-# `defer` can neither bring a waiting job forward nor meet one without aborting the transaction.
-_PUT = text("""
-    INSERT INTO procrastinate_jobs AS jobs
-        (queue_name, task_name, priority, lock, queueing_lock, args, scheduled_at)
-    VALUES (:queue, :task, :priority, :lock, :key, jsonb_build_object('payload', CAST(:payload AS text)),
-            clock_timestamp() + make_interval(secs => :delay))
-    ON CONFLICT (queueing_lock) WHERE status = 'todo' DO UPDATE
-    SET scheduled_at = LEAST(jobs.scheduled_at, excluded.scheduled_at),
-        priority = GREATEST(jobs.priority, excluded.priority),
-        args = CASE WHEN :crashed THEN excluded.args ELSE jobs.args END
+# Procrastinate has no call that brings a waiting job forward.
+_MERGE = text("""
+    UPDATE procrastinate_jobs
+    SET scheduled_at = LEAST(scheduled_at, :at), priority = GREATEST(priority, :priority),
+        args = CASE WHEN :crashed THEN jsonb_build_object('payload', CAST(:payload AS text)) ELSE args END
+    WHERE queueing_lock = :key AND status = 'todo'
 """)
 _WAITING = text(f"SELECT 1 FROM procrastinate_jobs WHERE queue_name = :queue LIMIT {CROWDED}")
 _DROP = text("DELETE FROM procrastinate_jobs WHERE queue_name = :queue AND status = 'todo'")
@@ -52,22 +51,28 @@ class PostgresQueue:
         self._database = database
         self._takeover_seconds = takeover_seconds
         self._poll_seconds = poll_seconds
+        self._deferring = procrastinate.App(connector=procrastinate.SyncPsycopgConnector())
         self._ended: list[int] = []
         self._running = Counter[str | None]()  # by worker name
         self.is_serving = asyncio.Event()
 
     def put(self, connection: Connection, work: Work, delay: float = 0) -> None:
-        queue = {"queue": str(work.installation)}
-        values = {
-            "task": TASK,
-            "priority": int(work.priority.given(len(connection.execute(_WAITING, queue).all()))),
-            "lock": work.lock or work.key,
-            "key": work.key,
-            "payload": work.dumps(),
-            "delay": float(delay),
-            "crashed": work.crashes > 0,
-        }
-        connection.execute(_PUT, queue | values)
+        queue, at = str(work.installation), datetime.now(UTC) + timedelta(seconds=delay)
+        priority = int(work.priority.given(len(connection.execute(_WAITING, {"queue": queue}).all())))
+        merged = {"key": work.key, "at": at, "priority": priority, "crashed": work.crashes > 0}
+        job = self._deferring.configure_task(
+            TASK,
+            queue=queue,
+            priority=priority,
+            lock=work.lock or work.key,
+            queueing_lock=work.key,
+            schedule_at=at,
+            connection=connection.connection.driver_connection,
+        )
+        while not connection.execute(_MERGE, merged | {"payload": work.dumps()}).rowcount:
+            with suppress(AlreadyEnqueued), connection.begin_nested():  # another process may be first
+                job.defer(payload=work.dumps())
+                return
 
     def drop(self, connection: Connection, installation: int) -> None:
         connection.execute(_DROP, {"queue": str(installation)})

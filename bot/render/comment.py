@@ -61,7 +61,7 @@ def _heading(entries: Sequence[Entry], unread: int) -> str:
             )
     if unknown := jobs.pop(Verdict.UNKNOWN, 0):
         parts.append(f"{'could' if parts else 'Could'} not tell why {count(unknown, 'job')} failed")
-    icon = phrases.LABELS[entries[0].first.verdict][0] if parts else "🟡"
+    icon = phrases.label(entries[0].first.verdict).icon if parts else "🟡"
     if unread and not parts:
         icon, parts = "⏳", [f"Still reading {count(unread, 'failed job')}"]
     if jobs:
@@ -91,7 +91,7 @@ def _sections(entries: Sequence[Entry], detail: Detail) -> list[str]:
 
 def _fold_title(entries: Sequence[Entry]) -> str:
     first = entries[0].first
-    icon, label = phrases.LABELS[first.verdict]
+    icon, label = phrases.label(first.verdict)
     if first.verdict is Verdict.BROKEN_ON_BASE and first.case.base:
         label = f"Also broken on {code_html(first.case.base.branch, 60)}"
     jobs = sum(len(entry.judgements) for entry in entries)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.render.markup import clean, code, link, paragraphs, prose
-from bot.render.phrases import LABELS, count
+from bot.render.phrases import count, label
 from bot.rules.loader import Problem
 from bot.triage.model import Judgement
 
@@ -53,4 +53,4 @@ def _outcome(judgement: Judgement | None) -> str:
     if judgement is None:
         return "**ignored**"
     rule = judgement.failure and judgement.failure.rule
-    return f"**{LABELS[judgement.verdict][1].lower()}**" + (f" (rule {code(rule)})" if rule else "")
+    return f"**{label(judgement.verdict).words.lower()}**" + (f" (rule {code(rule)})" if rule else "")

@@ -41,7 +41,7 @@ def diagnosis_markdown(diagnosis: Diagnosis, url: str | None = None, gap: Gap | 
 
 def judgement_markdown(judgement: Judgement) -> str:
     case = judgement.case
-    icon, label = phrases.LABELS[judgement.verdict]
+    icon, label = phrases.label(judgement.verdict)
     unknown = judgement.verdict is Verdict.UNKNOWN
     return paragraphs(
         f"### {icon} {link(code(case.name), case.url)}: {label.lower()}",

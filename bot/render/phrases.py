@@ -1,24 +1,13 @@
 """The sentences that the summary comment and `explain` share. All return Markdown."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot.render.markup import code, link
-from bot.triage.model import BaseResult, Case, Evidence, Gap, Judgement, Sighting, Verdict
+from bot.triage.model import EXCUSES, BaseResult, Case, Evidence, Gap, Judgement, Sighting, Verdict
 from bot.triage.verdicts import FLAKY_DAYS, WIDESPREAD_HOURS, other_authors
 
 CITED = 3
-
-LABELS = {
-    Verdict.NEEDS_FIX: ("❌", "Needs a fix"),
-    Verdict.NEEDS_LOOK: ("⚠️", "Needs a look"),
-    Verdict.UNKNOWN: ("❔", "Could not tell"),
-    Verdict.BROKEN_ON_BASE: ("🌳", "Also broken on base"),
-    Verdict.WIDESPREAD: ("🌐", "Widespread"),
-    Verdict.INFRASTRUCTURE: ("🔁", "Infrastructure"),
-    Verdict.FLAKY: ("🎲", "Flaky"),
-    Verdict.UNSTABLE: ("🧪", "Marked unstable"),
-    Verdict.LEFT_OUT: ("⚪", "Left out"),
-}
 
 GAPS: dict[Gap, str] = {
     "not_yet": "GitHub has not served the log yet; it will be asked again",
@@ -31,12 +20,33 @@ GAPS: dict[Gap, str] = {
     "status": "its CI system reports only a status, so follow the link",
 }
 
-_EXCUSED_AS = {
-    Verdict.BROKEN_ON_BASE: "also on base",
-    Verdict.WIDESPREAD: "widespread",
-    Verdict.INFRASTRUCTURE: "infrastructure",
-    Verdict.FLAKY: "flaky",
-}
+
+class Label(NamedTuple):
+    icon: str
+    words: str
+
+
+def label(verdict: Verdict) -> Label:
+    """A `match`, so that a verdict that is missing here fails the type check."""
+    match verdict:
+        case Verdict.NEEDS_FIX:
+            return Label("❌", "Needs a fix")
+        case Verdict.NEEDS_LOOK:
+            return Label("⚠️", "Needs a look")
+        case Verdict.UNKNOWN:
+            return Label("❔", "Could not tell")
+        case Verdict.BROKEN_ON_BASE:
+            return Label("🌳", "Also broken on base")
+        case Verdict.WIDESPREAD:
+            return Label("🌐", "Widespread")
+        case Verdict.INFRASTRUCTURE:
+            return Label("🔁", "Infrastructure")
+        case Verdict.FLAKY:
+            return Label("🎲", "Flaky")
+        case Verdict.UNSTABLE:
+            return Label("🧪", "Marked unstable")
+        case Verdict.LEFT_OUT:
+            return Label("⚪", "Left out")
 
 
 def count(number: int, noun: str) -> str:
@@ -84,10 +94,10 @@ def why_unknown(case: Case) -> str:
 def reasons(judgement: Judgement) -> list[str]:
     """Why the verdict is what it is, and what to do about it."""
     case, verdict = judgement.case, judgement.verdict
-    said = [sentence for excuse in _EXCUSED_AS if (sentence := _evidence_for(excuse, judgement))]
+    said = [sentence for excuse in EXCUSES if (sentence := _evidence_for(excuse, judgement))]
     if verdict in (Verdict.NEEDS_FIX, Verdict.NEEDS_LOOK) and None in judgement.excuses:
         said = []
-        if kinds := [words for excuse, words in _EXCUSED_AS.items() if excuse in judgement.excuses]:
+        if kinds := [label(excuse).words.lower() for excuse in EXCUSES if excuse in judgement.excuses]:
             excused = sum(excuse is not None for excuse in judgement.excuses)
             said.append(f"Not counted: {count(excused, 'other failure')} in this job ({', '.join(kinds)}).")
     if judgement.repeated:

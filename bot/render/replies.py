@@ -1,6 +1,6 @@
 """Answers to commands."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.render.comment import MAX_BYTES
 from bot.render.markup import code, paragraphs, prose
@@ -8,7 +8,6 @@ from bot.render.phrases import count, some_of
 
 CHOICES = 30
 
-RERUN_NEEDS_WRITE = "Only people with write permission can re-run jobs."
 RERUN_NOT_PERMITTED = "The App cannot re-run jobs: it lacks the Actions write permission."
 RERUN_CLOSED = "This pull request is closed, so nothing was re-run."
 NOTHING_FAILED = "No job has failed on this pull request's newest commit."
@@ -18,13 +17,7 @@ def reply_marker(key: str) -> str:
     return f"<!-- whyred:reply {key} -->"
 
 
-def help_text(slug: str) -> str:
-    commands = {
-        "explain [job]": "Shows the evidence for the failed jobs, or for one: its name, a part of it, or URL",
-        "refresh": "Rebuilds the summary from GitHub's current state",
-        "rerun [job]": "Re-runs the failed jobs, or one job. Needs write permission",
-        "help": "Shows this table",
-    }
+def help_text(commands: Mapping[str, str], slug: str) -> str:
     rows = [f"| {code(f'@{slug} {usage}')} | {effect} |" for usage, effect in commands.items()]
     table = "\n".join(["| Command | Does |", "|---|---|", *rows])
     return paragraphs(

@@ -28,11 +28,12 @@ attributes (`pr.locked`, `repo.collaborators`, `repo.installation.permissions`) 
 """
 
 from bot.sandbox.pull import Pull
+from bot.sandbox.records import Comment, Job
 from bot.sandbox.repository import Repository
-from bot.sandbox.run import Job, Run
+from bot.sandbox.run import Run
 from bot.sandbox.runner_log import runner_log
 from bot.sandbox.server import Sandbox
-from bot.sandbox.state import Annotation, CheckRun, Comment, Commit, RecordedRequest, Step
+from bot.sandbox.state import Annotation, CheckRun, Commit, RecordedRequest, Step
 
 __all__ = [
     "Annotation",

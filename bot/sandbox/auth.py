@@ -1,23 +1,17 @@
 """Who is calling, what they may do, and how much of their quota is left."""
 
-from __future__ import annotations
-
 import functools
 import secrets
 import time
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import jwt
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from bot.sandbox.errors import ApiError
+from bot.sandbox.records import RepoState, Site
 from bot.sandbox.state import ACTIONS_SLUG, Installation
-
-if TYPE_CHECKING:
-    from bot.sandbox.repository import Repository
-    from bot.sandbox.server import Sandbox
 
 HOUR = 3600
 _MAX_JWT_SECONDS = 600
@@ -63,14 +57,14 @@ class Caller:
     is_app: bool = False
     installation: Installation | None = None
     # Set for a workflow's token.
-    repository: Repository | None = None
+    repository: RepoState | None = None
     # None for people, whose role in the repository decides.
     permissions: dict[str, str] | None = None
     expires: float = float("inf")
 
 
 class Auth:
-    def __init__(self, github: Sandbox) -> None:
+    def __init__(self, github: Site) -> None:
         self.token_seconds: float = HOUR
         self._github = github
         self._tokens: dict[str, Caller] = {}
@@ -93,7 +87,7 @@ class Auth:
         )
         return token
 
-    def workflow_token(self, repo: Repository, permissions: dict[str, str]) -> str:
+    def workflow_token(self, repo: RepoState, permissions: dict[str, str]) -> str:
         token = f"ghs_{secrets.token_hex(18)}"
         self._tokens[token] = Caller(f"{ACTIONS_SLUG}[bot]", repository=repo, permissions=permissions)
         return token
@@ -130,7 +124,7 @@ class Auth:
             }
         return caller
 
-    def authorize(self, caller: Caller, repo: Repository, permission: str, level: str) -> None:
+    def authorize(self, caller: Caller, repo: RepoState, permission: str, level: str) -> None:
         if caller.is_app:
             raise ApiError(401, "Bad credentials")
         if not self._can_see(caller, repo):
@@ -155,18 +149,18 @@ class Auth:
             self._quotas[key] = Quota()
         return self._quotas[key]
 
-    def _can_see(self, caller: Caller, repo: Repository) -> bool:
+    def _can_see(self, caller: Caller, repo: RepoState) -> bool:
         if caller.installation:
             return repo.id in caller.installation.repositories
         return not repo.private or caller.repository is repo or caller.login in repo.collaborators
 
-    def _authorize_person(self, login: str, repo: Repository, permission: str) -> None:
+    def _authorize_person(self, login: str, repo: RepoState, permission: str) -> None:
         if not login:
             raise ApiError(401, "Requires authentication")
         if permission == "checks":
             raise ApiError(403, "You must authenticate via a GitHub App.")
         if permission == "actions" and repo.collaborators.get(login) not in ("write", "maintain", "admin"):
-            raise ApiError(403, "Must have admin rights to Repository.")
+            raise ApiError(403, "Must have admin rights to RepoState.")
 
     def _check_jwt(self, token: str) -> None:
         try:

@@ -1,33 +1,28 @@
 """What every request passes through: the record, faults, required headers, credentials and quota."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from aiohttp import web
 
 from bot.sandbox.auth import Caller
+from bot.sandbox.backend import Backend
 from bot.sandbox.blobs import Download
 from bot.sandbox.errors import ApiError, found
+from bot.sandbox.records import RepoState
 from bot.sandbox.routes import ROUTES
 from bot.sandbox.routes.call import Call, Route
 from bot.sandbox.routes.pages import Pages
 from bot.sandbox.state import RecordedRequest
 
-if TYPE_CHECKING:
-    from bot.sandbox.repository import Repository
-    from bot.sandbox.server import Sandbox
-
 _API_VERSIONS = (None, "2022-11-28", "2026-03-10")
 _REPOSITORY_PREFIXES = ("/repos/{owner}/{name}", r"/repositories/{repository_id:\d+}")
 
 
-def api_application(github: Sandbox) -> web.Application:
+def api_application(github: Backend) -> web.Application:
     application = web.Application(client_max_size=16 * 1024 * 1024)
     application.add_routes(Pages(github).routes())
     for route in ROUTES:
@@ -38,13 +33,13 @@ def api_application(github: Sandbox) -> web.Application:
     return application
 
 
-def blob_application(github: Sandbox) -> web.Application:
+def blob_application(github: Backend) -> web.Application:
     application = web.Application()
     application.router.add_route("GET", "/logs/{name}", partial(_serve_blob, github))
     return application
 
 
-async def _serve_api(github: Sandbox, route: Route | None, request: web.Request) -> web.StreamResponse:
+async def _serve_api(github: Backend, route: Route | None, request: web.Request) -> web.StreamResponse:
     record = await _record(request, github.api_prefix)
     record.route = route.path if route else None
     github.requests.append(record)
@@ -58,7 +53,7 @@ async def _serve_api(github: Sandbox, route: Route | None, request: web.Request)
     return await _finish(request, record, partial(github.faults.apply, request, proceed, download=False))
 
 
-async def _serve_blob(github: Sandbox, request: web.Request) -> web.StreamResponse:
+async def _serve_blob(github: Backend, request: web.Request) -> web.StreamResponse:
     record = await _record(request, "")
     github.downloads.append(record)
 
@@ -94,7 +89,7 @@ async def _finish(
 
 
 def _answer(
-    github: Sandbox, route: Route | None, request: web.Request, record: RecordedRequest
+    github: Backend, route: Route | None, request: web.Request, record: RecordedRequest
 ) -> web.Response:
     if not request.headers.get("User-Agent"):
         raise ApiError(
@@ -118,7 +113,7 @@ def _answer(
 
 
 def _dispatch(
-    github: Sandbox, route: Route, request: web.Request, record: RecordedRequest, caller: Caller
+    github: Backend, route: Route, request: web.Request, record: RecordedRequest, caller: Caller
 ) -> web.Response:
     repo = None
     if route.permission:
@@ -133,14 +128,14 @@ def _dispatch(
     return route.handler(Call(github, request, record, caller, repo))
 
 
-def _repository(github: Sandbox, request: web.Request) -> Repository:
+def _repository(github: Backend, request: web.Request) -> RepoState:
     parts = request.match_info
     if "repository_id" in parts:
         return found(github.repositories_by_id.get(int(parts["repository_id"])))
     return found(github.repositories.get(f"{parts['owner']}/{parts['name']}".lower()))
 
 
-def _redirect_if_renamed(repo: Repository, request: web.Request, record: RecordedRequest) -> None:
+def _redirect_if_renamed(repo: RepoState, request: web.Request, record: RecordedRequest) -> None:
     if request.match_info.get("name", repo.name).lower() != repo.name.lower():
         url = Call.url_by_id(repo, record.path, record.query)
         status = 301 if request.method == "GET" else 307

@@ -1,63 +1,20 @@
-"""A pull request and its conversation."""
-
-from __future__ import annotations
+"""What people do to a pull request."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Any
+from datetime import timedelta
+from typing import Any
 
+from bot.sandbox import changes, events, reports
+from bot.sandbox.backend import Backend
+from bot.sandbox.records import Comment, PullState
 from bot.sandbox.run import Run
 from bot.sandbox.shapes import pulls
-from bot.sandbox.state import NOW, CheckRun, Comment, Commit, FileChanges, Status
+from bot.sandbox.state import NOW, CheckRun, Commit, FileChanges, Status
 from bot.sandbox.webhooks import Webhook
 
-if TYPE_CHECKING:
-    from bot.sandbox.repository import Repository
 
-
-@dataclass(eq=False, kw_only=True)
-class Pull:
-    repo: Repository
-    number: int
-    title: str
-    author: str
-    head_repo: Repository
-    branch: str
-    base: str
-    draft: bool
-    labels: list[str]
-    locked: bool = False
-    closed_at: datetime | None = None
-    merge_commit: Commit | None = None
-
-    def __post_init__(self) -> None:
-        self.github = self.repo.github
-        self.id = self.github.next_id()
-        self.comments: list[Comment] = []
-        # GitHub reports the base's tip as of the last push to the pull request, not today's.
-        self.base_commit = self.head = self.repo.branches[self.base]
-        self.created_at = self.updated_at = self.github.clock.tick()
-
-    @property
-    def state(self) -> str:
-        return "closed" if self.closed_at else "open"
-
-    @property
-    def head_label(self) -> str:
-        return f"{self.head_repo.owner}:{self.branch}"
-
-    @property
-    def html_url(self) -> str:
-        return f"{self.repo.html_url}/pull/{self.number}"
-
-    @property
-    def checks(self) -> list[CheckRun]:
-        """The check runs that the App made on the head commit."""
-        return [check for check in self.repo.checks_by_sha[self.head.sha] if check.app is self.github.app]
-
-    def changes(self) -> dict[str, str]:
-        return self.head.changes_since(self.head.merge_base(self.base_commit))
+class Pull(PullState):
+    github: Backend
 
     async def open(self, head: FileChanges | Commit) -> None:
         pushed = self._move_to(head) if isinstance(head, Commit) else self._commit(self.head, head)
@@ -87,7 +44,7 @@ class Pull:
     async def merge(self) -> Commit:
         self.merge_commit = self._squash()
         self.repo.pulls_by_sha[self.merge_commit.sha].append(self)
-        await self.github.webhooks.send(self.repo.move_branch(self.base, self.merge_commit))
+        await self.github.webhooks.send(changes.move_branch(self.repo, self.base, self.merge_commit))
         await self.close()
         return self.merge_commit
 
@@ -125,16 +82,17 @@ class Pull:
     async def enqueue(self, workflow: str = "CI", *, jobs: Iterable[str] = ()) -> Run:
         """Enter the merge queue, which starts a run on a commit of its own."""
         branch = f"gh-readonly-queue/{self.base}/pr-{self.number}-{self.repo.branches[self.base].sha}"
-        pushed = self.repo.move_branch(branch, self._squash())
+        pushed = changes.move_branch(self.repo, branch, self._squash())
         await self.github.webhooks.send(self._event("enqueued"), pushed)
-        return await self.repo.start_run(workflow, jobs=jobs, event="merge_group", branch=branch)
+        return await Run(
+            self.repo, workflow, "merge_group", branch, self.repo.branches[branch], self.repo, NOW
+        ).start(jobs)
 
     async def report_check(self, name: str, conclusion: str | None, **details: Any) -> CheckRun:
-        """`Repository.report_check`, on the head."""
-        return await self.repo.report_check(name, conclusion, commit=self.head, **details)
+        return await reports.report_check(self.github, self.repo, self.head, name, conclusion, **details)
 
     async def report_status(self, context: str, state: str, description: str | None = None) -> Status:
-        return await self.repo.report_status(context, state, description, commit=self.head)
+        return await reports.report_status(self.github, self.repo, self.head, context, state, description)
 
     async def start_dynamic_run(self, workflow: str, path: str) -> Run:
         """One of GitHub's own workflows, such as CodeQL's default setup."""
@@ -143,34 +101,15 @@ class Pull:
 
     async def say(self, body: str, *, user: str | None = None) -> Comment:
         """Comment, by default as the author. A login that ends in `[bot]` is a bot."""
-        comment, webhook = self.add_comment(body, user or self.author)
+        comment, webhook = changes.add_comment(self, body, user or self.author)
         await self.github.webhooks.send(webhook)
         return comment
 
     async def edit_comment(self, comment: Comment, body: str, *, user: str | None = None) -> None:
-        await self.github.webhooks.send(self.change_comment(comment, body, user or comment.user))
+        await self.github.webhooks.send(changes.edit_comment(comment, body, user or comment.user))
 
     async def delete_comment(self, comment: Comment, *, user: str = "maintainer") -> None:
-        await self.github.webhooks.send(self.remove_comment(comment, user))
-
-    # The rest serves the actions above and the API's routes, and sends nothing.
-
-    def add_comment(self, body: str, user: str) -> tuple[Comment, Webhook | None]:
-        now = self.updated_at = self.github.clock.tick()
-        comment = Comment(self.github.next_id(), self, user, body, now, now)
-        self.comments.append(comment)
-        self.repo.comments[comment.id] = comment
-        return comment, self._comment_event("created", comment, user)
-
-    def change_comment(self, comment: Comment, body: str, user: str) -> Webhook | None:
-        comment.edits.append(comment.body)
-        comment.body, comment.updated_at = body, self.github.clock.tick()
-        return self._comment_event("edited", comment, user, changes={"body": {"from": comment.edits[-1]}})
-
-    def remove_comment(self, comment: Comment, user: str) -> Webhook | None:
-        self.comments.remove(comment)
-        del self.repo.comments[comment.id]
-        return self._comment_event("deleted", comment, user)
+        await self.github.webhooks.send(changes.remove_comment(comment, user))
 
     def _commit(self, parent: Commit, files: FileChanges) -> Webhook | None:
         # A fork's commits can be read through the base repository too.
@@ -180,7 +119,7 @@ class Pull:
         self.head = self.head_repo.commits[commit.sha] = commit
         self.base_commit = self.repo.branches[self.base]
         self.repo.pulls_by_sha[self.head.sha].append(self)
-        return self.head_repo.move_branch(self.branch, self.head)
+        return changes.move_branch(self.head_repo, self.branch, self.head)
 
     def _own_files(self) -> FileChanges:
         return {path: self.head.files.get(path) for path in self.changes()}
@@ -192,8 +131,4 @@ class Pull:
     def _event(self, action: str, **extra: Any) -> Webhook | None:
         self.updated_at = self.github.clock.tick()
         payload = {"action": action, "number": self.number, "pull_request": pulls.pull(self), **extra}
-        return self.repo.event("pull_request", payload, self.author)
-
-    def _comment_event(self, action: str, comment: Comment, user: str, **extra: Any) -> Webhook | None:
-        payload = {"action": action, "issue": pulls.issue(self), "comment": pulls.comment(comment), **extra}
-        return self.repo.event("issue_comment", payload, user)
+        return events.about_repository(self.repo, "pull_request", payload, self.author)

@@ -1,14 +1,12 @@
-"""The plain records. Repositories, pull requests and runs also act, and have their own modules."""
+"""The small records, which refer to no repository."""
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from bot.sandbox.pull import Pull
+from typing import Any
 
 Json = dict[str, Any]
 # A path's new content, or None to delete it.
@@ -16,6 +14,11 @@ FileChanges = Mapping[str, str | bytes | None]
 
 NOW = timedelta(0)
 ACTIONS_SLUG = "github-actions"
+
+
+def id_of(name: str) -> int:
+    """A steady id for what the sandbox knows only by name."""
+    return zlib.crc32(name.encode())
 
 
 class Clock:
@@ -92,23 +95,6 @@ class Reaction:
     user: str
     content: str
     created_at: datetime
-
-
-@dataclass(eq=False)
-class Comment:
-    id: int
-    pull: Pull = field(repr=False)
-    user: str
-    body: str
-    created_at: datetime
-    updated_at: datetime
-    # The bodies that it had before, oldest first.
-    edits: list[str] = field(default_factory=list)
-    reacted: list[Reaction] = field(default_factory=list)
-
-    @property
-    def reactions(self) -> list[str]:
-        return [reaction.content for reaction in self.reacted]
 
 
 @dataclass(frozen=True)

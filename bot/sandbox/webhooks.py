@@ -1,39 +1,20 @@
 """Signs and sends webhooks, and loses, delays or repeats them on request."""
 
-from __future__ import annotations
-
 import asyncio
 import hmac
 import json
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 import aiohttp
 
-from bot.sandbox.shapes import accounts
-from bot.sandbox.state import Installation, Json
-
-if TYPE_CHECKING:
-    from bot.sandbox.repository import Repository
-    from bot.sandbox.server import Sandbox
-
-# An event is sent only to an installation that can read its subject.
-EVENT_PERMISSIONS = {
-    "check_run": "checks",
-    "issue_comment": "issues",
-    "pull_request": "pull_requests",
-    "push": "contents",
-    "repository": "metadata",
-    "status": "statuses",
-    "workflow_job": "actions",
-    "workflow_run": "actions",
-}
+from bot.sandbox.records import Site
 
 
 @dataclass(eq=False)
@@ -71,7 +52,7 @@ def is_loopback(url: str) -> bool:
 
 
 class Webhooks:
-    def __init__(self, github: Sandbox) -> None:
+    def __init__(self, github: Site) -> None:
         self.form_encoded = False
         self.timeout = 10.0
         self.deliveries: list[Delivery] = []
@@ -135,34 +116,15 @@ class Webhooks:
         }
         return headers, body
 
-    # The rest serves the sandbox's other modules.
-
-    def about_repository(self, event: str, repo: Repository, payload: Json, sender: str) -> Webhook | None:
-        """The webhook for an event, or None if GitHub would not tell the App."""
-        installation = self._github.installation_covering(repo)
-        if not installation or installation.suspended or event not in self._github.app.events:
-            return None
-        if EVENT_PERMISSIONS[event] not in installation.permissions:
-            return None
-        context = {
-            "repository": accounts.repository(repo),
-            "installation": accounts.identity("Installation", installation.id),
-        }
-        return self._build(event, context | payload, sender)
-
-    def about_installation(self, event: str, installation: Installation, payload: Json) -> Webhook | None:
-        context = {"installation": accounts.installation(self._github, installation)}
-        return self._build(event, context | payload, "maintainer")
-
     async def send(self, *webhooks: Webhook | None) -> None:
-        for webhook in filter(None, webhooks):
+        for webhook in self._not_dropped(webhooks):
             if self._holding:
                 self.held.append(webhook)
             elif self._github.webhook_url:
                 await self._deliver(webhook, redelivery=False)
 
     def send_later(self, *webhooks: Webhook | None) -> None:
-        self._track(asyncio.create_task(self.send(*webhooks)))
+        self._track(asyncio.create_task(self.send(*self._not_dropped(webhooks))))
 
     def repeat_later(self, webhook: Webhook) -> None:
         self._track(asyncio.create_task(self.repeat(webhook)))
@@ -174,17 +136,13 @@ class Webhooks:
         if self._session:
             await self._session.close()
 
+    def _not_dropped(self, webhooks: Iterable[Webhook | None]) -> list[Webhook]:
+        dropped = self._dropped_events
+        return [each for each in webhooks if each and dropped != () and each.event not in (dropped or ())]
+
     def _track(self, task: asyncio.Task[Any]) -> None:
         self._background.add(task)
         task.add_done_callback(self._background.discard)
-
-    def _build(self, event: str, payload: Json, sender: str) -> Webhook | None:
-        if self._dropped_events == () or event in (self._dropped_events or ()):
-            return None
-        payload["sender"] = accounts.user(self._github, sender)
-        packed = zlib.compress(json.dumps(payload).encode(), 1)
-        repository_id = payload.get("repository", {}).get("id")
-        return Webhook(event, payload.get("action"), payload["installation"]["id"], repository_id, packed)
 
     async def _deliver(self, webhook: Webhook, *, redelivery: bool) -> Delivery:
         began = datetime.now(UTC)

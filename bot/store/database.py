@@ -54,7 +54,7 @@ class Database:
         call = partial(self.call, query, *args, **kwargs)
         return await asyncio.get_running_loop().run_in_executor(self._threads, call)
 
-    async def look(
+    async def read(
         self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """`run` for the reads that most webhooks make: one round trip to PostgreSQL instead of four."""

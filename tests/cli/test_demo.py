@@ -1,6 +1,6 @@
 import gzip
 
-from bot.render.phrases import LABELS
+from bot.render.phrases import label
 from bot.sandbox import Step, runner_log
 from bot.triage.model import Verdict
 from tests.support.outputs import BUG
@@ -15,7 +15,7 @@ async def test_the_demo_shows_every_verdict_and_keeps_clear_of_the_users_setting
     _, first, updated, reply, last = out.split("━━ ")
     assert (status, error, list(tmp_path.iterdir())) == (0, "", [])
     assert "### ❌ 1 failure needs a fix · 3 jobs failed for other reasons" in first
-    assert all(icon in updated for verdict, (icon, _) in LABELS.items() if verdict is not Verdict.LEFT_OUT)
+    assert all(label(verdict).icon in updated for verdict in Verdict if verdict is not Verdict.LEFT_OUT)
     assert "Not shown: 1 cancelled job" in updated
     assert "**History**" in reply
     assert "✅ Every job is green" in last

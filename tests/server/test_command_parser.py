@@ -2,7 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.app.command_parser import MAX_COMMANDS, VERBS, Command, find_commands, may_hold_a_command
+from bot.app.commands import parser
+from bot.app.commands.parser import MAX_COMMANDS, may_hold_a_command
+from bot.app.commands.parser import ParsedCommand as Command
+from bot.app.commands.table import TAKES_ARGUMENT as VERBS
+
+
+def find_commands(body):
+    return parser.find_commands(body, VERBS)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 
 from bot.render.comment import MARKER
 from bot.sandbox import Sandbox
+from bot.sandbox.changes import add_comment
 from tests.support.markdown import assert_inert
 from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE, NO_GPU, NO_MD5SUM, OUT_OF_MEMORY, pytest_output
 from tests.support.world import (
@@ -155,7 +156,7 @@ async def test_a_deleted_comment_comes_back_with_the_next_news(bot, pr):
 async def test_comments_of_others_that_carry_our_marker_are_not_touched(bot, pr):
     copies = [await pr.say(f"{MARKER}\nnot ours", user=user) for user in ("author", "whyred", "other[bot]")]
     for number in range(120):
-        pr.add_comment(f"chatter {number}", "author")
+        add_comment(pr, f"chatter {number}", "author")
 
     await failed_run(pr, BUG)
     await bot.settle()
@@ -168,9 +169,9 @@ async def test_our_comment_is_found_without_a_record_of_it_and_a_duplicate_is_re
     with bot.github.webhooks.dropped():
         pr = await repo.open_pull()
     for number in range(110):
-        pr.add_comment(f"chatter {number}", "author")
-    first, _ = pr.add_comment(f"{MARKER}\n### ❌ stale", "whyred[bot]")
-    pr.add_comment(f"{MARKER}\n### ❌ stale twin", "whyred[bot]")
+        add_comment(pr, f"chatter {number}", "author")
+    first, _ = add_comment(pr, f"{MARKER}\n### ❌ stale", "whyred[bot]")
+    add_comment(pr, f"{MARKER}\n### ❌ stale twin", "whyred[bot]")
 
     await pr.push()
 

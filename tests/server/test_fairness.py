@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.app.services import LOGS_AT_ONCE
+from bot.app.context import LOGS_AT_ONCE
 from bot.app.slots import FairSlots
 from tests.support.outputs import BUG
 from tests.support.process import eventually

@@ -8,7 +8,8 @@ from itertools import pairwise
 import pytest
 from sqlalchemy import event
 
-from bot.app.chores import redeliver
+from bot.app.maintenance import redeliver
+from bot.sandbox.changes import add_comment
 from bot.store import pulls, repositories, tables, upkeep
 from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE
 from tests.support.process import eventually
@@ -45,7 +46,7 @@ async def test_a_passing_fault(bot, github, pr, fault):
 
 async def test_a_write_that_lands_after_its_retry_is_removed(bot, github, pr):
     run = await failed_run(pr, BUG)
-    pr.add_comment(await bot.summary(pr), github.app.login)
+    add_comment(pr, await bot.summary(pr), github.app.login)
 
     await rerun_passes(run)
 

@@ -4,8 +4,8 @@ import json
 import aiohttp
 import pytest
 
-from bot.app.handlers import ROUTES
-from bot.sandbox.webhooks import EVENT_PERMISSIONS
+from bot.app.webhooks.handlers import ROUTES
+from bot.sandbox.events import EVENT_PERMISSIONS
 from bot.store import tables
 from tests.support.outputs import BUG
 from tests.support.world import failed_run

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from bot.app.services import open_services
+from bot.app.context import open_services
 from bot.queue.work import Later, Priority, Work
 from bot.settings import Settings
 from tests.support.process import eventually
@@ -52,6 +52,12 @@ async def test_waiting_work_is_merged_and_brought_forward(queue):
     await queue.put("a", delay=3600)
 
     assert await queue.drain() == ["a", "b"]
+
+
+async def test_work_put_from_several_connections_at_once_is_merged(queue):
+    await asyncio.gather(*(queue.put(f"key {number // 8}") for number in range(40)))
+
+    assert len(await queue.drain()) == 5
 
 
 async def test_work_is_stored_with_its_transaction_or_not_at_all(queue):

@@ -12,9 +12,9 @@ from pydantic import SecretStr
 from rich.console import Console
 from rich.text import Text
 
+from bot.app.context import Services
 from bot.app.logging import configure_logging
 from bot.app.server import run_process
-from bot.app.services import Services
 from bot.render.comment import MARKER
 from bot.sandbox import Pull, Repository, Sandbox
 from bot.settings import Settings

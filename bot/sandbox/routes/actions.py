@@ -5,9 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 from aiohttp import web
 
+from bot.sandbox import changes
 from bot.sandbox.errors import ApiError, found
+from bot.sandbox.records import Job, RunState
 from bot.sandbox.routes.call import Call, Routes, parse_time
-from bot.sandbox.run import Job, Run
 from bot.sandbox.shapes import actions
 from bot.sandbox.state import Workflow
 
@@ -17,7 +18,7 @@ _MAX_RERUNS = 50
 _RERUN_WINDOW = timedelta(days=30)
 
 
-def _run(call: Call) -> Run:
+def _run(call: Call) -> RunState:
     return found(call.repo.runs.get(call.number()))
 
 
@@ -98,7 +99,7 @@ def get_job(call: Call) -> web.Response:
 def get_log(call: Call) -> web.Response:
     # Even a public repository's logs need a token.
     if not call.caller.login:
-        raise ApiError(403, "Must have admin rights to Repository.")
+        raise ApiError(403, "Must have admin rights to RepoState.")
     job = _job(call)
     return web.Response(status=302, headers={"Location": call.github.blobs.link(job.id, job.log)})
 
@@ -110,7 +111,7 @@ def rerun_job(call: Call) -> web.Response:
         raise ApiError(403, "The workflow run containing this job is already running")
     if job.attempt != job.run.attempt:
         raise ApiError(403, "Only jobs from the current attempt can be re-run")
-    return _rerun(job.run, [job])
+    return _rerun(call, job.run, [job])
 
 
 @routes("POST", "/actions/runs/{id}/rerun-failed-jobs", "actions")
@@ -118,21 +119,21 @@ def rerun_failed_jobs(call: Call) -> web.Response:
     run = _run(call)
     if run.status != "completed":
         raise ApiError(403, "This workflow is already running")
-    return _rerun(run, run.failed_jobs())
+    return _rerun(call, run, run.failed_jobs())
 
 
-def _rerun(run: Run, jobs: list[Job]) -> web.Response:
+def _rerun(call: Call, run: RunState, jobs: list[Job]) -> web.Response:
     if datetime.now(UTC) - run.created_at > _RERUN_WINDOW:
         raise ApiError(403, "Unable to retry this workflow run because it was created over a month ago")
     if not jobs or run.attempt > _MAX_RERUNS:
         raise ApiError(403, "This workflow run cannot be retried")
-    run.github.webhooks.send_later(*run.new_attempt(jobs))
+    call.github.webhooks.send_later(*changes.new_attempt(run, jobs))
     return web.json_response({}, status=201)
 
 
-def _matching_runs(call: Call) -> list[Run]:
+def _matching_runs(call: Call) -> list[RunState]:
     repo, query = call.repo, call.query
-    runs: Iterable[Run] = repo.runs.values()
+    runs: Iterable[RunState] = repo.runs.values()
     if "head_sha" in query:
         runs = repo.runs_by_sha.get(query["head_sha"], [])
     elif "branch" in query:

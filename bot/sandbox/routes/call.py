@@ -1,23 +1,19 @@
 """What a route is, and what its handler is given."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import ceil
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 from urllib.parse import urlencode
 
 from aiohttp import web
 
 from bot.sandbox.auth import Caller
+from bot.sandbox.backend import Backend
 from bot.sandbox.errors import ApiError, found, invalid
+from bot.sandbox.records import RepoState
 from bot.sandbox.state import Json, RecordedRequest
-
-if TYPE_CHECKING:
-    from bot.sandbox.repository import Repository
-    from bot.sandbox.server import Sandbox
 
 T = TypeVar("T")
 # Handlers never wait, so each request sees and leaves a consistent state.
@@ -44,14 +40,14 @@ class Routes(list[Route]):
 
 @dataclass
 class Call:
-    github: Sandbox
+    github: Backend
     request: web.Request
     record: RecordedRequest
     caller: Caller
-    _repo: Repository | None
+    _repo: RepoState | None
 
     @property
-    def repo(self) -> Repository:
+    def repo(self) -> RepoState:
         return found(self._repo)
 
     @property
@@ -96,7 +92,7 @@ class Call:
         return f'<{self.github.api_url}{self.record.path}?{urlencode(query)}>; rel="{relation}"'
 
     @staticmethod
-    def url_by_id(repo: Repository, path: str, query: Mapping[str, str]) -> str:
+    def url_by_id(repo: RepoState, path: str, query: Mapping[str, str]) -> str:
         inside = path.split("/")[4 if path.startswith("/repos/") else 3 :]
         url = "/".join([repo.github.api_url, "repositories", str(repo.id), *inside])
         return f"{url}?{urlencode(query)}" if query else url

@@ -2,6 +2,7 @@
 
 from aiohttp import web
 
+from bot.sandbox import events
 from bot.sandbox.errors import ApiError, found, invalid
 from bot.sandbox.routes.call import Call, Routes
 from bot.sandbox.shapes import accounts, actions, code
@@ -92,7 +93,7 @@ def create_check(call: Call) -> web.Response:
     if body["head_sha"] not in repo.commits:
         raise ApiError(422, f"No commit found for SHA: {body['head_sha']}")
     check = repo.new_check(body["name"], body["head_sha"], call.caller.login.removesuffix("[bot]"))
-    call.github.webhooks.send_later(repo.check_event("created", check))
+    call.github.webhooks.send_later(events.about_check(repo, "created", check))
     _update(call, check)
     return web.json_response(actions.check_run(repo, check), status=201)
 
@@ -145,4 +146,4 @@ def _update(call: Call, check: CheckRun) -> None:
     ]
     if "conclusion" in body:
         check.status, check.completed_at = "completed", call.github.clock.tick()
-        call.github.webhooks.send_later(call.repo.check_event("completed", check))
+        call.github.webhooks.send_later(events.about_check(call.repo, "completed", check))

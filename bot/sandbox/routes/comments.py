@@ -2,10 +2,12 @@
 
 from aiohttp import web
 
+from bot.sandbox import changes
 from bot.sandbox.errors import ApiError, found, invalid
+from bot.sandbox.records import Comment
 from bot.sandbox.routes.call import Call, Routes, parse_time
 from bot.sandbox.shapes import pulls
-from bot.sandbox.state import Comment, Reaction
+from bot.sandbox.state import Reaction
 
 routes = Routes()
 
@@ -36,14 +38,14 @@ def get_comment(call: Call) -> web.Response:
 def update_comment(call: Call) -> web.Response:
     """Write access is enough to edit anyone's comment."""
     comment = _comment(call)
-    call.github.webhooks.send_later(comment.pull.change_comment(comment, _text(call), call.caller.login))
+    call.github.webhooks.send_later(changes.edit_comment(comment, _text(call), call.caller.login))
     return web.json_response(pulls.comment(comment))
 
 
 @routes("DELETE", "/issues/comments/{id}", "pull_requests")
 def delete_comment(call: Call) -> web.Response:
     comment = _comment(call)
-    call.github.webhooks.send_later(comment.pull.remove_comment(comment, call.caller.login))
+    call.github.webhooks.send_later(changes.remove_comment(comment, call.caller.login))
     return web.Response(status=204)
 
 
@@ -82,6 +84,6 @@ def create_comment(call: Call) -> web.Response:
         raise ApiError(403, "Unable to create comment because issue is locked.")
     if len(pull.comments) >= _MAX_COMMENTS:
         raise ApiError(403, f"Commenting is disabled on issues with more than {_MAX_COMMENTS} comments")
-    comment, webhook = pull.add_comment(_text(call), call.caller.login)
+    comment, webhook = changes.add_comment(pull, _text(call), call.caller.login)
     call.github.webhooks.send_later(webhook)
     return web.json_response(pulls.comment(comment), status=201)

@@ -1,23 +1,18 @@
 """The web pages that create an App from a manifest, and install it."""
 
-from __future__ import annotations
-
 import json
 import secrets
 from html import escape
-from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 from aiohttp import web
 
+from bot.sandbox.backend import Backend
 from bot.sandbox.state import Json
-
-if TYPE_CHECKING:
-    from bot.sandbox.server import Sandbox
 
 
 class Pages:
-    def __init__(self, github: Sandbox) -> None:
+    def __init__(self, github: Backend) -> None:
         self._github = github
         # Manifests that wait for the button, with their `state`, by code.
         self._offered: dict[str, tuple[Json, str | None]] = {}

@@ -1,17 +1,10 @@
 """Users, Apps, installations and repositories."""
 
-from __future__ import annotations
-
-import zlib
 from datetime import datetime
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from bot.sandbox.state import App, Installation, Json
-
-if TYPE_CHECKING:
-    from bot.sandbox.repository import Repository
-    from bot.sandbox.server import Sandbox
+from bot.sandbox.records import RepoState, Site
+from bot.sandbox.state import App, Installation, Json, id_of
 
 LONG_AGO = {"created_at": "2020-01-01T00:00:00Z", "updated_at": "2020-01-01T00:00:00Z"}
 
@@ -38,16 +31,11 @@ def identity(kind: str, number: int) -> Json:
     return {"id": number, "node_id": f"{kind}_{number}"}
 
 
-def id_of(name: str) -> int:
-    """A steady id for what the sandbox knows only by name."""
-    return zlib.crc32(name.encode())
-
-
 def links(url: str, names: str) -> Json:
     return {f"{name}_url": f"{url}/{name}" for name in names.split()}
 
 
-def user(github: Sandbox, login: str) -> Json:
+def user(github: Site, login: str) -> Json:
     url, html_url = f"{github.api_url}/users/{quote(login)}", f"{github.web_url}/{quote(login)}"
     return {
         "login": login,
@@ -66,7 +54,7 @@ def user(github: Sandbox, login: str) -> Json:
     }
 
 
-def profile(github: Sandbox, login: str) -> Json:
+def profile(github: Site, login: str) -> Json:
     return {
         **user(github, login),
         **dict.fromkeys(["name", "company", "blog", "location", "email", "hireable", "bio"]),
@@ -75,7 +63,7 @@ def profile(github: Sandbox, login: str) -> Json:
     }
 
 
-def app(github: Sandbox, app: App) -> Json:
+def app(github: Site, app: App) -> Json:
     return {
         **identity("App", app.id),
         "slug": app.slug,
@@ -90,7 +78,7 @@ def app(github: Sandbox, app: App) -> Json:
     }
 
 
-def installation(github: Sandbox, installation: Installation) -> Json:
+def installation(github: Site, installation: Installation) -> Json:
     account = user(github, installation.owner)
     return {
         "id": installation.id,
@@ -112,7 +100,7 @@ def installation(github: Sandbox, installation: Installation) -> Json:
     }
 
 
-def repository_name(repo: Repository) -> Json:
+def repository_name(repo: RepoState) -> Json:
     return {
         **identity("Repository", repo.id),
         "name": repo.name,
@@ -121,7 +109,7 @@ def repository_name(repo: Repository) -> Json:
     }
 
 
-def minimal_repository(repo: Repository) -> Json:
+def minimal_repository(repo: RepoState) -> Json:
     """As inside a workflow run: with no default branch, for one."""
     return {
         **repository_name(repo),
@@ -134,7 +122,7 @@ def minimal_repository(repo: Repository) -> Json:
     }
 
 
-def repository(repo: Repository) -> Json:
+def repository(repo: RepoState) -> Json:
     return {
         **minimal_repository(repo),
         "default_branch": repo.default_branch,

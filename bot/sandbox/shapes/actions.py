@@ -1,25 +1,18 @@
 """Workflows, runs, jobs and check runs."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from bot.sandbox.records import Job, PullState, RepoState, RunState
 from bot.sandbox.shapes import accounts, code
 from bot.sandbox.shapes.accounts import LONG_AGO, identity, links, timestamp, user
-from bot.sandbox.state import Annotation, CheckRun, Json, Workflow
-
-if TYPE_CHECKING:
-    from bot.sandbox.pull import Pull
-    from bot.sandbox.repository import Repository
-    from bot.sandbox.run import Job, Run
+from bot.sandbox.state import Annotation, CheckRun, Json, Workflow, id_of
 
 
-def _side(repo: Repository, branch: str, sha: str) -> Json:
+def _side(repo: RepoState, branch: str, sha: str) -> Json:
     return {"ref": branch, "sha": sha, "repo": {"id": repo.id, "url": repo.url, "name": repo.name}}
 
 
-def _linked_pulls(candidates: list[Pull]) -> list[Json]:
+def _linked_pulls(candidates: list[PullState]) -> list[Json]:
     """GitHub links only open pull requests, never a fork's, and shows their present head."""
     return [
         {
@@ -34,7 +27,7 @@ def _linked_pulls(candidates: list[Pull]) -> list[Json]:
     ]
 
 
-def _foreign_pull(run: Run) -> Json:
+def _foreign_pull(run: RunState) -> Json:
     other = run.github.fork(run.repo, "stranger")
     return {
         "id": other.id,
@@ -45,7 +38,7 @@ def _foreign_pull(run: Run) -> Json:
     }
 
 
-def workflow(repo: Repository, workflow: Workflow) -> Json:
+def workflow(repo: RepoState, workflow: Workflow) -> Json:
     return {
         **identity("Workflow", workflow.id),
         "name": workflow.name,
@@ -58,7 +51,7 @@ def workflow(repo: Repository, workflow: Workflow) -> Json:
     }
 
 
-def run(run: Run) -> Json:
+def run(run: RunState) -> Json:
     repo = run.repo
     url = f"{repo.url}/actions/runs/{run.id}"
     pulls = _linked_pulls(repo.pulls_by_head.get(f"{run.head_repo.owner}:{run.branch}", []))
@@ -126,7 +119,7 @@ def job(job: Job) -> Json:
             for number, step in enumerate(job.steps, 2)
         ],
         "labels": job.labels,
-        "runner_id": accounts.id_of(job.runner) if job.runner else None,
+        "runner_id": id_of(job.runner) if job.runner else None,
         "runner_name": job.runner,
         "runner_group_id": 1 if job.runner else None,
         "runner_group_name": "Default" if job.runner else None,
@@ -137,7 +130,7 @@ def job(job: Job) -> Json:
     }
 
 
-def check_run(repo: Repository, check: CheckRun, *, with_suite: bool = False) -> Json:
+def check_run(repo: RepoState, check: CheckRun, *, with_suite: bool = False) -> Json:
     url = f"{repo.url}/check-runs/{check.id}"
     pulls = _linked_pulls(repo.pulls_by_sha.get(check.head_sha, []))
     suite: Json = {"id": check.suite_id}
@@ -172,7 +165,7 @@ def check_run(repo: Repository, check: CheckRun, *, with_suite: bool = False) ->
     }
 
 
-def check_suite(repo: Repository, checks: list[CheckRun]) -> Json:
+def check_suite(repo: RepoState, checks: list[CheckRun]) -> Json:
     first, last = checks[0], checks[-1]
     url = f"{repo.url}/check-suites/{first.suite_id}"
     return {
@@ -195,7 +188,7 @@ def check_suite(repo: Repository, checks: list[CheckRun]) -> Json:
     }
 
 
-def _branch_of(repo: Repository, sha: str) -> str | None:
+def _branch_of(repo: RepoState, sha: str) -> str | None:
     """The branch that a commit was pushed to, unless that is in a fork."""
     for pull in repo.pulls_by_sha.get(sha, []):
         if pull.merge_commit and pull.merge_commit.sha == sha:
@@ -207,7 +200,7 @@ def _branch_of(repo: Repository, sha: str) -> str | None:
     return next((name for name, tip in repo.branches.items() if tip.sha == sha), repo.default_branch)
 
 
-def annotation(repo: Repository, check: CheckRun, annotation: Annotation) -> Json:
+def annotation(repo: RepoState, check: CheckRun, annotation: Annotation) -> Json:
     return {
         "annotation_level": annotation.level,
         "message": annotation.message,

@@ -1,18 +1,13 @@
 """Commits, comparisons, files and pushes."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 from itertools import takewhile
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from bot.sandbox.records import RepoState
 from bot.sandbox.shapes.accounts import identity, timestamp, user
 from bot.sandbox.state import Commit, Json, Status
-
-if TYPE_CHECKING:
-    from bot.sandbox.repository import Repository
 
 _MAX_BASE64_BYTES = 1024 * 1024
 
@@ -40,12 +35,12 @@ def simple_commit(commit: Commit) -> Json:
     }
 
 
-def _commit_links(repo: Repository, commit: Commit) -> Json:
+def _commit_links(repo: RepoState, commit: Commit) -> Json:
     sha = commit.sha
     return {"sha": sha, "url": f"{repo.url}/commits/{sha}", "html_url": f"{repo.html_url}/commit/{sha}"}
 
 
-def commit(repo: Repository, commit: Commit) -> Json:
+def commit(repo: RepoState, commit: Commit) -> Json:
     url = f"{repo.url}/commits/{commit.sha}"
     signature = {**_person(commit), "date": timestamp(commit.date)}
     parent = commit.parent
@@ -67,7 +62,7 @@ def commit(repo: Repository, commit: Commit) -> Json:
     }
 
 
-def changed_file(repo: Repository, head: Commit, path: str, status: str) -> Json:
+def changed_file(repo: RepoState, head: Commit, path: str, status: str) -> Json:
     content = head.files.get(path, b"")
     return {
         "filename": path,
@@ -82,7 +77,7 @@ def changed_file(repo: Repository, head: Commit, path: str, status: str) -> Json
     }
 
 
-def comparison(repo: Repository, base: Commit, head: Commit) -> Json:
+def comparison(repo: RepoState, base: Commit, head: Commit) -> Json:
     merge_base = head.merge_base(base)
     ahead, behind = _between(merge_base, head), _between(merge_base, base)
     html_url = f"{repo.html_url}/compare/{base.sha}...{head.sha}"
@@ -103,7 +98,7 @@ def comparison(repo: Repository, base: Commit, head: Commit) -> Json:
     }
 
 
-def directory_entry(repo: Repository, commit: Commit, path: str) -> Json:
+def directory_entry(repo: RepoState, commit: Commit, path: str) -> Json:
     content = commit.files.get(path, b"")
     url = f"{repo.url}/contents/{quote(path)}?ref={commit.sha}"
     git_url = f"{repo.url}/git/blobs/{_blob_sha(content)}"
@@ -122,14 +117,14 @@ def directory_entry(repo: Repository, commit: Commit, path: str) -> Json:
     }
 
 
-def file(repo: Repository, commit: Commit, path: str) -> Json:
+def file(repo: RepoState, commit: Commit, path: str) -> Json:
     entry, content = directory_entry(repo, commit, path), commit.files[path]
     if len(content) > _MAX_BASE64_BYTES:
         return {**entry, "encoding": "none", "content": ""}
     return {**entry, "encoding": "base64", "content": base64.encodebytes(content).decode()}
 
 
-def push(repo: Repository, branch: str, before: Commit | None, after: Commit) -> Json:
+def push(repo: RepoState, branch: str, before: Commit | None, after: Commit) -> Json:
     changes = after.changes_since(after.parent)
     pushed = {
         **simple_commit(after),
@@ -155,7 +150,7 @@ def push(repo: Repository, branch: str, before: Commit | None, after: Commit) ->
     }
 
 
-def status(repo: Repository, sha: str, status: Status) -> Json:
+def status(repo: RepoState, sha: str, status: Status) -> Json:
     return {
         **identity("Status", status.id),
         "context": status.context,
@@ -169,7 +164,7 @@ def status(repo: Repository, sha: str, status: Status) -> Json:
     }
 
 
-def status_event(repo: Repository, head: Commit, reported: Status) -> Json:
+def status_event(repo: RepoState, head: Commit, reported: Status) -> Json:
     shape = commit(repo, head)
     shape["commit"]["verification"] = {
         "verified": False,

@@ -1,22 +1,16 @@
 """Pull requests, and the issues and comments that go with them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from bot.sandbox.records import Comment, PullState, RepoState
 from bot.sandbox.shapes import accounts
 from bot.sandbox.shapes.accounts import identity, links, timestamp, user
-from bot.sandbox.state import Comment, Commit, Json, Reaction
-
-if TYPE_CHECKING:
-    from bot.sandbox.pull import Pull
-    from bot.sandbox.repository import Repository
+from bot.sandbox.state import Commit, Json, Reaction, id_of
 
 REACTIONS = ("+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes")
 
 
-def _association(repo: Repository, login: str) -> str:
+def _association(repo: RepoState, login: str) -> str:
     # Private members of an organisation show as contributors, so this is no guide to permission.
     return "CONTRIBUTOR" if login in repo.collaborators else "NONE"
 
@@ -29,7 +23,7 @@ def _reaction_counts(url: str, given: list[str]) -> Json:
     }
 
 
-def _side(repo: Repository, branch: str, commit: Commit) -> Json:
+def _side(repo: RepoState, branch: str, commit: Commit) -> Json:
     return {
         "label": f"{repo.owner}:{branch}",
         "ref": branch,
@@ -39,7 +33,7 @@ def _side(repo: Repository, branch: str, commit: Commit) -> Json:
     }
 
 
-def _shared_with_issue(pull: Pull) -> Json:
+def _shared_with_issue(pull: PullState) -> Json:
     return {
         "number": pull.number,
         "title": pull.title,
@@ -62,7 +56,7 @@ def _shared_with_issue(pull: Pull) -> Json:
     }
 
 
-def _pull_links(pull: Pull) -> Json:
+def _pull_links(pull: PullState) -> Json:
     return {
         "url": f"{pull.repo.url}/pulls/{pull.number}",
         "html_url": pull.html_url,
@@ -72,9 +66,9 @@ def _pull_links(pull: Pull) -> Json:
     }
 
 
-def label(repo: Repository, name: str) -> Json:
+def label(repo: RepoState, name: str) -> Json:
     return {
-        **identity("Label", accounts.id_of(name)),
+        **identity("Label", id_of(name)),
         "name": name,
         "url": f"{repo.url}/labels/{quote(name)}",
         "color": "ededed",
@@ -85,7 +79,7 @@ def label(repo: Repository, name: str) -> Json:
     }
 
 
-def listed_pull(pull: Pull) -> Json:
+def listed_pull(pull: PullState) -> Json:
     url = f"{pull.repo.url}/pulls/{pull.number}"
     shape = {
         **identity("PullRequest", pull.id),
@@ -107,7 +101,7 @@ def listed_pull(pull: Pull) -> Json:
     }
 
 
-def pull(pull: Pull) -> Json:
+def pull(pull: PullState) -> Json:
     return {
         **listed_pull(pull),
         "merged": pull.merge_commit is not None,
@@ -122,7 +116,7 @@ def pull(pull: Pull) -> Json:
     }
 
 
-def issue(pull: Pull) -> Json:
+def issue(pull: PullState) -> Json:
     url = f"{pull.repo.url}/issues/{pull.number}"
     return {
         **identity("Issue", pull.id),
@@ -157,7 +151,7 @@ def comment(comment: Comment) -> Json:
     }
 
 
-def reaction(repo: Repository, reaction: Reaction) -> Json:
+def reaction(repo: RepoState, reaction: Reaction) -> Json:
     return {
         **identity("Reaction", reaction.id),
         "user": user(repo.github, reaction.user),

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 import structlog
 
-from bot.app.attempts import Attempt
+from bot.app.ci.attempts import Attempt
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.job import diagnose_job
 from bot.diagnosis.model import Annotation, Diagnosis, JobFacts, Line
@@ -31,36 +31,36 @@ log = structlog.get_logger()
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class FetchedJob:
     diagnosis: Diagnosis
     facts: JobFacts
     gap: Gap | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Reader:
+class JobFetcher:
     api: RepositoryApi
     book: RuleBook
     max_bytes: int
 
-    async def read(self, attempt: Attempt, find_baseline: FindBaseline | None = None) -> Reading:
+    async def read(self, attempt: Attempt, find_baseline: FindBaseline | None = None) -> FetchedJob:
         try:
             annotations = await self._annotations(attempt)
         except Unavailable:
-            reading = await self._read(attempt, (), find_baseline)
-            return reading if reading.diagnosis.sure else replace(reading, gap="unreachable")
+            fetched = await self._read(attempt, (), find_baseline)
+            return fetched if fetched.diagnosis.sure else replace(fetched, gap="unreachable")
         return await self._read(attempt, annotations, find_baseline)
 
     async def _read(
         self, attempt: Attempt, annotations: tuple[Annotation, ...], find_baseline: FindBaseline | None
-    ) -> Reading:
+    ) -> FetchedJob:
         source = attempt.source
         facts = JobFacts(attempt.name, attempt.conclusion, annotations=annotations)
         if isinstance(source, CheckRun):
             text = "\n".join(filter(None, [source.output.title, source.output.summary, source.output.text]))
             file = io.BytesIO(text.encode(errors="replace")) if text.strip() else None
-            reading = await self._diagnose(file, facts)
-            return self._as_status(reading, text) if attempt.is_status else reading
+            fetched = await self._diagnose(file, facts)
+            return self._as_status(fetched, text) if attempt.is_status else fetched
         steps = tuple((redact(step.name), step.conclusion) for step in source.steps or ())
         facts = replace(facts, steps=steps, self_hosted="self-hosted" in source.labels)
         if attempt.conclusion == "cancelled":
@@ -69,29 +69,31 @@ class Reader:
                 return called_off
         return await self.read_log(source.id, facts, find_baseline)
 
-    def _as_status(self, reading: Reading, description: str) -> Reading:
+    def _as_status(self, fetched: FetchedJob, description: str) -> FetchedJob:
         """A description reads the same for any failure, so only the repository's rules may go by it."""
-        found = reading.diagnosis
+        found = fetched.diagnosis
         if found.cause and any(rule.id == found.cause.rule for rule in self.book.own):
             failures = tuple(replace(failure, fingerprint=None) for failure in found.failures)
-            return replace(reading, diagnosis=replace(found, failures=failures))
+            return replace(fetched, diagnosis=replace(found, failures=failures))
         said = (Line(0, shown(description)),) if description else ()
-        return Reading(Diagnosis(found.outcome, found.job, brief=said, excerpt=said), reading.facts, "status")
+        return FetchedJob(
+            Diagnosis(found.outcome, found.job, brief=said, excerpt=said), fetched.facts, "status"
+        )
 
     async def read_log(
         self, job_id: int, facts: JobFacts, find_baseline: FindBaseline | None = None
-    ) -> Reading:
+    ) -> FetchedJob:
         async with _scratch_file() as file:
             try:
                 facts = replace(facts, truncated=await self.api.download_log(job_id, file, self.max_bytes))
             except (Refused, Unavailable, OSError) as error:  # OSError: no room for it
                 log.info("no_log", job=job_id, error=str(error))
                 return await self._diagnose(None, facts, gap=_gap_for(error, facts))
-            reading = await self._diagnose(file, facts)
-            unsure = reading.diagnosis.outcome == "failed" and not reading.diagnosis.sure and not reading.gap
+            fetched = await self._diagnose(file, facts)
+            unsure = fetched.diagnosis.outcome == "failed" and not fetched.diagnosis.sure and not fetched.gap
             if unsure and find_baseline and (baseline := await find_baseline()):
                 return await self._diagnose(file, facts, baseline)
-            return reading
+            return fetched
 
     async def digest(self, job_id: int) -> Baseline:
         async with _scratch_file() as file:
@@ -101,17 +103,17 @@ class Reader:
 
     async def _diagnose(
         self, file: BinaryIO | None, facts: JobFacts, baseline: Baseline | None = None, gap: Gap | None = None
-    ) -> Reading:
+    ) -> FetchedJob:
         try:
             if file:
                 file.seek(0)
-            return Reading(
+            return FetchedJob(
                 await asyncio.to_thread(diagnose_job, file, self.book, facts, baseline), facts, gap
             )
         except Exception:
             # Our own fault must cost one job its answer, and never turn into an excuse.
             log.exception("diagnosis_failed", job=facts.name)
-            return Reading(Diagnosis("unknown", facts.name), facts, "crashed")
+            return FetchedJob(Diagnosis("unknown", facts.name), facts, "crashed")
 
     async def _annotations(self, attempt: Attempt) -> tuple[Annotation, ...]:
         source = attempt.source

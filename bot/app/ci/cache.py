@@ -9,10 +9,10 @@ from functools import partial
 from itertools import pairwise
 from typing import TypeVar
 
-from bot.app.attempts import Attempt, JobHistory
-from bot.app.reading import Reader
-from bot.app.repo_config import Rules
-from bot.app.services import LOGS_AT_ONCE, Scope
+from bot.app.ci.attempts import Attempt, JobHistory
+from bot.app.ci.fetch import JobFetcher
+from bot.app.context import LOGS_AT_ONCE, RepoContext
+from bot.app.repo_config import LoadedConfig
 from bot.diagnosis.baseline import Baseline
 from bot.github.models import Job
 from bot.store import jobs
@@ -27,25 +27,26 @@ LOG_TRIES = {"not_yet": 7, "unreachable": 20}
 TRIES_WHEN_EXPLAINED = 3  # a lost runner often leaves no log
 CANCELLED_READ = 10
 
+Records = Mapping[str, JobRecord]  # by the attempt's key
 BaselineFor = Callable[[Attempt], Awaitable[Baseline | None]]
 
 
-class Records:
-    def __init__(self, scope: Scope, rules: Rules) -> None:
-        self._scope = scope
+class DiagnosisCache:
+    def __init__(self, context: RepoContext, rules: LoadedConfig) -> None:
+        self._context = context
         self._digest = rules.book.digest
-        self.reader = Reader(scope.api, rules.book, scope.settings.max_log_bytes)
+        self.fetcher = JobFetcher(context.api, rules.book, context.settings.max_log_bytes)
 
     async def read(
         self, attempt: Attempt, origin: Origin, baseline_for: BaselineFor | None = None
     ) -> JobRecord:
-        scope = self._scope
-        async with scope.services.lock("job", scope.repo.id, attempt.key):
-            before = (await scope.query(jobs.get, [attempt.key])).get(attempt.key)
+        context = self._context
+        async with context.services.lock("job", context.repo.id, attempt.key):
+            before = (await context.query(jobs.get, [attempt.key])).get(attempt.key)
             if before and self._is_current(before):
                 return before
-            async with scope.services.log_slots.take(scope.repo.installation):
-                reading = await self.reader.read(attempt, baseline_for and partial(baseline_for, attempt))
+            async with context.services.log_slots.take(context.repo.installation):
+                fetched = await self.fetcher.read(attempt, baseline_for and partial(baseline_for, attempt))
             record = JobRecord(
                 key=attempt.key,
                 job_id=attempt.source.id if attempt.run else None,
@@ -55,22 +56,22 @@ class Records:
                 origin=replace(origin, base=None) if attempt.run and attempt.run.in_merge_queue else origin,
                 at=attempt.at,
                 seconds=attempt.seconds,
-                diagnosis=reading.diagnosis,
-                facts=reading.facts,
+                diagnosis=fetched.diagnosis,
+                facts=fetched.facts,
                 rules_digest=self._digest,
-                gap=reading.gap,
+                gap=fetched.gap,
                 read_at=time.time(),
             )
             if before:
                 record = _merged(before, record)
-            await scope.query(jobs.save, record)
+            await context.query(jobs.save, record)
             return record
 
     async def read_many(
         self, attempts: Sequence[Attempt], origin: Origin, limit: int, baseline_for: BaselineFor | None = None
     ) -> dict[str, JobRecord]:
         """What is stored, and at most `limit` more. The rest are missing from the result."""
-        stored = await self._scope.query(jobs.get, [attempt.key for attempt in attempts])
+        stored = await self._context.query(jobs.get, [attempt.key for attempt in attempts])
         due = [a for a in attempts if a.key not in stored or not self._is_current(stored[a.key])]
         fresh = await in_parallel([partial(self.read, a, origin, baseline_for) for a in due[:limit]])
         for attempt in due[limit:]:
@@ -83,15 +84,13 @@ class Records:
         ordered = sorted(attempts, key=lambda attempt: (-attempt.seconds, attempt.key))
         return await self.read_many(ordered, origin, CANCELLED_READ)
 
-    async def learn_from_reruns(
-        self, histories: Iterable[JobHistory], records: Mapping[str, JobRecord]
-    ) -> None:
-        """Records whether the next attempt of each failed job passed. A new run may test another merge."""
+    async def learn_from_reruns(self, histories: Iterable[JobHistory], records: Records) -> None:
+        """Notes whether the next attempt of each failed job passed. A new run may test another merge."""
         for history in histories:
             for failed, following in pairwise(decided_attempts(history, records)):
                 record, passed = records.get(failed.key), following.conclusion == "success"
                 if record and failed.is_red and failed.run is following.run and record.rerun_passed != passed:
-                    await self._scope.query(jobs.note_rerun, failed.key, passed)
+                    await self._context.query(jobs.note_rerun, failed.key, passed)
 
     async def count_runners(self, histories: Iterable[JobHistory]) -> None:
         by_run: dict[int, list[Attempt]] = {}
@@ -102,12 +101,12 @@ class Records:
             ran = Counter(_runner(a) for a in attempts if a.conclusion in (*FAILED, "success"))
             failed = Counter(_runner(a) for a in attempts if a.conclusion in FAILED)
             counts = {runner: (total, failed[runner]) for runner, total in ran.items() if runner}
-            await self._scope.query(jobs.count_runners, run_id, counts, max(a.at for a in attempts))
+            await self._context.query(jobs.count_runners, run_id, counts, max(a.at for a in attempts))
 
     def next_try(self, records: Iterable[JobRecord]) -> float | None:
         """Seconds until a missing log should be asked for again."""
         waits = [self._retry_at(record) - time.time() for record in records if record.gap in LOG_TRIES]
-        return max(min(waits), self._scope.settings.whyred_retry_seconds) if waits else None
+        return max(min(waits), self._context.settings.whyred_retry_seconds) if waits else None
 
     def _is_current(self, record: JobRecord) -> bool:
         if record.gap in (*LOG_TRIES, "forbidden") and time.time() >= self._retry_at(record):
@@ -115,16 +114,20 @@ class Records:
         return record.rules_digest == self._digest
 
     def _retry_at(self, record: JobRecord) -> float:
-        return record.read_at + self._scope.settings.whyred_retry_seconds * 2.0 ** min(record.tries - 1, 7)
+        return record.read_at + self._context.settings.whyred_retry_seconds * 2.0 ** min(record.tries - 1, 7)
 
 
-def did_fail(attempt: Attempt, records: Mapping[str, JobRecord]) -> bool:
+def did_fail(attempt: Attempt, records: Records) -> bool:
     """GitHub calls a job cancelled when it timed out or found no runner."""
     record = records.get(attempt.key) if attempt.conclusion == "cancelled" else None
     return attempt.conclusion in FAILED or (record is not None and record.diagnosis.outcome == "failed")
 
 
-def decided_attempts(history: JobHistory, records: Mapping[str, JobRecord]) -> list[Attempt]:
+def failed_before(history: JobHistory, records: Records) -> list[Attempt]:
+    return [attempt for attempt in history.earlier if did_fail(attempt, records)]
+
+
+def decided_attempts(history: JobHistory, records: Records) -> list[Attempt]:
     """Those that passed or failed, oldest first."""
     return [a for a in history.attempts if a.conclusion == "success" or did_fail(a, records)]
 

@@ -13,8 +13,8 @@ import aiohttp
 from cachetools import TTLCache
 from sqlalchemy import Connection
 
-from bot.app.inbox import Inbox
 from bot.app.metrics import Metrics
+from bot.app.scheduler import Scheduler
 from bot.app.slots import FairSlots
 from bot.github.auth import GitHubApp, InstallationToken
 from bot.github.client import Client, open_session
@@ -66,16 +66,16 @@ class Services:
         """Keeps this process's tasks from fetching one thing twice."""
         return self._locks.setdefault(name, asyncio.Lock())
 
-    async def ask(self, plan: Callable[[Inbox], T], cause: Work | None = None) -> T:
+    async def transaction(self, plan: Callable[[Scheduler], T], cause: Work | None = None) -> T:
         """Runs `plan` in a transaction in which it can ask for work."""
         delivery, asked_at = (cause.delivery, cause.asked_at) if cause else (None, None)
         return await self.database.run(
             lambda connection: plan(
-                Inbox(connection, self.queue, self.settings, time.time(), delivery, asked_at)
+                Scheduler(connection, self.queue, self.settings, time.time(), delivery, asked_at)
             )
         )
 
-    async def scope(self, repo: Repo, work: Work) -> "Scope":
+    async def context(self, repo: Repo, work: Work) -> "RepoContext":
         client = Client(
             self.session,
             self.settings.gh_api_url,
@@ -84,7 +84,7 @@ class Services:
             on_response=partial(self.metrics.count_response, repo.installation),
         )
         slug = (await self.app.describe()).slug
-        return Scope(self, repo, RepositoryApi(client, repo.full_name), f"{slug}[bot]", slug, work)
+        return RepoContext(self, repo, RepositoryApi(client, repo.full_name), f"{slug}[bot]", slug, work)
 
     async def _wait_to_write(self, installation: int) -> None:
         gap = self.settings.whyred_write_gap_seconds
@@ -93,7 +93,7 @@ class Services:
 
 
 @dataclass(frozen=True)
-class Scope:
+class RepoContext:
     services: Services
     repo: Repo
     api: RepositoryApi
@@ -111,8 +111,8 @@ class Scope:
         """Runs a store query for this repository, so that no task can read another's history."""
         return await self.services.database.run(query, self.repo.id, *args, **kwargs)
 
-    async def ask(self, plan: Callable[[Inbox], T]) -> T:
-        return await self.services.ask(plan, self.work)
+    async def transaction(self, plan: Callable[[Scheduler], T]) -> T:
+        return await self.services.transaction(plan, self.work)
 
 
 @asynccontextmanager

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.app.attempts import JobHistory, check_histories
+from bot.app.ci.attempts import JobHistory, check_histories
 from bot.github.errors import NotFound
 from bot.github.models import CheckRun, CheckSuite
 from bot.github.repository import RepositoryApi

@@ -9,13 +9,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-import structlog
 from sqlalchemy import Connection
 
-from bot.app.reading import Reader
-from bot.app.refresh import fetch_pull
-from bot.app.repo_config import CONFIG_PATHS, Rules, parse, read_config
-from bot.app.services import Scope
+from bot.app.ci.fetch import JobFetcher
+from bot.app.ci.head import fetch_pull
+from bot.app.context import RepoContext
+from bot.app.publish.writer import Writer
+from bot.app.repo_config import CONFIG_PATHS, LoadedConfig, parse, read_config
 from bot.github.errors import Refused
 from bot.render.config_check import mistakes_output, replay_output
 from bot.rules.globs import matches_any
@@ -29,63 +29,51 @@ CHECK_NAME = "whyred configuration"
 REPLAYED = 20
 REPLAY_DAYS = 14
 
-log = structlog.get_logger()
 
-
-async def check_proposed_config(scope: Scope, number: int) -> None:
-    changed = [f.filename async for f in scope.api.changed_files(number) if f.status != "removed"]
+async def check_proposed_config(context: RepoContext, number: int) -> None:
+    changed = [f.filename async for f in context.api.changed_files(number) if f.status != "removed"]
     path = next((path for path in CONFIG_PATHS if path in changed), None)
     if path is None:
         return
-    sha = (await fetch_pull(scope, number)).head.sha
-    existing = await scope.api.check_runs(sha, check_name=CHECK_NAME)
-    if any(check.app and check.app.id == scope.settings.gh_app_id for check in existing):
+    sha = (await fetch_pull(context, number)).head.sha
+    existing = await context.api.check_runs(sha, check_name=CHECK_NAME)
+    if any(check.app and check.app.id == context.settings.gh_app_id for check in existing):
         return
-    conclusion, output = await _review(scope, path, sha)
-    if scope.settings.whyred_dry_run:
-        log.info("dry_run_check", pull=number, conclusion=conclusion, title=output["title"])
-        return
-    await scope.api.create_check_run(
-        {
-            "name": CHECK_NAME,
-            "head_sha": sha,
-            "status": "completed",
-            "conclusion": conclusion,
-            "output": output,
-        }
-    )
+    conclusion, output = await _review(context, path, sha)
+    fields = {"name": CHECK_NAME, "head_sha": sha, "conclusion": conclusion, "output": output}
+    await Writer(context).create_check_run(fields | {"status": "completed"})
 
 
-async def _review(scope: Scope, path: str, sha: str) -> tuple[str, dict[str, Any]]:
+async def _review(context: RepoContext, path: str, sha: str) -> tuple[str, dict[str, Any]]:
     try:
-        data = await scope.api.file(path, sha)
+        data = await context.api.file(path, sha)
     except Refused as refusal:
         if refusal.lacks_permission:
             raise
         return "failure", mistakes_output(path, [Problem(1, refusal.message)])
     if data is None:
         return "failure", mistakes_output(path, [Problem(1, "this is not a regular file")])
-    async with scope.services.lock("proposed configuration"):  # anyone can propose one, so one at a time
+    async with context.services.lock("proposed configuration"):  # anyone can propose one, so one at a time
         if problems := await asyncio.to_thread(check_config, data):
             return "failure", mistakes_output(path, problems)
         proposed = await asyncio.to_thread(parse, path, data)
-    current, replayed = await read_config(scope), []
-    for record in await scope.query(_recent_failures):
-        if now := await _judge_under(scope, current, record):
-            replayed.append((now, await _judge_under(scope, proposed, record)))
+    current, replayed = await read_config(context), []
+    for record in await context.query(_recent_failures):
+        if now := await _judge_under(context, current, record):
+            replayed.append((now, await _judge_under(context, proposed, record)))
     return "success", replay_output(replayed)
 
 
-async def _judge_under(scope: Scope, rules: Rules, record: JobRecord) -> Judgement | None:
+async def _judge_under(context: RepoContext, rules: LoadedConfig, record: JobRecord) -> Judgement | None:
     if matches_any(record.name, rules.config.ignore_jobs):
         return None
     if record.rules_digest != rules.book.digest and record.job_id:
-        reader = Reader(scope.api, rules.book, scope.settings.max_log_bytes)
-        async with scope.services.log_slots.take(scope.repo.installation):
-            reading = await reader.read_log(record.job_id, record.facts)
-        if not reading.gap:
-            record = replace(record, diagnosis=reading.diagnosis)
-    evidence = await scope.query(history.evidence, record.origin, record.diagnosis.failures, record.at)
+        fetcher = JobFetcher(context.api, rules.book, context.settings.max_log_bytes)
+        async with context.services.log_slots.take(context.repo.installation):
+            fetched = await fetcher.read_log(record.job_id, record.facts)
+        if not fetched.gap:
+            record = replace(record, diagnosis=fetched.diagnosis)
+    evidence = await context.query(history.evidence, record.origin, record.diagnosis.failures, record.at)
     case = Case(
         record.name,
         record.url,

@@ -1,14 +1,13 @@
 """Finds commands in a comment: at the start of a line, outside quotes and code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-VERBS = ("explain", "refresh", "rerun", "help")
 MAX_COMMANDS = 3
 MAX_ARGUMENT = 300
 MAX_COMMENT = 65_536
@@ -21,7 +20,7 @@ _MARKDOWN = MarkdownIt("commonmark").disable(["emphasis", "link", "image", "auto
 
 
 @dataclass(frozen=True, slots=True)
-class Command:
+class ParsedCommand:
     to: str  # in lower case
     verb: str
     argument: str = ""
@@ -31,22 +30,24 @@ def may_hold_a_command(body: str) -> bool:
     return _ADDRESSED.search(body) is not None
 
 
-def find_commands(body: str) -> list[Command]:
-    commands = (_command(line) for line in _spoken_lines(body[:MAX_COMMENT].removeprefix("\ufeff")))
+def find_commands(body: str, takes_argument: Mapping[str, bool]) -> list[ParsedCommand]:
+    commands = (
+        _command(line, takes_argument) for line in _spoken_lines(body[:MAX_COMMENT].removeprefix("\ufeff"))
+    )
     return list(dict.fromkeys(command for command in commands if command))[:MAX_COMMANDS]
 
 
-def _command(line: str) -> Command | None:
+def _command(line: str, takes_argument: Mapping[str, bool]) -> ParsedCommand | None:
     found = _COMMAND.fullmatch(line.strip())
     if found is None:
         return None
     to, word, argument = found[1].lower(), found[2].lower().replace("-", ""), (found[3] or "").strip()
-    if word not in VERBS:
-        return Command(to, "help") if get_close_matches(word, VERBS, cutoff=0.8) else None
+    if word not in takes_argument:
+        return ParsedCommand(to, "help") if get_close_matches(word, takes_argument, cutoff=0.8) else None
     argument = "" if argument.lower().rstrip(".!") == "please" else argument
     if len(argument) > 1 and argument[0] + argument[-1] in ('""', "''", "``", "“”", "<>"):
         argument = argument[1:-1].strip()
-    return Command(to, word, argument[:MAX_ARGUMENT] if word in ("explain", "rerun") else "")
+    return ParsedCommand(to, word, argument[:MAX_ARGUMENT] if takes_argument[word] else "")
 
 
 def _spoken_lines(body: str) -> Iterator[str]:

@@ -9,10 +9,10 @@ from pydantic import ValidationError
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from bot.app.events import Event, RepositoryEvent
-from bot.app.handlers import ROUTES, Plan
-from bot.app.inbox import Inbox
-from bot.app.services import Services
+from bot.app.context import Services
+from bot.app.scheduler import Scheduler
+from bot.app.webhooks.handlers import ROUTES, Plan
+from bot.app.webhooks.payloads import Event, RepositoryEvent
 from bot.store import deliveries, repositories
 
 MAX_BODY_BYTES = 25 * 1024 * 1024  # GitHub sends nothing larger
@@ -100,5 +100,5 @@ def _store(connection: Connection, services: Services, delivery: str, event: Eve
         return False
     if isinstance(event, RepositoryEvent):
         repositories.remember(connection, event.repo, now)
-    plan(Inbox(connection, services.queue, services.settings, now, delivery, asked_at=now))
+    plan(Scheduler(connection, services.queue, services.settings, now, delivery, asked_at=now))
     return True

@@ -7,9 +7,9 @@ from contextlib import suppress
 import structlog
 from sqlalchemy.exc import DBAPIError
 
-from bot.app.handlers import ROUTES
-from bot.app.inbox import Inbox
-from bot.app.services import Services
+from bot.app.context import Services
+from bot.app.scheduler import Scheduler
+from bot.app.webhooks.handlers import ROUTES
 from bot.github.errors import Refused
 from bot.github.models import Delivery
 from bot.queue.work import Priority, Work
@@ -24,30 +24,30 @@ PRUNE_SECONDS = 3600
 log = structlog.get_logger()
 
 
-async def keep_asking_for_chores(services: Services) -> None:
+async def keep_enqueueing_chores(services: Services) -> None:
     """Every worker asks; the queue merges the requests."""
 
-    def plan(inbox: Inbox) -> None:
+    def plan(scheduler: Scheduler) -> None:
         for name in CHORES:
-            inbox.queue.put(inbox.connection, Work(name, key=name, priority=Priority.BACKGROUND))
+            scheduler.queue.put(scheduler.connection, Work(name, key=name, priority=Priority.BACKGROUND))
 
     while True:
         with suppress(DBAPIError):  # the queue reports that
-            await services.ask(plan)
+            await services.transaction(plan)
         await asyncio.sleep(services.settings.whyred_sweep_seconds)
 
 
 async def sweep(services: Services) -> None:
-    def plan(inbox: Inbox) -> None:
-        for watched in pulls.due_for_sweep(inbox.connection, inbox.now, SWEPT_AT_ONCE):
-            repo, number = repositories.get(inbox.connection, watched.repository_id), watched.number
-            abandoned = inbox.now - watched.asked_at > pulls.SWEEP_SECONDS
-            again = None if abandoned else inbox.now + inbox.settings.whyred_sweep_seconds
-            pulls.change(inbox.connection, watched.repository_id, number, sweep_at=again)
+    def plan(scheduler: Scheduler) -> None:
+        for watched in pulls.due_for_sweep(scheduler.connection, scheduler.now, SWEPT_AT_ONCE):
+            repo, number = repositories.get(scheduler.connection, watched.repository_id), watched.number
+            abandoned = scheduler.now - watched.asked_at > pulls.SWEEP_SECONDS
+            again = None if abandoned else scheduler.now + scheduler.settings.whyred_sweep_seconds
+            pulls.change(scheduler.connection, watched.repository_id, number, sweep_at=again)
             if repo:
-                inbox.ask(repo, "refresh", number, priority=Priority.BACKGROUND, number=number)
+                scheduler.enqueue(repo, "refresh", number, priority=Priority.BACKGROUND, number=number)
 
-    await services.ask(plan)
+    await services.transaction(plan)
 
 
 async def redeliver(services: Services) -> None:

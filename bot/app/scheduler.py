@@ -1,4 +1,4 @@
-"""How work is asked for: inside one transaction, on behalf of one delivery."""
+"""Queues work inside one transaction, on behalf of one delivery."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ LONGEST_SPACING = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Inbox:
+class Scheduler:
     connection: Connection
     queue: Queue
     settings: Settings
@@ -23,7 +23,7 @@ class Inbox:
     delivery: str | None = None
     asked_at: float | None = None
 
-    def ask(
+    def enqueue(
         self,
         repo: Repo,
         task: str,
@@ -53,7 +53,7 @@ class Inbox:
         sweep_at = self.now + self.settings.whyred_sweep_seconds
         pulls.change(self.connection, repo.id, number, asked_at=self.now, sweep_at=sweep_at)
         delay = self.settings.whyred_debounce_seconds if delay is None else delay
-        self.ask(repo, "refresh", number, priority=priority, delay=delay, number=number)
+        self.enqueue(repo, "refresh", number, priority=priority, delay=delay, number=number)
 
     def refresh_all(self, repo: Repo, numbers: Iterable[int], *, at_once: bool = False) -> None:
         """Unless `at_once`, each write on a commit doubles the wait, so a slow burst costs few writes."""

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
-from bot.app.attempts import JobHistory, check_histories, job_histories
-from bot.app.checks import unlisted_checks, without_jobs
+from bot.app.ci.attempts import JobHistory, check_histories, job_histories
+from bot.app.ci.checks import unlisted_checks, without_jobs
 from bot.github.errors import NotFound, Refused
 from bot.github.models import CheckRun, Pull, Run, numbers_in
 from bot.github.repository import RepositoryApi
@@ -22,7 +22,7 @@ _NOT_ABOUT_THE_COMMIT = frozenset(
 
 
 @dataclass
-class Survey:
+class CommitRuns:
     runs: list[Run] = field(default_factory=list)  # those whose results count
     jobs: list[JobHistory] = field(default_factory=list)
     jobless: list[Run] = field(default_factory=list)  # runs that are red though none of their jobs is
@@ -45,37 +45,37 @@ class Survey:
                 raise
             self.unreadable.add(what)
 
-    def add(self, other: "Survey") -> None:
+    def add(self, other: "CommitRuns") -> None:
         self.runs += other.runs
         self.jobs += other.jobs
         self.jobless += other.jobless
         self.unreadable |= other.unreadable
 
 
-async def survey_commit(
+async def list_commit(
     api: RepositoryApi,
     sha: str,
     belongs: Callable[[Run], bool],
     own_app_id: int | None,
     look_inside: Callable[[Run], bool],
     announced: Mapping[int, float],
-) -> Survey:
+) -> CommitRuns:
     """The jobs of a run that passed at its first attempt are listed only if `look_inside` asks for it."""
     runs = {run.id: run for run in await api.runs_of_commit(sha)}
     # That list can lag. Webhooks and check runs show what it lacks.
     outdated = [id for id, at in announced.items() if id not in runs or runs[id].changed_at < at]
     runs |= await _runs_by_id(api, outdated)
-    survey = await _survey_runs(api, filter(belongs, runs.values()), look_inside)
+    listed = await _list_runs(api, filter(belongs, runs.values()), look_inside)
     checks: list[CheckRun] = []
-    with survey.unless_forbidden("check runs"):
-        counted = Counter(job.latest.run.check_suite_id for job in survey.jobs if job.latest.run)
+    with listed.unless_forbidden("check runs"):
+        counted = Counter(job.latest.run.check_suite_id for job in listed.jobs if job.latest.run)
         checks = await unlisted_checks(api, sha, own_app_id, counted)
     if missing := await _runs_by_id(api, {check.run_of_job or 0 for check in checks} - {0, *runs}):
-        survey = await _survey_runs(api, filter(belongs, (runs | missing).values()), look_inside)
-    survey.jobs += await without_jobs(api, checks, survey.jobs, own_app_id)
-    with survey.unless_forbidden("commit statuses"):
-        survey.jobs += check_histories(await api.statuses(sha))
-    return survey
+        listed = await _list_runs(api, filter(belongs, (runs | missing).values()), look_inside)
+    listed.jobs += await without_jobs(api, checks, listed.jobs, own_app_id)
+    with listed.unless_forbidden("commit statuses"):
+        listed.jobs += check_histories(await api.statuses(sha))
+    return listed
 
 
 async def _runs_by_id(api: RepositoryApi, ids: Iterable[int]) -> dict[int, Run]:
@@ -86,23 +86,25 @@ async def _runs_by_id(api: RepositoryApi, ids: Iterable[int]) -> dict[int, Run]:
     return runs
 
 
-async def _survey_runs(api: RepositoryApi, runs: Iterable[Run], look_inside: Callable[[Run], bool]) -> Survey:
+async def _list_runs(
+    api: RepositoryApi, runs: Iterable[Run], look_inside: Callable[[Run], bool]
+) -> CommitRuns:
     by_workflow: dict[object, list[Run]] = defaultdict(list)
     for run in sorted(runs, key=lambda run: (run.created_at, run.id), reverse=True):
         by_workflow[run.workflow_id, run.event].append(run)
-    survey = Survey()
+    listed = CommitRuns()
     for same in by_workflow.values():
-        survey.add(await _survey_workflow(api, same, look_inside))
-    return survey
+        listed.add(await _list_workflow(api, same, look_inside))
+    return listed
 
 
-async def survey_filed_under_base(api: RepositoryApi, pull: Pull, workflow_id: int) -> Survey:
+async def list_filed_under_base(api: RepositoryApi, pull: Pull, workflow_id: int) -> CommitRuns:
     """Accounts differ on whether a `pull_request_target` run names the head's commit or the base's."""
     runs = await api.runs_on_branch(workflow_id, pull.head.ref, None, limit=30)
     newest = next((run for run in runs if run.event == TARGET and run.head_label == pull.head.label), None)
     if newest and (await api.merge_base(pull.base.ref, newest.head_sha)).sha == newest.head_sha:
-        return await _survey_workflow(api, [newest], lambda run: False)
-    return Survey()
+        return await _list_workflow(api, [newest], lambda run: False)
+    return CommitRuns()
 
 
 def belongs_to(repository_id: int, number: int) -> Callable[[Run], bool]:
@@ -114,7 +116,9 @@ def belongs_to(repository_id: int, number: int) -> Callable[[Run], bool]:
     return belongs
 
 
-async def _survey_workflow(api: RepositoryApi, runs: list[Run], look_inside: Callable[[Run], bool]) -> Survey:
+async def _list_workflow(
+    api: RepositoryApi, runs: list[Run], look_inside: Callable[[Run], bool]
+) -> CommitRuns:
     """`runs` are newest first. A newer run replaces an older one, except in what it did not get to run."""
 
     def is_plain_green(run: Run) -> bool:
@@ -122,22 +126,22 @@ async def _survey_workflow(api: RepositoryApi, runs: list[Run], look_inside: Cal
 
     ran = [run for run in runs if run.conclusion != "skipped"]
     if all(map(is_plain_green, ran)):
-        return Survey((ran or runs)[:1])
+        return CommitRuns((ran or runs)[:1])
     newest, jobs = ran[0], await _jobs_of(api, ran[0])
     # A re-run may have begun since the run was listed.
     is_jobless = newest.conclusion in (*RED, "stale") and all(
         job.latest.ended and not any(attempt.is_red for attempt in job.attempts) for job in jobs
     )
-    survey = Survey([newest], jobs, [newest] if is_jobless else [])
+    listed = CommitRuns([newest], jobs, [newest] if is_jobless else [])
     is_partial = _is_partial(newest, jobs)
     worth_reading = sorted(ran[1:], key=is_plain_green)[:OLDER_RUNS_READ]
     for run in (run for run in ran[1:] if run in worth_reading):
-        if is_partial or (not is_plain_green(run) and any(job.latest.is_red for job in survey.jobs)):
+        if is_partial or (not is_plain_green(run) and any(job.latest.is_red for job in listed.jobs)):
             older = await _jobs_of(api, run)
-            survey.jobs = _with_older(survey.jobs, older, carry_over=is_partial)
-            survey.runs += [run] if any(job.latest.run is run for job in survey.jobs) else []
+            listed.jobs = _with_older(listed.jobs, older, carry_over=is_partial)
+            listed.runs += [run] if any(job.latest.run is run for job in listed.jobs) else []
             is_partial &= _is_partial(run, older)
-    return survey
+    return listed
 
 
 def _is_partial(run: Run, jobs: list[JobHistory]) -> bool:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import ParamSpec, TypeVar, cast
 
-from bot.app.attempts import Attempt, job_histories
-from bot.app.checks import checks_of_other_apps
-from bot.app.records import LOG_TRIES, Records, did_fail
-from bot.app.services import Scope
+from bot.app.ci.attempts import Attempt, job_histories
+from bot.app.ci.cache import LOG_TRIES, DiagnosisCache, did_fail
+from bot.app.ci.checks import checks_of_other_apps
+from bot.app.context import RepoContext
 from bot.diagnosis.baseline import Baseline
 from bot.github.client import PAGE_SIZE
 from bot.github.errors import NotFound, Refused, Unavailable
@@ -42,12 +42,12 @@ class OnBase:
         return bool(self.shards) and all(shard.conclusion == "success" for shard in self.shards)
 
 
-class Base:
+class BaseBranch:
     """Lives for one task, and asks GitHub for nothing twice."""
 
-    def __init__(self, scope: Scope, records: Records, branch: str) -> None:
-        self._scope = scope
-        self._records = records
+    def __init__(self, context: RepoContext, cache: DiagnosisCache, branch: str) -> None:
+        self._context = context
+        self._cache = cache
         self._branch = branch
         self._answers: dict[object, object] = {}
         self._baselines_left = BASELINES_PER_REFRESH
@@ -90,14 +90,14 @@ class Base:
         """The job's namesake first. Of the cancelled shards the longest is read, in case it timed out."""
         cancelled = [shard for shard in found.shards if shard.conclusion == "cancelled"]
         longest = sorted(cancelled, key=lambda shard: -shard.seconds)[:1]
-        records = {shard.key: await self._records.read(shard, found.origin) for shard in longest}
+        records = {shard.key: await self._cache.read(shard, found.origin) for shard in longest}
         failed = [shard for shard in found.shards if did_fail(shard, records)]
         return sorted(failed, key=lambda shard: shard.name != attempt.name)[:SHARDS_READ]
 
     async def _with_failures(
         self, result: BaseResult, failed: list[Attempt], origin: Origin, attempt: Attempt
     ) -> BaseResult:
-        records = [await self._records.read(shard, origin, self.baseline_for) for shard in failed]
+        records = [await self._cache.read(shard, origin, self.baseline_for) for shard in failed]
         fingerprints = {
             f.fingerprint for record in records for f in record.diagnosis.failures if f.fingerprint
         }
@@ -121,7 +121,7 @@ class Base:
             return datetime.fromtimestamp(attempt.started_at or attempt.at, UTC)
         if run.event not in _BRANCH_EVENTS or self._is_on_branch(run):
             return run.created_at  # it tested a merge with the tip
-        api = self._scope.api
+        api = self._context.api
         forked_at = await self._once(api.merge_base, self._branch, run.head_sha)
         its_runs = await self._once(api.runs_of_commit, forked_at.sha)
         pushed = [r.created_at for r in its_runs if r.event == "push" and self._is_on_branch(r)]
@@ -150,7 +150,7 @@ class Base:
 
     async def _runs(self, workflow: int | None, until: datetime | None) -> list[Run]:
         most = RUNS_LISTED if workflow else PAGE_SIZE
-        listed = await self._once(self._scope.api.runs_on_branch, workflow, self._branch, until, most)
+        listed = await self._once(self._context.api.runs_on_branch, workflow, self._branch, until, most)
         runs = [
             run for run in listed if self._is_on_branch(run) and (until is None or run.created_at <= until)
         ]
@@ -158,40 +158,40 @@ class Base:
 
     async def _jobs(self, run: Run) -> list[Attempt]:
         cache, key = (
-            self._scope.services.ended_runs,
-            (self._scope.repo.id, run.id, run.run_attempt, run.updated_at),
+            self._context.services.ended_runs,
+            (self._context.repo.id, run.id, run.run_attempt, run.updated_at),
         )
         if (listed := cache.get(key)) is None:
-            listed = await self._scope.api.jobs_of_all_attempts(run.id)
+            listed = await self._context.api.jobs_of_all_attempts(run.id)
             if run.ended and 0 < len(listed) <= cache.maxsize:
                 cache[key] = listed
         return [history.latest for history in job_histories(run, listed)]
 
     async def _checks(self, until: datetime | None) -> AsyncIterator[tuple[Origin, list[Attempt]]]:
-        api, own_id = self._scope.api, self._scope.settings.gh_app_id
+        api, own_id = self._context.api, self._context.settings.gh_app_id
         for commit in await self._once(api.commits, self._branch, until, COMMITS_TRIED):
             histories = await self._once(checks_of_other_apps, api, commit.sha, own_id)
             yield origin_of_commit(commit, self._branch), [history.latest for history in histories]
 
     async def _digest(self, green: Attempt) -> Baseline | None:
-        scope = self._scope
+        context = self._context
         name = f"{green.run and green.run.workflow_id}:{self._branch}:{green.name}"
-        async with scope.services.lock("baseline", scope.repo.id, name):
-            if stored := await scope.query(jobs.baseline, name, green.source.id):
+        async with context.services.lock("baseline", context.repo.id, name):
+            if stored := await context.query(jobs.baseline, name, green.source.id):
                 return Baseline.from_bytes(stored)
             if self._baselines_left == 0:
                 return None
             self._baselines_left -= 1
-            baseline = await self._records.reader.digest(green.source.id)
-            await scope.query(jobs.save_baseline, name, green.source.id, baseline.to_bytes(), time.time())
+            baseline = await self._cache.fetcher.digest(green.source.id)
+            await context.query(jobs.save_baseline, name, green.source.id, baseline.to_bytes(), time.time())
             return baseline
 
     def _is_on_branch(self, run: Run) -> bool:
-        return is_on_branch(run, self._scope.repo.id, self._branch)
+        return is_on_branch(run, self._context.repo.id, self._branch)
 
     async def _once(self, ask: Callable[P, Awaitable[T]], /, *args: P.args, **kwargs: P.kwargs) -> T:
         question = (ask.__name__, repr(args), repr(kwargs))
-        async with self._scope.services.lock(id(self), question):
+        async with self._context.services.lock(id(self), question):
             if question not in self._answers:
                 try:
                     self._answers[question] = await ask(*args, **kwargs)

@@ -1,0 +1,1 @@
+"""What CI did on a commit, and what that means."""

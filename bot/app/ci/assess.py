@@ -1,0 +1,101 @@
+"""From a head commit's jobs to their verdicts."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.app.ci.attempts import JobHistory
+from bot.app.ci.cache import Records, decided_attempts, failed_before
+from bot.app.ci.cases import approval_expired, case_of_job, case_of_run
+from bot.app.ci.head import Head
+from bot.store import jobs
+from bot.triage.model import FAILED, Judgement
+from bot.triage.summary import JobLink, Summary
+from bot.triage.verdicts import judge_all
+
+# So that the first comment is not kept waiting by hundreds of logs. The next refresh follows at once.
+READ_PER_REFRESH = 60
+
+_CALLED_OFF = ("cancelled", "stale")
+
+
+@dataclass(frozen=True)
+class Assessment:
+    head: Head
+    summary: Summary
+    changed: Sequence[Judgement]  # verdicts that differ from the last assessment's
+    again_in: float | None  # seconds until there is more to read
+
+
+async def assess(head: Head) -> Assessment:
+    """Reads what has not been read, and gives every red job its verdict."""
+    records, has_more = await _read(head)
+    await head.cache.learn_from_reruns(head.jobs, records)
+    await head.cache.count_runners(head.listed.jobs)
+
+    red = [_standing(job, records) for job in head.jobs if job.latest.is_red]
+    # Without its earlier attempts, a failure that repeated could pass for a flake.
+    ready = [job for job in red if all(a.key in records for a in job.attempts if a.conclusion in FAILED)]
+    unstarted = [r for r in head.jobless if r.conclusion not in _CALLED_OFF and not approval_expired(head, r)]
+    cases = [await case_of_job(head, job, records) for job in ready]
+    judgements = judge_all(cases + [case_of_run(head, run) for run in unstarted], head.rules.config)
+
+    keys = await head.context.query(jobs.note_verdicts, {j.case.key: j.verdict for j in judgements})
+    changed = [judgement for judgement in judgements if judgement.case.key in keys]
+    for judgement in changed:
+        head.context.services.metrics.verdicts.labels(judgement.verdict.value).inc()
+    summary = _summary(head, judgements, records, unread=len(red) - len(ready))
+    return Assessment(head, summary, changed, 0 if has_more else head.cache.next_try(records.values()))
+
+
+async def _read(head: Head) -> tuple[Records, bool]:
+    """Also says whether logs are left for the next refresh."""
+    histories = sorted(head.jobs, key=lambda job: not job.latest.is_red)
+    attempts = [attempt for job in histories for attempt in job.attempts]
+    wanted = [attempt for attempt in attempts if attempt.conclusion in FAILED]
+    if head.rules.config.scan_passing:
+        wanted += [job.latest for job in histories if job.latest.conclusion == "success"]
+    records = await head.cache.read_many(wanted, head.origin, READ_PER_REFRESH, head.base.baseline_for)
+
+    began, cancelled = time.time(), [a for a in attempts if a.conclusion == "cancelled"]
+    read = await head.cache.read_cancelled(cancelled, head.origin)
+    # Where time-outs have just turned up, there may be more.
+    if any(record.read_at >= began and record.diagnosis.outcome == "failed" for record in read.values()):
+        wanted += cancelled
+    records |= read
+    return records, any(attempt.key not in records for attempt in wanted)
+
+
+def _standing(job: JobHistory, records: Records) -> JobHistory:
+    """An attempt that was cancelled does not undo the failure before it."""
+    decided = decided_attempts(job, records)
+    return JobHistory(decided[-1], tuple(decided[:-1])) if decided and decided[-1].is_red else job
+
+
+def _summary(head: Head, judgements: Sequence[Judgement], records: Records, unread: int) -> Summary:
+    listed, jobs = head.listed, head.jobs
+    passed = [job for job in jobs if job.latest.conclusion == "success"]
+    red = sum(job.latest.is_red for job in listed.jobs) + len(listed.jobless)
+    return Summary(
+        sha=head.origin.sha,
+        judgements=tuple(judgements),
+        has_results=any(run.conclusion != "skipped" for run in listed.runs) or bool(listed.jobs),
+        running=listed.running,
+        awaiting_approval=listed.awaiting_approval,
+        approval_expired=any(approval_expired(head, run) for run in head.jobless),
+        unreadable=tuple(sorted(listed.unreadable)),
+        unread=unread,
+        ignored=red - sum(job.latest.is_red for job in jobs) - len(head.jobless),
+        abandoned=sum(run.conclusion in _CALLED_OFF for run in head.jobless)
+        + sum(job.latest.conclusion == "stale" for job in jobs),
+        rerunning=tuple(_link(job) for job in jobs if not job.latest.ended and failed_before(job, records)),
+        passed_on_rerun=tuple(_link(job) for job in passed if failed_before(job, records)),
+        passing=tuple(
+            (_link(job), records[job.latest.key].diagnosis) for job in passed if job.latest.key in records
+        ),
+        broken_config=head.rules.broken,
+    )
+
+
+def _link(job: JobHistory) -> JobLink:
+    return JobLink(job.latest.name, job.latest.url)

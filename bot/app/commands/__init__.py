@@ -1,0 +1,1 @@
+"""`@bot` commands. `table.py` lists them."""

@@ -1,0 +1,45 @@
+"""`@bot explain`: the evidence, at more length than the summary has room for."""
+
+from bot.app.ci.assess import assess
+from bot.app.ci.attempts import JobHistory
+from bot.app.ci.cases import case_of_job
+from bot.app.ci.head import Head, list_head
+from bot.app.commands.jobs import find_jobs, job_names
+from bot.app.commands.request import Request
+from bot.render import replies
+from bot.render.entries import group
+from bot.render.explanation import diagnosis_markdown, judgement_markdown
+from bot.render.markup import paragraphs
+from bot.triage.verdicts import judge
+
+AT_ONCE = 3
+
+
+async def explain(request: Request) -> str:
+    head = await list_head(request.context, request.pull, with_green=True)
+    wanted, slug, everything = request.argument, request.context.slug or "bot", head.listed.jobs
+    if not wanted:
+        failed = [entry.first for entry in group((await assess(head)).summary.shown)]
+        if not failed:
+            return paragraphs(replies.NOTHING_FAILED, replies.offer(job_names(everything), slug))
+        sections = [(judgement.case.name, judgement_markdown(judgement)) for judgement in failed[:AT_ONCE]]
+        return replies.explanations(sections, [judgement.case.name for judgement in failed[AT_ONCE:]], slug)
+    fitting = sorted(find_jobs(everything, wanted), key=lambda job: (not job.latest.is_red, job.latest.name))
+    shown = [job for job in fitting if job.latest.is_red][:AT_ONCE] or fitting
+    if not 0 < len(shown) <= AT_ONCE:
+        return replies.choices(wanted, job_names(fitting or everything), several_fit=bool(fitting))
+    sections = [(job.latest.name, await _explain_job(head, job)) for job in shown]
+    return replies.explanations(sections, [job.latest.name for job in fitting[len(shown) :]], slug)
+
+
+async def _explain_job(head: Head, job: JobHistory) -> str:
+    attempt = job.latest
+    if not attempt.ended:
+        return replies.still_running(attempt.name)
+    if attempt.conclusion == "skipped":
+        return replies.skipped(attempt.name)
+    wanted = [each for each in job.attempts if each.is_red] if attempt.is_red else [attempt]
+    records = await head.cache.read_many(wanted, head.origin, len(wanted), head.base.baseline_for)
+    if attempt.is_red:
+        return judgement_markdown(judge(await case_of_job(head, job, records), head.rules.config))
+    return diagnosis_markdown(records[attempt.key].diagnosis, attempt.url, records[attempt.key].gap)

@@ -1,0 +1,15 @@
+"""What a command's handler is given."""
+
+from dataclasses import dataclass
+
+from bot.app.context import RepoContext
+from bot.github.models import Pull
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    context: RepoContext
+    pull: Pull
+    comment_id: int
+    login: str
+    argument: str

@@ -1,0 +1,50 @@
+"""Runs one command: throttles it, acknowledges it, and replies once."""
+
+import time
+from contextlib import suppress
+
+from bot.app.ci.head import fetch_pull
+from bot.app.commands.request import Request
+from bot.app.commands.table import COMMANDS, Command
+from bot.app.context import RepoContext
+from bot.app.publish.comment import own_comments
+from bot.app.publish.writer import Writer
+from bot.github.errors import Refused
+from bot.render import replies
+from bot.store import commands
+
+
+async def run_command(
+    context: RepoContext,
+    number: int,
+    comment_id: int,
+    index: int,
+    login: str,
+    to: str,
+    verb: str,
+    argument: str,
+) -> None:
+    if to not in ("bot", (context.slug or "").lower()):
+        return
+    key, command, writer = f"{comment_id}-{index}", COMMANDS[verb], Writer(context)
+    # Others must not be able to use up a maintainer's turns.
+    throttle = f"{verb} {login}" if command.needs_write_to else verb
+    state = await context.query(commands.begin, number, key, throttle, time.time())
+    if state == "done":
+        return
+    request = Request(context, await fetch_pull(context, number), comment_id, login, argument)
+    with suppress(Refused):  # the answer matters more than the acknowledgement
+        await writer.react(comment_id, "confused" if state == "throttled" else "eyes")
+    if state == "throttled":
+        return
+    marker = replies.reply_marker(key)
+    answered = state == "resumed" and await own_comments(context, number, marker)
+    if not answered and (reply := await _answer(command, request)):
+        await writer.post_comment(number, f"{marker}\n{reply}")
+    await context.query(commands.finish, key)
+
+
+async def _answer(command: Command, request: Request) -> str | None:
+    if command.needs_write_to and not await request.context.api.can_write(request.login):
+        return f"Only people with write permission can {command.needs_write_to}."
+    return await command.handle(request)

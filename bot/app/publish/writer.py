@@ -1,0 +1,49 @@
+"""The one way to write to a repository, and so the one place that a dry run stops."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import structlog
+
+from bot.app.context import RepoContext
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class Writer:
+    context: RepoContext
+
+    async def post_comment(self, number: int, body: str) -> bool:
+        return await self._send("comment", "POST", f"issues/{number}/comments", {"body": body}) is not None
+
+    async def edit_comment(self, comment_id: int, body: str) -> bool:
+        return (
+            await self._send("comment", "PATCH", f"issues/comments/{comment_id}", {"body": body}) is not None
+        )
+
+    async def delete_comment(self, comment_id: int) -> None:
+        await self._send("deletion", "DELETE", f"issues/comments/{comment_id}", {})
+
+    async def react(self, comment_id: int, reaction: str) -> None:
+        await self._send("reaction", "POST", f"issues/comments/{comment_id}/reactions", {"content": reaction})
+
+    async def rerun_job(self, job_id: int) -> None:
+        await self._send("rerun", "POST", f"actions/jobs/{job_id}/rerun", {})
+
+    async def rerun_failed_jobs(self, run_id: int) -> None:
+        await self._send("rerun", "POST", f"actions/runs/{run_id}/rerun-failed-jobs", {})
+
+    async def create_check_run(self, fields: Mapping[str, Any]) -> None:
+        await self._send("check", "POST", "check-runs", fields)
+
+    async def _send(self, what: str, method: str, path: str, fields: Mapping[str, Any]) -> Any:
+        """GitHub's answer, or None in a dry run."""
+        if self.context.settings.whyred_dry_run:
+            log.info(f"dry_run_{what}", path=path, **fields)
+            return None
+        client, url = self.context.api.client, f"{self.context.api.root}/{path}"
+        if method == "DELETE":
+            return await client.delete(url)
+        return await (client.post if method == "POST" else client.patch)(url, data=fields)

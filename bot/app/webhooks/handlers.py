@@ -1,0 +1,210 @@
+"""What each webhook asks for. Handlers call no API: a webhook only ever says "look again"."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from sqlalchemy import Connection
+
+from bot.app.commands.parser import find_commands, may_hold_a_command
+from bot.app.commands.table import TAKES_ARGUMENT
+from bot.app.context import Services
+from bot.app.scheduler import Scheduler
+from bot.app.webhooks import payloads
+from bot.github.models import Run, numbers_in, queued_pull
+from bot.logs.redact import redact
+from bot.queue.work import Priority
+from bot.store import links, pulls, repositories
+from bot.triage.model import RED
+
+# What a handler wants stored. Most events need nothing, and then nothing is written.
+Plan = Callable[[Scheduler], None]
+
+
+async def job_completed(event: payloads.JobEvent, services: Services) -> Plan | None:
+    job, repo = event.workflow_job, event.repo
+    if job is None or job.conclusion == "skipped":
+        return None
+
+    def locate(scheduler: Scheduler) -> None:
+        scheduler.enqueue(repo, "locate_run", job.run_id, run_id=job.run_id)
+
+    if job.conclusion in RED:
+        return locate
+    interest = await services.database.read(
+        links.interest_in, repo.id, job.head_sha, job.head_branch, job.name
+    )
+    numbers = interest.pulls_where_failed(job.name) + interest.waiting_for_base
+
+    def plan(scheduler: Scheduler) -> None:
+        scheduler.refresh_all(repo, numbers)
+        if interest.scan_passing:
+            locate(scheduler)
+
+    return plan if numbers or interest.scan_passing else None
+
+
+async def run_changed(event: payloads.RunEvent, services: Services) -> Plan | None:
+    run, repo = event.workflow_run, event.repo
+    if run is None or not run.is_ci:
+        return None
+    rerun_on_default = run.run_attempt > 1 and run.head_branch == repo.default_branch
+    must_locate = run.ended and (run.conclusion in RED or rerun_on_default)
+    numbers = () if must_locate else await services.database.read(_red_pulls_of, repo.id, run)
+
+    def plan(scheduler: Scheduler) -> None:
+        links.announce_run(scheduler.connection, repo.id, run.head_sha, run.id, run.changed_at)
+        if must_locate:
+            scheduler.enqueue(repo, "locate_run", f"{run.id}:ended", run_id=run.id, ended=True)
+        scheduler.refresh_all(repo, numbers, at_once=run.ended)
+        if run.in_merge_queue:
+            for number in numbers:
+                at = run.created_at.timestamp()
+                links.link_commit(
+                    scheduler.connection, repo.id, run.head_sha, number, at, in_merge_queue=True
+                )
+
+    return plan if must_locate or numbers else None
+
+
+async def check_changed(event: payloads.CheckEvent, services: Services) -> Plan | None:
+    check, repo = event.check_run, event.repo
+    if not check.is_third_party(services.settings.gh_app_id):
+        return None
+    sha, database = check.head_sha, services.database
+    if check.conclusion in RED:
+        linked = numbers_in(repo.id, check.pull_requests)
+        return lambda scheduler: scheduler.enqueue(
+            repo, "locate_check", sha, sha=sha, branch=check.branch, numbers=linked
+        )
+    passed = check.name if check.conclusion == "success" else None
+    interest = await database.read(links.interest_in, repo.id, sha, check.branch, passed)
+    numbers = [*interest.failed_jobs, *interest.waiting_for_base]
+    was_red_on_default = (
+        passed
+        and check.branch == repo.default_branch
+        and await database.read(links.has_been_red, repo.id, sha)
+    )
+
+    def plan(scheduler: Scheduler) -> None:
+        scheduler.refresh_all(repo, numbers)
+        if was_red_on_default:
+            scheduler.enqueue(repo, "record_checks", sha, priority=Priority.BACKGROUND, sha=sha)
+
+    return plan if numbers or was_red_on_default else None
+
+
+async def status_changed(event: payloads.StatusEvent, services: Services) -> Plan | None:
+    repo, sha = event.repo, event.sha
+    if event.state in ("failure", "error"):
+        merged = any(branch.name == repo.default_branch for branch in event.branches)
+        branch = repo.default_branch if merged else event.branch
+        return lambda scheduler: scheduler.enqueue(
+            repo, "locate_check", sha, sha=sha, branch=branch, numbers=()
+        )
+    numbers = (await services.database.read(links.interest_in, repo.id, sha)).failed_jobs
+    return (lambda scheduler: scheduler.refresh_all(repo, numbers)) if numbers else None
+
+
+async def pull_changed(event: payloads.PullEvent, services: Services) -> Plan | None:
+    pull, repo = event.pull_request, event.repo
+    has_new_code = event.action in ("opened", "synchronize", "reopened")
+
+    def plan(scheduler: Scheduler) -> None:
+        watched = pulls.get(scheduler.connection, repo.id, pull.number)
+        links.link_commit(scheduler.connection, repo.id, pull.head.sha, pull.number, scheduler.now)
+        # With no record of the pull request, one of its comments may still be ours.
+        may_be_red = watched.red if watched else has_new_code and pull.comments > 0
+        if may_be_red or (has_new_code and links.has_been_red(scheduler.connection, repo.id, pull.head.sha)):
+            scheduler.refresh(repo, pull.number)
+        if has_new_code:
+            scheduler.enqueue(
+                repo, "check_config", pull.number, priority=Priority.BACKGROUND, number=pull.number
+            )
+
+    return plan
+
+
+async def comment_created(event: payloads.CommentEvent, services: Services) -> Plan | None:
+    comment, number = event.comment, event.issue.number
+    author, body = comment.user, comment.body or ""
+    if event.issue.pull_request is None or author is None or author.is_bot or not may_hold_a_command(body):
+        return None
+    found = await asyncio.to_thread(find_commands, body, TAKES_ARGUMENT)
+
+    def plan(scheduler: Scheduler) -> None:
+        for index, command in enumerate(found):
+            scheduler.enqueue(
+                event.repo,
+                "command",
+                f"{comment.id}:{index}",
+                priority=Priority.COMMAND,
+                lock=f"commands:{number}",
+                number=number,
+                comment_id=comment.id,
+                index=index,
+                login=author.login,
+                to=command.to,
+                verb=command.verb,
+                argument=redact(command.argument),
+            )
+
+    return plan if found else None
+
+
+async def pushed(event: payloads.PushEvent, services: Services) -> Plan | None:
+    if event.ref != f"refs/heads/{event.repo.default_branch}":
+        return None
+
+    def plan(scheduler: Scheduler) -> None:
+        # Read at once only when it may matter before the next failure: `scan_passing` acts on green jobs.
+        never_read = repositories.config_file(scheduler.connection, event.repo.id) is None
+        for repo in repositories.expire_config(scheduler.connection, event.repo):
+            if never_read or event.may_change_config:
+                scheduler.enqueue(repo, "read_config", "", priority=Priority.BACKGROUND)
+
+    return plan
+
+
+async def permissions_accepted(event: payloads.InstallationEvent, services: Services) -> Plan | None:
+    return lambda scheduler: repositories.note_new_permissions(
+        scheduler.connection, event.installation.id, scheduler.now
+    )
+
+
+async def uninstalled(event: payloads.InstallationEvent, services: Services) -> Plan | None:
+    return lambda scheduler: scheduler.forget_installation(event.installation.id)
+
+
+async def repositories_removed(event: payloads.InstallationEvent, services: Services) -> Plan | None:
+    removed = [repository.id for repository in event.repositories_removed]
+    return lambda scheduler: repositories.forget(scheduler.connection, event.installation.id, removed)
+
+
+def _red_pulls_of(connection: Connection, repository_id: int, run: Run) -> set[int]:
+    if run.in_merge_queue:
+        watched = pulls.get(connection, repository_id, queued_pull(run.head_branch) or links.NO_PULL)
+        return {watched.number} if watched and watched.red else set()
+    by_commit = links.interest_in(connection, repository_id, run.head_sha).failed_jobs
+    return {*by_commit, *links.red_pulls_from(connection, repository_id, run.head_label)}
+
+
+Route = tuple[type[payloads.Event], Callable[[Any, Services], Awaitable[Plan | None]]]
+
+ROUTES: dict[tuple[str, str | None], Route] = {
+    ("workflow_job", "completed"): (payloads.JobEvent, job_completed),
+    ("workflow_run", "in_progress"): (payloads.RunEvent, run_changed),
+    ("workflow_run", "completed"): (payloads.RunEvent, run_changed),
+    ("check_run", "created"): (payloads.CheckEvent, check_changed),
+    ("check_run", "completed"): (payloads.CheckEvent, check_changed),
+    **{
+        ("pull_request", action): (payloads.PullEvent, pull_changed)
+        for action in ("opened", "synchronize", "reopened", "ready_for_review", "unlabeled", "unlocked")
+    },
+    ("issue_comment", "created"): (payloads.CommentEvent, comment_created),
+    ("status", None): (payloads.StatusEvent, status_changed),
+    ("push", None): (payloads.PushEvent, pushed),
+    ("installation", "new_permissions_accepted"): (payloads.InstallationEvent, permissions_accepted),
+    ("installation", "deleted"): (payloads.InstallationEvent, uninstalled),
+    ("installation_repositories", "removed"): (payloads.InstallationEvent, repositories_removed),
+}
