@@ -4,6 +4,7 @@ import base64
 import binascii
 import codecs
 import os
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -97,11 +98,16 @@ class Settings(BaseSettings):
                 text = base64.b64decode(text).decode()
             pem = text.strip("\"' \r\n").replace("\\r", "").replace("\\n", "\n").replace("\r", "")
             pem = pem.rstrip() + "\n"
-            if isinstance(load_pem_private_key(pem.encode(), password=None), RSAPrivateKey):
+            if _is_rsa_key(pem):
                 return pem
         except (binascii.Error, ValueError, TypeError, UnsupportedAlgorithm):
             pass
         raise SettingsError(f"{source} does not hold an RSA private key; use the .pem file of the App")
+
+
+@cache  # checking a key takes 50 ms
+def _is_rsa_key(pem: str) -> bool:
+    return isinstance(load_pem_private_key(pem.encode(), password=None), RSAPrivateKey)
 
 
 def env_file() -> Path:

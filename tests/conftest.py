@@ -1,12 +1,15 @@
 import os
+import shutil
 
 import pytest
 import structlog
 from hypothesis import HealthCheck, settings
 
 from bot.sandbox import Sandbox
+from bot.store.schema import open_for_writing
 from tests.support.needs import need
 from tests.support.postgres import Cluster, find_postgres
+from tests.support.process import WATCHED
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -30,6 +33,7 @@ def clean_environment(monkeypatch):
 @pytest.fixture
 async def github():
     async with Sandbox() as sandbox:
+        WATCHED.add(sandbox)
         yield sandbox
 
 
@@ -44,9 +48,31 @@ def postgres():
         yield cluster
 
 
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    path = tmp_path_factory.mktemp("template") / "whyred.db"
+    open_for_writing(f"sqlite:///{path}").close()
+    return path
+
+
 @pytest.fixture(params=["sqlite", "postgres"])
-def database_url(request, tmp_path):
-    """An empty database. A test that asks for it runs once on each back end."""
+def database_url(request, tmp_path, migrated_sqlite):
+    """A database with no rows. A test that asks for it runs once on each back end."""
     if request.param == "sqlite":
-        return f"sqlite:///{tmp_path}/whyred.db"
-    return request.getfixturevalue("postgres").new_database()
+        yield f"sqlite:///{shutil.copy(migrated_sqlite, tmp_path)}"
+        return
+    cluster = request.getfixturevalue("postgres")
+    yield (url := cluster.new_database())
+    cluster.drop(url)
+
+
+def pytest_collection_modifyitems(config, items):
+    """PostgreSQL and the slow tests of real processes run with WHYRED_TEST_ALL=1, as in CI."""
+
+    def is_extra(item):
+        parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        return "postgres" in (*item.fixturenames, *parameters) or item.get_closest_marker("slow")
+
+    if os.environ.get("WHYRED_TEST_ALL") != "1":
+        config.hook.pytest_deselected(items=[item for item in items if is_extra(item)])
+        items[:] = [item for item in items if not is_extra(item)]

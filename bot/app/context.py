@@ -75,7 +75,7 @@ class Services:
             )
         )
 
-    async def context(self, repo: Repo, work: Work) -> "RepoContext":
+    async def context(self, repo: Repo, work: Work | None) -> "RepoContext":
         client = Client(
             self.session,
             self.settings.gh_api_url,

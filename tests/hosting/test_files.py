@@ -10,6 +10,8 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
+
 from bot.settings import Settings
 from tests.support.outputs import BUG
 from tests.support.process import QUICK, eventually
@@ -19,6 +21,7 @@ ROOT = Path(__file__).parents[2]
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 
 
+@pytest.mark.slow
 async def test_honcho_runs_the_procfile_as_it_is(github, repo, tmp_path, unused_tcp_port):
     shutil.copy(ROOT / "Procfile", tmp_path)
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}

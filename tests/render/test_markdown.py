@@ -69,7 +69,7 @@ def test_text_reads_as_it_was_written():
     assert (" ".join(advice.live_text.split()), advice.code) == ("1. Use <here> & *not* snake_case", "md5 -r")
 
 
-def test_report_23_the_worst_case_fits_and_keeps_its_marker_and_fences():
+def test_the_worst_case_fits_and_keeps_its_marker_and_fences():
     wide = "𝕏`" * 400
     brief = tuple(Line(number, wide) for number in range(10))
     judgements = tuple(

@@ -65,10 +65,10 @@ async def test_a_new_failure_beside_the_bases_needs_a_fix_and_is_the_one_shown(b
     assert "**`test_parse_dates` fails**" in comment
     assert "2024-02-30" in comment
     assert "but this failure is new" in comment
-    assert "Not counted: 1 other failure in this job (also on base)." in comment
+    assert "Not counted: 1 other failure in this job (also broken on base)." in comment
 
 
-async def test_report_2_the_same_test_with_another_error_is_not_excused(bot, pr, on_main):
+async def test_the_same_test_with_another_error_is_not_excused(bot, pr, on_main):
     await on_main(pytest_output(test_parse_dates="KeyError: 'timezone'"))
 
     await failed_run(pr, BUG)
@@ -76,7 +76,7 @@ async def test_report_2_the_same_test_with_another_error_is_not_excused(bot, pr,
     assert heading(await bot.summary(pr)) == YOURS
 
 
-async def test_report_1_a_bare_exit_code_on_both_sides_proves_nothing(bot, pr, on_main):
+async def test_a_bare_exit_code_on_both_sides_proves_nothing(bot, pr, on_main):
     await on_main("")
 
     await failed_run(pr, "")
@@ -86,7 +86,7 @@ async def test_report_1_a_bare_exit_code_on_both_sides_proves_nothing(bot, pr, o
     assert "could not be compared" in comment
 
 
-async def test_report_3_it_says_when_no_comparison_was_possible(bot, github, pr, on_main):
+async def test_it_says_when_no_comparison_was_possible(bot, github, pr, on_main):
     await on_main(BUG)
     github.faults.fail("GET", "/workflows/", times=None)
 

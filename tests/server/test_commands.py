@@ -5,7 +5,7 @@ from tests.support.outputs import BUG, COMPILE_ERROR, NO_MD5SUM
 from tests.support.world import fail, failed_run, green_run, heading, rerun_passes, succeed
 
 
-async def test_report_11_explain_shows_the_evidence_and_acknowledges(bot, pr):
+async def test_explain_shows_the_evidence_and_acknowledges(bot, pr):
     await failed_run(pr, BUG)
 
     reply = await bot.reply_to(pr, "Odd.\r\n\r\n@WhyRed Explain")
@@ -73,7 +73,7 @@ async def test_help(bot, pr):
     assert "`@whyred rerun [job]`" in await bot.reply_to(pr, "@bot help")
 
 
-async def test_report_17_refresh_finds_what_no_webhook_told(bot, github, pr):
+async def test_refresh_finds_what_no_webhook_told(bot, github, pr):
     with github.webhooks.dropped():
         await failed_run(pr, BUG)
 

@@ -23,7 +23,7 @@ from tests.support.world import (
 )
 
 
-async def test_report_10_a_failed_test_is_shown_with_its_error_and_how_to_reproduce_it(bot, pr):
+async def test_a_failed_test_is_shown_with_its_error_and_how_to_reproduce_it(bot, pr):
     run = await pr.start_run(jobs=["test", "docs"])
     job = await fail(run, "test", BUG)
 
@@ -63,7 +63,7 @@ async def test_the_heading_says_whether_to_act(bot, pr, output, expected, advice
     assert advice in comment
 
 
-async def test_report_19_a_pull_request_that_never_failed_gets_no_comment_and_costs_no_call(bot, github, pr):
+async def test_a_pull_request_that_never_failed_gets_no_comment_and_costs_no_call(bot, github, pr):
     await green_run(pr)
     await pr.report_check("Jenkins", "success")
 
@@ -71,7 +71,7 @@ async def test_report_19_a_pull_request_that_never_failed_gets_no_comment_and_co
     assert github.requests == []
 
 
-async def test_report_21_parallel_matrix_jobs_share_one_comment_and_one_entry(bot, github, pr):
+async def test_parallel_matrix_jobs_share_one_comment_and_one_entry(bot, github, pr):
     names = [f"test (3.{minor})" for minor in range(9, 14)]
     run = await pr.start_run(jobs=[*names, "build"])
 
@@ -84,7 +84,7 @@ async def test_report_21_parallel_matrix_jobs_share_one_comment_and_one_entry(bo
     assert len(github.downloads) == 6
 
 
-async def test_report_20_an_unchanged_comment_is_not_written_again(bot, github, pr):
+async def test_an_unchanged_comment_is_not_written_again(bot, github, pr):
     await failed_run(pr, BUG)
     await bot.settle()
     edits = list(summaries(pr)[0].edits)
@@ -95,7 +95,7 @@ async def test_report_20_an_unchanged_comment_is_not_written_again(bot, github, 
     assert len(github.downloads) == 1
 
 
-async def test_report_18_after_a_fix_the_comment_shrinks_to_one_line(bot, pr):
+async def test_after_a_fix_the_comment_shrinks_to_one_line(bot, pr):
     await failed_run(pr, BUG)
     await bot.settle()
 
@@ -110,7 +110,7 @@ async def test_report_18_after_a_fix_the_comment_shrinks_to_one_line(bot, pr):
     assert await bot.summary(pr) == f"{MARKER}\n✅ Every job is green on `{sha}`."
 
 
-async def test_report_16_a_rerun_that_passes_is_named(bot, pr):
+async def test_a_rerun_that_passes_is_named(bot, pr):
     run = await failed_run(pr, FLAKE)
     await bot.settle()
 
@@ -179,7 +179,7 @@ async def test_our_comment_is_found_without_a_record_of_it_and_a_duplicate_is_re
     assert summaries(pr) == [first]
 
 
-async def test_report_23_five_hundred_failed_jobs_fit_with_every_name(bot, github, pr):
+async def test_five_hundred_failed_jobs_fit_with_every_name(bot, github, pr):
     with github.webhooks.dropped():
         run = await pr.start_run()
         for number in range(500):
@@ -197,7 +197,7 @@ async def test_report_23_five_hundred_failed_jobs_fit_with_every_name(bot, githu
     assert_inert(comment)
 
 
-async def test_report_24_secrets_are_neither_shown_nor_stored(bot, pr):
+async def test_secrets_are_neither_shown_nor_stored(bot, pr):
     token = "ghp_" + "a1B2" * 9
     url = "https://deploy:hunter2pass@files.example.com/a?sig=c2lnbmF0dXJl"
     run = await pr.start_run()

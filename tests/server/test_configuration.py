@@ -128,7 +128,7 @@ async def test_a_proposed_file_is_checked_and_its_mistakes_are_annotated(bot, re
     assert await bot.is_silent_on(pr)
 
 
-async def test_report_8_a_rule_that_matches_nearly_anything_is_refused(bot, repo):
+async def test_a_rule_that_matches_nearly_anything_is_refused(bot, repo):
     pr = await repo.open_pull(files={PATH: "rules:\n  - {id: all, title: All, match: '.*', blame: infra}"})
     await bot.settle()
 

@@ -137,7 +137,7 @@ async def test_repeated_and_reordered_webhooks(bot, github, pr, seed):
 
 
 @pytest.mark.settings(whyred_sweep_seconds=0.2)
-async def test_report_17_a_pull_request_left_pending_is_swept_until_it_is_not(bot, github, pr):
+async def test_a_pull_request_left_pending_is_swept_until_it_is_not(bot, github, pr):
     run = await pr.start_run(jobs=["test", "build"])
     await fail(run, "test", BUG)
     await eventually(lambda: summaries(pr))

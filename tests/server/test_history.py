@@ -63,7 +63,7 @@ async def test_a_real_bug_in_or_beside_a_flaky_test_is_not_excused(bot, repo):
     assert heading(await bot.summary(beside)) == YOURS
 
 
-async def test_report_5_evidence_from_this_pull_request_or_its_author_does_not_count(bot, repo, pr):
+async def test_evidence_from_this_pull_request_or_its_author_does_not_count(bot, repo, pr):
     await flake_for(repo, "author", "author")
     for _ in range(2):
         await rerun_passes(await failed_run(pr, FLAKE))

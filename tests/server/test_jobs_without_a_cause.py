@@ -9,7 +9,7 @@ from tests.support.world import LOOK, YOURS, calls, cancelled_run, fail, failed_
 CANCELLED_LOG = runner_log([Step("Run tests", "cancelled", output="collected 12 items")])
 
 
-async def test_report_14_annotations_alone_explain_a_lost_runner(bot, pr):
+async def test_annotations_alone_explain_a_lost_runner(bot, pr):
     run = await pr.start_run()
     await run.finish_job(
         "test", "failure", annotations=["The hosted runner lost communication with the server."]
@@ -21,7 +21,7 @@ async def test_report_14_annotations_alone_explain_a_lost_runner(bot, pr):
     assert "lost communication with the server" in comment
 
 
-async def test_report_7_no_log_is_could_not_tell(bot, pr):
+async def test_no_log_is_could_not_tell(bot, pr):
     run = await pr.start_run()
     await run.finish_job("test", "failure")
 
@@ -31,7 +31,7 @@ async def test_report_7_no_log_is_could_not_tell(bot, pr):
     assert "GitHub gave no log" in comment
 
 
-async def test_report_7_our_own_crash_is_could_not_tell(bot, pr, logs, monkeypatch):
+async def test_our_own_crash_is_could_not_tell(bot, pr, logs, monkeypatch):
     monkeypatch.setattr("bot.app.ci.fetch.diagnose_job", lambda *_: 1 / 0)
 
     await failed_run(pr, BUG)
@@ -42,7 +42,7 @@ async def test_report_7_our_own_crash_is_could_not_tell(bot, pr, logs, monkeypat
     logs.remove(next(record for record in logs if record["event"] == "diagnosis_failed"))
 
 
-async def test_report_6_a_workflow_that_could_not_start_needs_a_fix(bot, pr):
+async def test_a_workflow_that_could_not_start_needs_a_fix(bot, pr):
     run = await pr.start_run("Release")
     await run.finish("startup_failure")
 
@@ -52,7 +52,7 @@ async def test_report_6_a_workflow_that_could_not_start_needs_a_fix(bot, pr):
     assert f"**The workflow could not start** in [`Release`]({run.html_url})" in comment
 
 
-async def test_report_22_cancelled_siblings_are_one_line_and_a_time_out_is_a_failure(bot, github, pr):
+async def test_cancelled_siblings_are_one_line_and_a_time_out_is_a_failure(bot, github, pr):
     with github.webhooks.dropped():
         run = await pr.start_run(ago=timedelta(hours=2))
         await fail(run, "test", BUG)

@@ -13,6 +13,8 @@ from tests.support.postgres import Cluster, find_postgres
 from tests.support.process import QUICK, Server, eventually, whyred
 from tests.support.world import failed_run, summaries
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def start(github, tmp_path):
@@ -72,7 +74,7 @@ async def test_a_reply_is_not_posted_twice_after_a_crash(github, repo, database_
     assert len(pr.comments) == 2
 
 
-async def test_report_17_after_downtime_missed_deliveries_are_fetched(github, repo, database_url, start):
+async def test_after_downtime_missed_deliveries_are_fetched(github, repo, database_url, start):
     await (await start(database_url)).stop()
     pr = await repo.open_pull()
     await failed_run(pr, BUG)

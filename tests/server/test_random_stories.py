@@ -4,8 +4,13 @@ import random
 
 import pytest
 
+from bot.app.context import open_services
+from bot.app.tasks.refresh import refresh
+from bot.settings import Settings
+from bot.store import repositories
+from bot.store.repositories import Repo
 from tests.support.outputs import BUG, COMPILE_ERROR, NO_GPU
-from tests.support.world import fail, green_run, running_bot, succeed, summaries
+from tests.support.world import fail, green_run, succeed, summaries
 
 JOBS = ("test", "lint")
 
@@ -17,21 +22,32 @@ class Story:
         self.random, self.repo, self.webhooks = random.Random(seed), repo, repo.github.webhooks
         self.pulls, self.runs, self.late = [], [], []
 
-    async def tell(self, bot, length):
+    async def begin(self):
         self.webhooks.hold()
         self.pulls.append(await self.repo.open_pull(fork=self.random.random() < 0.5))
+        await self.start_run(self.pulls[0])
+        await fail(self.runs[0], "test", BUG)
+        await self.deliver()
+
+    async def go_on(self, bot):
+        """A few acts, after which all webhooks that are still to come arrive."""
         acts = [self.start_run, self.end_job, self.end_run, self.rerun, self.status, self.check] * 2
-        for act in self.random.choices([*acts, self.push, self.twin], k=length):
+        for act in self.random.choices([*acts, self.push, self.twin], k=self.random.randint(1, 3)):
             self.repo.index_lags = self.random.random() < 0.3
             await act(self.random.choice(self.pulls))
             await self.deliver()
             if self.random.random() < 0.5:
                 await bot.settle()
+        # While anything runs, the sweep makes up for much. So CI is often brought to its end.
+        while self.random.random() < 0.8:
+            await self.end_run(None)
+            await self.deliver()
         self.random.shuffle(self.late)
-        for webhook in self.late:
-            await self.webhooks.repeat(webhook)
+        while self.late:
+            await self.webhooks.repeat(self.late.pop())
         await bot.settle()
         self.repo.index_lags = False
+        await bot.sweep()
 
     async def deliver(self):
         """Any webhook may be late or repeated, and any but the one that ends an act may be lost."""
@@ -73,7 +89,7 @@ class Story:
             await succeed(run, next(job.name for job in run.jobs if job.status != "completed"))
 
     async def status(self, pr):
-        await pr.report_status("circleci", self.random.choice(["pending", "failure", "success"]), "Build 1")
+        await pr.report_status("circleci", self.random.choice(["pending", "failure", "failure", "success", "success"]), "Build 1")
 
     async def check(self, pr):
         conclusion = self.random.choice(["failure", "success"])
@@ -81,19 +97,26 @@ class Story:
         await pr.report_check("report", conclusion, summary=BUG, app=app)
 
 
+async def fresh_look(pr, folder):
+    """What a server with no memory would write, or None."""
+    values = {name.lower(): value for name, value in pr.github.env().items()}
+    settings = Settings(**values, database_url=f"sqlite:///{folder}/fresh.db", whyred_dry_run=True)
+    repo = Repo(pr.repo.id, pr.repo.installation.id, pr.repo.full_name, "main")
+    async with open_services(settings) as services:
+        await services.database.run(repositories.forget_installation, repo.installation)
+        await services.database.run(repositories.remember, repo, 0)
+        return (await refresh(await services.context(repo, None), pr.number)).comment
+
+
 @pytest.mark.parametrize("seed", range(4))
-async def test_the_comment_ends_as_a_fresh_look_would_write_it(github, repo, database_url, tmp_path, seed):
+async def test_the_comment_is_always_the_one_that_a_fresh_look_would_write(bot, repo, tmp_path, seed):
     await green_run(repo)
     story = Story(repo, seed)
-    async with running_bot(github, database_url) as bot:
-        await story.tell(bot, 25)
-    written = [[comment.body for comment in summaries(pr)] for pr in story.pulls]
+    await story.begin()
 
-    github.webhooks.held.clear()
-    async with running_bot(github, f"sqlite:///{tmp_path}/fresh.db") as fresh:
+    for _ in range(10):
+        await story.go_on(bot)
+
         for pr in story.pulls:
-            await pr.say("@bot refresh")
-        await github.webhooks.release()
-        await fresh.settle()
-
-    assert [[comment.body for comment in summaries(pr)] for pr in story.pulls] == written
+            written = [comment.body for comment in summaries(pr)] or [None]
+            assert written == [await fresh_look(pr, tmp_path)]

@@ -11,14 +11,14 @@ async def enabled(bot, repo):
     )
 
 
-async def test_report_28_nothing_is_rerun_unless_the_repository_opts_in(bot, pr):
+async def test_nothing_is_rerun_unless_the_repository_opts_in(bot, pr):
     run = await failed_run(pr, NO_GPU)
     await bot.settle()
 
     assert run.attempt == 1
 
 
-async def test_report_28_a_rerun_waits_for_the_run_and_stops_at_the_attempt_cap(bot, enabled, pr):
+async def test_a_rerun_waits_for_the_run_and_stops_at_the_attempt_cap(bot, enabled, pr):
     run = await pr.start_run(jobs=["test", "docs"])
     await fail(run, "test", NO_GPU)
     await bot.settle()
@@ -93,7 +93,7 @@ async def test_a_lost_answer_does_not_rerun_twice(bot, github, enabled, pr):
     assert (run.attempt, len(calls(github, "/rerun-failed-jobs"))) == (2, 1)
 
 
-async def test_report_29_the_command_needs_write_permission(bot, pr):
+async def test_the_command_needs_write_permission(bot, pr):
     run = await failed_run(pr, BUG)
 
     assert "write permission" in await bot.reply_to(pr, "@bot rerun")

@@ -27,7 +27,7 @@ async def green_after_red(bot, pr):
     assert heading(await bot.summary(pr)).startswith("✅")
 
 
-async def test_report_16_a_newer_run_of_the_workflow_replaces_the_older(bot, pr):
+async def test_a_newer_run_of_the_workflow_replaces_the_older(bot, pr):
     await failed_run(pr, BUG)
     await bot.settle()
 

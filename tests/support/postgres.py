@@ -62,6 +62,10 @@ class Cluster:
         """Unless `empty`, it has its tables: copying them is quicker than migrating."""
         return self._url(self._create("template1" if empty else self._migrated))
 
+    def drop(self, url):
+        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            connection.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
     @cached_property
     def _migrated(self):
         name = self._create("template1")

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import time
+import weakref
 
 import aiohttp
 
@@ -19,15 +20,22 @@ QUICK = {
 }
 
 
-async def eventually(check, timeout=60):
-    """Waits until `check`, plain or async, returns something true, and returns that."""
-    deadline = time.monotonic() + timeout
+# The sandboxes in use. While they get requests that they have not had before, work is going on.
+WATCHED = weakref.WeakSet()
+
+
+async def eventually(check, patience=60):
+    """Returns what `check`, plain or async, gives once it is true. Only a lack of progress fails it."""
+    progress, deadline = None, time.monotonic() + patience / 2
     while True:
         result = check()
         if result := await result if asyncio.iscoroutine(result) else result:
             return result
-        assert time.monotonic() < deadline, "waited in vain"
-        await asyncio.sleep(0.02)
+        if time.monotonic() > deadline:
+            before, progress = progress, {(r.method, r.path) for each in WATCHED for r in each.requests}
+            assert progress != before, "waited in vain"
+            deadline = time.monotonic() + patience
+        await asyncio.sleep(0.01)
 
 
 async def whyred(*arguments, env, cwd):
@@ -79,11 +87,11 @@ class Server:
             lines = (await response.text()).splitlines()
         return sum(float(line.split()[-1]) for line in lines if line.startswith((f"{name} ", f"{name}{{")))
 
-    async def idle(self, timeout=60):
+    async def idle(self, patience=60):
         async def is_idle():
             return await self.metric("whyred_queue_depth") == 0
 
-        await eventually(is_idle, timeout)
+        await eventually(is_idle, patience)
 
     async def _keep_reading(self):
         async for line in self.process.stderr:

@@ -2,12 +2,14 @@
 
 from contextlib import asynccontextmanager
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
+from bot.app.maintenance import sweep
 from bot.app.server import run_process
 from bot.render.comment import MARKER
 from bot.sandbox import Step, runner_log
 from bot.settings import Settings
+from bot.store import tables
 from tests.support.process import QUICK, eventually
 
 YOURS = "### ❌ 1 failure needs a fix"
@@ -27,6 +29,13 @@ class Bot:
             return (await self.services.database.run(self.services.queue.backlog)).depth == 0
 
         await eventually(is_idle)
+
+    async def sweep(self):
+        """Lets the time pass until pull requests that were left pending are looked at again."""
+        due = update(tables.pulls).where(tables.pulls.c.sweep_at.is_not(None)).values(sweep_at=0)
+        await self.services.database.run(lambda connection: connection.execute(due))
+        await sweep(self.services)
+        await self.settle()
 
     async def summary(self, pr):
         """The one summary comment, once all work is done."""
