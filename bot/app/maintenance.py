@@ -74,8 +74,8 @@ async def redeliver(services: Services) -> None:
 
 def _matters(delivery: Delivery) -> bool:
     """That a run or check began is old news by now."""
-    kind = (delivery.event, delivery.action)
-    return kind in ROUTES and kind not in (("workflow_run", "in_progress"), ("check_run", "created"))
+    began = delivery.action in ("requested", "in_progress", "created") and delivery.event.endswith("_run")
+    return (delivery.event, delivery.action) in ROUTES and not began
 
 
 async def prune(services: Services) -> None:

@@ -6,6 +6,7 @@ import pytest
 
 from bot.app.context import open_services
 from bot.app.tasks.refresh import refresh
+from bot.app.webhooks.handlers import ROUTES
 from bot.settings import Settings
 from bot.store import repositories
 from bot.store.repositories import Repo
@@ -50,9 +51,12 @@ class Story:
         await bot.sweep()
 
     async def deliver(self):
-        """Any webhook may be late or repeated, and any but the one that ends an act may be lost."""
+        """Any webhook may be late or repeated, and any but the last that tells of an act may be lost."""
         held, self.webhooks.held = self.webhooks.held, []
-        ours = [webhook for webhook in held if webhook.event != "issue_comment"]
+        held = [
+            w for w in held if w.event != "issue_comment" and "/job/" not in str(w.payload.get("check_run"))
+        ]
+        ours = [webhook for webhook in held if (webhook.event, webhook.action) in ROUTES]
         for webhook in ours:
             fate = self.random.choice(["prompt", "prompt", "late", "twice", "lost"])
             if fate in ("prompt", "twice"):
@@ -89,7 +93,9 @@ class Story:
             await succeed(run, next(job.name for job in run.jobs if job.status != "completed"))
 
     async def status(self, pr):
-        await pr.report_status("circleci", self.random.choice(["pending", "failure", "failure", "success", "success"]), "Build 1")
+        await pr.report_status(
+            "circleci", self.random.choice(["pending", "failure", "failure", "success", "success"]), "Build 1"
+        )
 
     async def check(self, pr):
         conclusion = self.random.choice(["failure", "success"])

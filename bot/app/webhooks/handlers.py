@@ -193,6 +193,7 @@ Route = tuple[type[payloads.Event], Callable[[Any, Services], Awaitable[Plan | N
 
 ROUTES: dict[tuple[str, str | None], Route] = {
     ("workflow_job", "completed"): (payloads.JobEvent, job_completed),
+    ("workflow_run", "requested"): (payloads.RunEvent, run_changed),
     ("workflow_run", "in_progress"): (payloads.RunEvent, run_changed),
     ("workflow_run", "completed"): (payloads.RunEvent, run_changed),
     ("check_run", "created"): (payloads.CheckEvent, check_changed),
