@@ -148,7 +148,7 @@ def _matching_runs(call: Call) -> list[RunState]:
         and query.get("status", run.status) in (run.status, run.conclusion)
         and start <= run.created_at < end
     )
-    return sorted(matching, key=lambda run: (run.created_at, run.id), reverse=True)
+    return sorted(matching, key=lambda run: (run.created_at, run.id), reverse=True)[:1000]
 
 
 def _period(text: str) -> tuple[datetime, datetime]:

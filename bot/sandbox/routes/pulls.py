@@ -4,7 +4,7 @@ from aiohttp import web
 
 from bot.sandbox.errors import ApiError, found
 from bot.sandbox.routes.call import Call, Routes
-from bot.sandbox.shapes import code, pulls
+from bot.sandbox.shapes import pulls
 from bot.sandbox.state import Json
 
 routes = Routes()
@@ -42,9 +42,7 @@ def get_pull(call: Call) -> web.Response:
 @routes("GET", "/pulls/{id}/files", "pull_requests")
 def list_files(call: Call) -> web.Response:
     pull = found(call.repo.pulls.get(call.number()))
-    return call.page(
-        list(pull.changes().items()), lambda change: code.changed_file(call.repo, pull.head, *change)
-    )
+    return call.page(pulls.changed_files(pull)[:3000], lambda file: file)
 
 
 @routes("GET", "/commits/{ref}/pulls", "pull_requests")

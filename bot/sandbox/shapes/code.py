@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from difflib import unified_diff
 from itertools import takewhile
 from urllib.parse import quote
 
@@ -10,6 +11,7 @@ from bot.sandbox.shapes.accounts import identity, timestamp, user
 from bot.sandbox.state import Commit, Json, Status
 
 _MAX_BASE64_BYTES = 1024 * 1024
+_MAX_PATCH_LINES = 3000
 
 
 def _person(commit: Commit) -> Json:
@@ -62,15 +64,38 @@ def commit(repo: RepoState, commit: Commit) -> Json:
     }
 
 
-def changed_file(repo: RepoState, head: Commit, path: str, status: str) -> Json:
+def changed_files(repo: RepoState, older: Commit, head: Commit) -> list[Json]:
+    """A file that moved with the same content is one entry."""
+    changes = head.changes_since(older)
+    removed = {older.files[path]: path for path, status in changes.items() if status == "removed"}
+    moved = {
+        path: removed.pop(head.files[path])
+        for path, status in changes.items()
+        if status == "added" and head.files[path] in removed
+    }
+    return [
+        _changed_file(repo, head, path, "renamed", head.files[path]) | {"previous_filename": moved[path]}
+        if path in moved
+        else _changed_file(repo, head, path, status, older.files.get(path, b""))
+        for path, status in changes.items()
+        if path not in moved.values()
+    ]
+
+
+def _changed_file(repo: RepoState, head: Commit, path: str, status: str, before: bytes) -> Json:
     content = head.files.get(path, b"")
+    is_binary = b"\0" in before + content
+    versions = (each.decode(errors="replace").splitlines() for each in (before, content))
+    lines = [] if is_binary else list(unified_diff(next(versions), next(versions), lineterm=""))[2:]
+    added, deleted = (sum(line.startswith(sign) for line in lines) for sign in "+-")
     return {
+        **({"patch": "\n".join(lines)} if 0 < len(lines) <= _MAX_PATCH_LINES else {}),
         "filename": path,
         "status": status,
         "sha": _blob_sha(content),
-        "additions": content.count(b"\n"),
-        "deletions": 0,
-        "changes": content.count(b"\n"),
+        "additions": added,
+        "deletions": deleted,
+        "changes": added + deleted,
         "blob_url": f"{repo.html_url}/blob/{head.sha}/{quote(path)}",
         "raw_url": f"{repo.html_url}/raw/{head.sha}/{quote(path)}",
         "contents_url": f"{repo.url}/contents/{quote(path)}?ref={head.sha}",
@@ -94,7 +119,7 @@ def comparison(repo: RepoState, base: Commit, head: Commit) -> Json:
         "behind_by": len(behind),
         "total_commits": len(ahead),
         "commits": [commit(repo, each) for each in ahead[-250:]],
-        "files": [changed_file(repo, head, *change) for change in head.changes_since(merge_base).items()],
+        "files": changed_files(repo, merge_base, head)[:300],
     }
 
 

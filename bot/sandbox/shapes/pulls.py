@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from bot.sandbox.records import Comment, PullState, RepoState
-from bot.sandbox.shapes import accounts
+from bot.sandbox.shapes import accounts, code
 from bot.sandbox.shapes.accounts import identity, links, timestamp, user
 from bot.sandbox.state import Commit, Json, Reaction, id_of
 
@@ -101,6 +101,10 @@ def listed_pull(pull: PullState) -> Json:
     }
 
 
+def changed_files(pull: PullState) -> list[Json]:
+    return code.changed_files(pull.repo, pull.head.merge_base(pull.base_commit), pull.head)
+
+
 def pull(pull: PullState) -> Json:
     return {
         **listed_pull(pull),
@@ -110,7 +114,7 @@ def pull(pull: PullState) -> Json:
         "mergeable_state": "unknown",
         "maintainer_can_modify": False,
         "comments": len(pull.comments),
-        "changed_files": len(pull.changes()),
+        "changed_files": len(changed_files(pull)),
         "commits": 1,
         **dict.fromkeys(["additions", "deletions", "review_comments"], 0),
     }
