@@ -12,8 +12,8 @@ import structlog
 
 from bot.app.attempts import Attempt
 from bot.diagnosis.baseline import Baseline
-from bot.diagnosis.job import diagnose_job
 from bot.diagnosis.model import Annotation, Diagnosis, JobFacts
+from bot.diagnosis.pipeline import diagnose_job
 from bot.github.errors import Refused, Unavailable
 from bot.github.models import CheckRun, Job
 from bot.github.repository import RepositoryApi

@@ -4,15 +4,15 @@ from dataclasses import replace
 from itertools import chain
 
 from bot.diagnosis.baseline import Baseline
-from bot.diagnosis.candidates import Candidate, Kind, blaming_the_hook, candidates_in
-from bot.diagnosis.endings import as_time_out, cause_from
-from bot.diagnosis.excerpt import brief_of, excerpt_of, text_of
+from bot.diagnosis.excerpt.select import brief_of, excerpt_of, text_of
+from bot.diagnosis.failures.collect import distinct, failures_in
 from bot.diagnosis.model import Diagnosis, JobFacts, Outcome, RunnerUp
-from bot.diagnosis.ranking import weigh, why_it_lost, why_it_won
-from bot.diagnosis.scan import Reading, Scan
-from bot.diagnosis.scripts import is_gate, only_talks, title_of
-from bot.diagnosis.separate import distinct, failures_in
-from bot.diagnosis.suspects import Suspect, suspects_in
+from bot.diagnosis.ranking.candidates import Candidate, LineKind, blaming_the_hook, candidates_in
+from bot.diagnosis.ranking.score import weigh, why_it_lost, why_it_won
+from bot.diagnosis.scan.scanner import Scan, StepLines
+from bot.diagnosis.sources.merge import as_time_out, cause_from
+from bot.diagnosis.steps.failed import FailedStep, failed_steps
+from bot.diagnosis.steps.purpose import is_gate, only_prints, title_of
 from bot.logs.clean import shown
 from bot.logs.steps import Layout, Step
 
@@ -26,7 +26,7 @@ Ranked = list[Candidate]  # of one step, best first
 def with_cause(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baseline | None) -> Diagnosis:
     by_suspect = [
         (suspect, ranked)
-        for place, suspect in enumerate(suspects_in(scan.layout, facts))
+        for place, suspect in enumerate(failed_steps(scan.layout, facts))
         if (ranked := _ranked(scan, suspect, _SHARE_OF_A_LESSER_SUSPECT if place else 1, baseline))
     ]
     by_suspect.sort(key=lambda pair: -pair[1][0].score)
@@ -37,11 +37,11 @@ def with_cause(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baseline
     found = _with_failures(found, [ranked, *also_failed], scan)
     winner, step = ranked[0], suspect.step
     elsewhere = [others[0] for others in also_failed]
-    if baseline and winner.kind is Kind.WRAPPER:
+    if baseline and winner.kind is LineKind.WRAPPER:
         elsewhere += _new_errors_before(step, scan, baseline)
     cause = cause_from(found.failures[0], winner.rule, winner.row.line, why_it_won(winner))
     if cause.blame == "infra" and any(
-        one.blame == "change" for one in distinct(failures_in(ranked, scan.sieve))[0]
+        one.blame == "change" for one in distinct(failures_in(ranked, scan.labeller))[0]
     ):
         cause = replace(cause, blame="unclear", advice=None)  # a re-run would leave the step's other failure
     stopped_by_fault = winner.is_specific and cause.category in ("runner", "timeout")
@@ -54,7 +54,7 @@ def with_cause(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baseline
         brief=brief_of(winner),
         runners_up=_runners_up(winner, [candidates for _, candidates in by_suspect]),
         sure=winner.is_specific and not winner.is_dismissed,
-        wrapper_only=winner.kind is Kind.WRAPPER,
+        wrapper_only=winner.kind is LineKind.WRAPPER,
         gate=is_gate(scan.layout, step, facts.name)
         or (winner.rule is not None and winner.rule.role == "gate"),
     )
@@ -63,21 +63,21 @@ def with_cause(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baseline
     )
 
 
-def _ranked(scan: Scan, suspect: Suspect, share: float, baseline: Baseline | None) -> Ranked:
+def _ranked(scan: Scan, suspect: FailedStep, share: float, baseline: Baseline | None) -> Ranked:
     reading = scan.read_closely(suspect.step, share)
-    candidates = candidates_in(reading, scan.sieve, baseline)
+    candidates = candidates_in(reading, scan.labeller, baseline)
     weigh(candidates, reading, baseline)
     if suspect.specific_only:
         candidates = [one for one in candidates if one.is_specific and not one.is_dismissed]
     for candidate in candidates:
         candidate.signals.update(suspect.signals)
-    return blaming_the_hook(sorted(candidates, key=lambda candidate: -candidate.score), scan.sieve)
+    return blaming_the_hook(sorted(candidates, key=lambda candidate: -candidate.score), scan.labeller)
 
 
 def _new_errors_before(step: Step, scan: Scan, baseline: Baseline) -> list[Candidate]:
     """A silent failure often starts in an earlier step, with an error that a passing run lacks."""
     steps = scan.layout.steps
-    earlier = [Suspect(one) for one in steps[: steps.index(step)][-_STEPS_BACK:] if not one.failed]
+    earlier = [FailedStep(one) for one in steps[: steps.index(step)][-_STEPS_BACK:] if not one.failed]
     best = [
         one for suspect in earlier for one in _ranked(scan, suspect, _SHARE_OF_A_LESSER_SUSPECT, baseline)[:1]
     ]
@@ -89,22 +89,22 @@ def _shows_failure(best: Candidate, outcome: Outcome, layout: Layout) -> bool:
     """Where nothing says how the job ended, the text itself must show that it failed."""
     if outcome != "unknown":
         return True
-    weakest = Kind.VAGUE if layout.is_ci and not layout.is_actions else Kind.SUMMARY
+    weakest = LineKind.VAGUE if layout.is_ci and not layout.is_actions else LineKind.SUMMARY
     says_so = any(row.line >= best.row.line and "exit-code" in row.labels for row in best.reading.rows[-20:])
     return says_so or (best.kind.points >= weakest.points and not best.has_recovered)
 
 
 def _only_reports(ranked: Ranked) -> bool:
     step = ranked[0].reading.step
-    return ranked[0].row.line == step.cancel_line or only_talks(step)
+    return ranked[0].row.line == step.cancel_line or only_prints(step)
 
 
 def _with_failures(found: Diagnosis, steps: list[Ranked], scan: Scan) -> Diagnosis:
-    failures, more = distinct(chain.from_iterable(failures_in(ranked, scan.sieve) for ranked in steps))
+    failures, more = distinct(chain.from_iterable(failures_in(ranked, scan.labeller) for ranked in steps))
     if found.truncated:  # the part that is missing may hold a real failure
         failures = tuple(replace(one, blame="unclear") if one.blame == "infra" else one for one in failures)
     readings = [ranked[0].reading for ranked in steps]
-    tests = (test for reading in readings for test in reading.trace.tests.failed)
+    tests = (test for reading in readings for test in reading.hits.tests.failed)
     return replace(
         found,
         failures=failures,
@@ -114,10 +114,10 @@ def _with_failures(found: Diagnosis, steps: list[Ranked], scan: Scan) -> Diagnos
     )
 
 
-def _has_unread_failures(reading: Reading, scan: Scan) -> bool:
+def _has_unread_failures(reading: StepLines, scan: Scan) -> bool:
     # Where a runner names its failed tests, the other errors in their output are not failures.
-    counted = ("build", "lint") if reading.trace.tests.failed else ("build", "lint", "test")
-    return reading.trace.tests.more or any(
+    counted = ("build", "lint") if reading.hits.tests.failed else ("build", "lint", "test")
+    return reading.hits.tests.more or any(
         rule.role == "cause" and rule.category in counted and rule.id in reading.skipped_hits
         for rule in scan.rules_in(reading.step)
     )
@@ -127,7 +127,7 @@ def _runners_up(winner: Candidate, steps: list[Ranked]) -> tuple[RunnerUp, ...]:
     """The best of each other kind of line, so that one long cascade does not fill the list."""
     best: dict[object, Candidate] = {}
     for other in chain.from_iterable(steps):
-        if other is not winner and other.kind.points >= Kind.SUMMARY.points:
+        if other is not winner and other.kind.points >= LineKind.SUMMARY.points:
             best.setdefault((other.reading, other.kind, other.rule and other.rule.id), other)
     others = sorted(best.values(), key=lambda other: (not other.is_specific, -other.score))
     return tuple(

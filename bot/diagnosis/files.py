@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from bot.diagnosis.baseline import Baseline
-from bot.diagnosis.job import diagnose_scan, scan_log
 from bot.diagnosis.model import Diagnosis, JobFacts
-from bot.diagnosis.scan import Scan
+from bot.diagnosis.pipeline import diagnose_scan, scan_log
+from bot.diagnosis.scan.scanner import Scan
 from bot.logs.clean import shown
 from bot.logs.formats import job_logs
 from bot.rules.book import RuleBook

@@ -14,10 +14,10 @@ from bot.rules.breadth import literal_too_broad, pattern_too_broad
 from bot.rules.config import Pack, RepoConfig
 from bot.rules.document import MAX_CONFIG_BYTES, Location, Node, read_document
 from bot.rules.matcher import PatternSet
+from bot.rules.messages import describe, rule_prefix
 from bot.rules.packs import builtin_rules
 from bot.rules.patterns import Deadline, TooSlow, program_of
 from bot.rules.problems import MAX_PROBLEMS, ConfigError, Problem, did_you_mean, in_order, quoted
-from bot.rules.wording import describe, rule_prefix
 
 __all__ = ["MAX_CONFIG_BYTES", "ConfigError", "Problem", "check_config", "load_config"]
 

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from bot.diagnosis.sieve import wording_patterns
+from bot.diagnosis.scan.labels import wording_patterns
 from bot.rules.book import rulebook
 from bot.rules.matcher import PatternSet, labelled_patterns
 from bot.rules.model import Rule

@@ -3,7 +3,7 @@ from typing import get_args
 
 import pytest
 
-from bot.diagnosis.sieve import Sieve, Wording
+from bot.diagnosis.scan.labels import Labeller, Wording
 from bot.logs.clean import clean, strip_prefixes
 from bot.paths import CONFIG_DIR
 from bot.rules.book import rulebook
@@ -12,9 +12,9 @@ from bot.rules.packs import builtin_rules, read_shipped_yaml
 
 
 def fires(rule, text):
-    sieve, cleaned = Sieve(rulebook(), None), clean(text.encode())
-    labels = sieve.signatures_in(cleaned + b"\n" + strip_prefixes(cleaned))
-    return rule in sieve.rules_among(labels, labels)
+    labeller, cleaned = Labeller(rulebook(), None), clean(text.encode())
+    labels = labeller.signatures_in(cleaned + b"\n" + strip_prefixes(cleaned))
+    return rule in labeller.rules_among(labels, labels)
 
 
 @pytest.mark.parametrize("rule", builtin_rules(), ids=lambda rule: rule.id)
@@ -41,6 +41,6 @@ def test_no_rule_excuses_code_or_a_generic_line():
 @pytest.mark.parametrize("kind", Wording)
 def test_wording_is_true_to_its_examples(kind):
     examples = read_shipped_yaml(CONFIG_DIR / "wording.yml")[kind.name.lower()]["examples"]
-    sieve = Sieve(rulebook(), None)
+    labeller = Labeller(rulebook(), None)
     assert examples
-    assert [text for text in examples if kind not in sieve.labels_in(text.encode())] == []
+    assert [text for text in examples if kind not in labeller.labels_in(text.encode())] == []

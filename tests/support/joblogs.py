@@ -5,8 +5,8 @@ from pathlib import Path
 from textwrap import dedent
 
 from bot.diagnosis.files import diagnose_file
-from bot.diagnosis.job import diagnose_job
 from bot.diagnosis.model import JobFacts
+from bot.diagnosis.pipeline import diagnose_job
 from bot.rules.book import rulebook
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "logs"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.cli.demo.stage import open_stage
 from bot.cli.errors import refuse
-from bot.diagnosis.job import diagnose_job
+from bot.diagnosis.pipeline import diagnose_job
 from bot.logs.formats import UnreadableLog, job_logs
 from bot.rules.book import rulebook
 

@@ -1,0 +1,1 @@
+"""Stage 4: choose the lines to show."""

@@ -1,0 +1,1 @@
+"""Stage 3: find the line that explains a failed step."""

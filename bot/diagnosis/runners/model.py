@@ -1,0 +1,22 @@
+"""What the collector reports. The text is the log's own: the caller redacts it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class FailedTest:
+    id: str
+    tool: str
+    line: int  # names the test
+    message: str  # the test's own error; empty when the log does not show it
+    message_line: int
+    location: str | None  # file:line
+    context: tuple[tuple[int, str], ...]  # at most 6 lines that show the failure
+    reproduce: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class TestResults:
+    failed: tuple[FailedTest, ...] = ()
+    flaky: tuple[FailedTest, ...] = ()  # failed, and the runner says that they passed when tried again
+    more: bool = False  # more tests failed than `failed` holds

@@ -1,0 +1,1 @@
+"""Stage 1: label the lines of a log."""

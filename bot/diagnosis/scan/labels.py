@@ -1,0 +1,123 @@
+"""Everything that is looked for in a log, matched in one pass."""
+
+from dataclasses import replace
+from enum import StrEnum
+from functools import cache
+
+from bot.diagnosis.runners import TRIGGERS
+from bot.logs.clean import PREFIXES
+from bot.logs.steps import MARKS
+from bot.paths import CONFIG_DIR
+from bot.rules.book import RuleBook, applies_to
+from bot.rules.budget import BudgetedRules
+from bot.rules.matcher import labelled_patterns, veto_label
+from bot.rules.model import Rule
+from bot.rules.packs import builtin_rules, read_shipped_yaml
+from bot.rules.prefilter import PrefilteredSet
+
+_MEMORY = 48 * 1024**2
+_ROLES = ("note", "cause", "gate", "summary", "wrapper", "format")
+_BLAMES = ("change", "unclear", "infra")
+_DISK_FULL = "disk-full"
+
+# Labels that no rule's id can equal.
+STEP_MARK = "~mark"
+PREFIXED = "~prefix"
+TEST_OUTPUT = "~collector"
+ANY_ERROR = "~any-error"  # so that a huge step's first and last errors are read even if no rule knows them
+
+
+class Wording(StrEnum):
+    """Kinds of line that any tool prints; config/wording.yml says what each is."""
+
+    ERROR = "~error"
+    DIAGNOSTIC = "~diagnostic"
+    HEADING = "~heading"
+    VAGUE = "~vague"
+    TROUBLE = "~trouble"
+    WARNING = "~warning"
+    HARMLESS = "~harmless"
+    FRAME = "~frame"
+    ASSERTION = "~assertion"
+    FALLOUT = "~fallout"
+    RETRY = "~retry"
+    SUCCESS = "~success"
+
+
+def wording_patterns() -> list[tuple[str, str]]:
+    wording = read_shipped_yaml(CONFIG_DIR / "wording.yml")
+    return [(kind, pattern) for kind in Wording for pattern in wording[kind.name.lower()]["match"]]
+
+
+@cache
+def _signatures() -> PrefilteredSet:
+    patterns = [
+        *labelled_patterns(builtin_rules()),
+        *((STEP_MARK, mark) for mark in MARKS),
+        *((PREFIXED, "^" + prefix) for prefix in PREFIXES),
+        *((TEST_OUTPUT, trigger) for trigger in TRIGGERS),
+        (ANY_ERROR, r"^(?:\[?(?:ERROR|FATAL)|[Ee]rror|fatal|panic|Traceback)|\w(?:Error|Exception): "),
+    ]
+    return PrefilteredSet(patterns, _MEMORY)
+
+
+@cache
+def _wording() -> PrefilteredSet:
+    return PrefilteredSet(wording_patterns(), _MEMORY // 3)
+
+
+def _precedence(rule: Rule) -> tuple[int, bool, int]:
+    is_machine = rule.category in ("resource", "gpu", "runner")
+    return _ROLES.index(rule.role), not is_machine, 0 if is_machine else _BLAMES.index(rule.blame)
+
+
+class Labeller:
+    """The rules and wording that apply to one job."""
+
+    def __init__(self, book: RuleBook, job: str | None, self_hosted: bool = False) -> None:
+        self._book = book
+        self._own = BudgetedRules(book.own, book.own_patterns)
+        self._own_ids = {rule.id for rule in book.own}
+        self._rules = {rule.id: rule for rule in book.rules if applies_to(rule, job)}
+        if self_hosted and _DISK_FULL in self._rules.keys() - self._own_ids:  # another machine may have room
+            self._rules[_DISK_FULL] = replace(self._rules[_DISK_FULL], blame="infra")
+        self._order = {rule.id: place for place, rule in enumerate(book.rules)}
+        kept = {rule.id for rule in book.builtin}
+        self._dropped = {
+            label for rule in builtin_rules() if rule.id not in kept for label in (rule.id, veto_label(rule))
+        }
+
+    def labels_in(self, text: bytes) -> frozenset[str]:
+        return self.signatures_in(text) | _wording().labels_in(text)
+
+    def signatures_in(self, text: bytes) -> frozenset[str]:
+        """Labels without the wording, which nearly every block of a log would have."""
+        labels = _signatures().labels_in(text)
+        if self._dropped:
+            labels -= self._dropped
+        return labels | self._own.labels_in(text) if self._own_ids else labels
+
+    def rules_among(self, labels: frozenset[str], in_step: frozenset[str]) -> list[Rule]:
+        """The rules that `labels` name, in the book's order, less those vetoed in the step."""
+        found = [self._rules[label] for label in labels if label in self._rules]
+        live = [
+            rule for rule in found if veto_label(rule) not in in_step and rule.id not in self._own.stopped
+        ]
+        return sorted(live, key=lambda rule: self._order[rule.id])
+
+    def best_rule(self, labels: frozenset[str], in_step: frozenset[str]) -> Rule | None:
+        """Of the rules on one line: the repository's, then a failing machine, then the least excusable."""
+        rules = self.rules_among(labels, in_step)
+        if own := [rule for rule in rules if self.is_own(rule)]:
+            return own[0]
+        if Wording.ASSERTION in labels:  # an outage that a test merely quotes
+            rules = [rule for rule in rules if rule.category in ("test", "build", "lint")]
+        return min(rules, key=_precedence, default=None)
+
+    def is_own(self, rule: Rule) -> bool:
+        return rule.id in self._own_ids
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        slow = (f"Rule {rule} was stopped: its pattern is too slow." for rule in self._own.stopped)
+        return (*self._book.warnings, *slow)

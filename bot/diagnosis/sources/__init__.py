@@ -1,0 +1,1 @@
+"""Stage 7: failures that something other than the log reports."""

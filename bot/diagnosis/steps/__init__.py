@@ -1,0 +1,1 @@
+"""Stage 2: find the steps that may have failed the job."""
