@@ -41,7 +41,7 @@ def diagnosis_markdown(diagnosis: Diagnosis, url: str | None = None, gap: Gap | 
 
 def judgement_markdown(judgement: Judgement) -> str:
     case = judgement.case
-    icon, label = phrases.LABELS[judgement.verdict]
+    icon, label = phrases.label(judgement.verdict)
     unknown = judgement.verdict is Verdict.UNKNOWN
     return paragraphs(
         f"### {icon} {link(code(case.name), case.url)}: {label.lower()}",
@@ -56,7 +56,8 @@ def judgement_markdown(judgement: Judgement) -> str:
 def _finding(diagnosis: Diagnosis) -> str:
     cause = diagnosis.cause
     if cause is None:
-        return _CANCELLATIONS.get(diagnosis.cancellation or "", "")
+        said = excerpt(diagnosis.excerpt) if diagnosis.excerpt else ""
+        return _CANCELLATIONS.get(diagnosis.cancellation or "", said)
     facts = [
         f"**{prose(cause.title, 200)}**" if cause.title else None,
         f"step {code(diagnosis.step)}" if diagnosis.step else None,

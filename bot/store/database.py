@@ -18,6 +18,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 POSTGRES_CONNECTIONS = 4
+# PgBouncer may hand each transaction another connection, which lacks the statements prepared on the last.
+POSTGRES_OPTIONS = {"connect_timeout": 5, "prepare_threshold": None}
 
 
 class DatabaseError(Exception):
@@ -52,7 +54,7 @@ class Database:
         call = partial(self.call, query, *args, **kwargs)
         return await asyncio.get_running_loop().run_in_executor(self._threads, call)
 
-    async def look(
+    async def read(
         self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """`run` for the reads that most webhooks make: one round trip to PostgreSQL instead of four."""
@@ -155,6 +157,6 @@ def _postgres_engine(url: URL, **options: Any) -> Engine:
         url,
         hide_parameters=True,
         pool_size=POSTGRES_CONNECTIONS,
-        connect_args={"connect_timeout": 5},
+        connect_args=POSTGRES_OPTIONS,
         **options,
     )

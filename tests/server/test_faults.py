@@ -8,7 +8,8 @@ from itertools import pairwise
 import pytest
 from sqlalchemy import event
 
-from bot.app.chores import redeliver
+from bot.app.maintenance import redeliver
+from bot.sandbox.changes import add_comment
 from bot.store import pulls, repositories, tables, upkeep
 from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE
 from tests.support.process import eventually
@@ -45,7 +46,7 @@ async def test_a_passing_fault(bot, github, pr, fault):
 
 async def test_a_write_that_lands_after_its_retry_is_removed(bot, github, pr):
     run = await failed_run(pr, BUG)
-    pr.add_comment(await bot.summary(pr), github.app.login)
+    add_comment(pr, await bot.summary(pr), github.app.login)
 
     await rerun_passes(run)
 
@@ -78,7 +79,11 @@ async def test_a_rate_limit_pauses_its_installation_and_no_other(bot, github, re
     await bot.settle()
     github.faults.secondary_limit("GET", "/acme/", retry_after=600)
     await failed_run(pr, BUG)
-    await eventually(lambda: bot.services.database.run(repositories.paused_until, repo.installation.id))
+
+    def paused_until(connection):
+        return repositories.installation_state(connection, repo.installation.id).paused_until
+
+    await eventually(lambda: bot.services.database.run(paused_until))
     await asyncio.sleep(0.5)  # for the calls that were already under way
     github.requests.clear()
 

@@ -1,23 +1,19 @@
 """What a route is, and what its handler is given."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import ceil
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 from urllib.parse import urlencode
 
 from aiohttp import web
 
 from bot.sandbox.auth import Caller
+from bot.sandbox.backend import Backend
 from bot.sandbox.errors import ApiError, found, invalid
+from bot.sandbox.records import RepoState
 from bot.sandbox.state import Json, RecordedRequest
-
-if TYPE_CHECKING:
-    from bot.sandbox.repository import Repository
-    from bot.sandbox.server import Sandbox
 
 T = TypeVar("T")
 # Handlers never wait, so each request sees and leaves a consistent state.
@@ -44,14 +40,14 @@ class Routes(list[Route]):
 
 @dataclass
 class Call:
-    github: Sandbox
+    github: Backend
     request: web.Request
     record: RecordedRequest
     caller: Caller
-    _repo: Repository | None
+    _repo: RepoState | None
 
     @property
-    def repo(self) -> Repository:
+    def repo(self) -> RepoState:
         return found(self._repo)
 
     @property
@@ -75,7 +71,9 @@ class Call:
         text = self.query.get(name, "")
         return (int(text) if text.isdecimal() else 0) or default
 
-    def page(self, records: Sequence[T], shape: Callable[[T], Json], key: str | None = None) -> web.Response:
+    def page(
+        self, records: Sequence[T], shape: Callable[[T], Json], key: str | None = None, **fields: object
+    ) -> web.Response:
         """One page: a bare list, or with `key` an object that also has the total."""
         size, number = self.page_size(), self.positive("page", 1)
         shown = [shape(record) for record in records[(number - 1) * size : number * size]]
@@ -84,7 +82,7 @@ class Call:
         if number > 1:
             pages = {"prev": number - 1, **pages, "first": 1}
         link = ", ".join(self.link(relation, page=str(page)) for relation, page in pages.items())
-        body = {"total_count": len(records), key: shown} if key else shown
+        body = {"total_count": len(records), key: shown, **fields} if key else shown
         return web.json_response(body, headers={"Link": link} if link else None)
 
     def link(self, relation: str, **changes: str) -> str:
@@ -94,7 +92,7 @@ class Call:
         return f'<{self.github.api_url}{self.record.path}?{urlencode(query)}>; rel="{relation}"'
 
     @staticmethod
-    def url_by_id(repo: Repository, path: str, query: Mapping[str, str]) -> str:
+    def url_by_id(repo: RepoState, path: str, query: Mapping[str, str]) -> str:
         inside = path.split("/")[4 if path.startswith("/repos/") else 3 :]
         url = "/".join([repo.github.api_url, "repositories", str(repo.id), *inside])
         return f"{url}?{urlencode(query)}" if query else url

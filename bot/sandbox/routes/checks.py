@@ -1,10 +1,11 @@
-"""Check runs and their annotations."""
+"""Check runs, their annotations, and commit statuses."""
 
 from aiohttp import web
 
+from bot.sandbox import events
 from bot.sandbox.errors import ApiError, found, invalid
 from bot.sandbox.routes.call import Call, Routes
-from bot.sandbox.shapes import actions
+from bot.sandbox.shapes import accounts, actions, code
 from bot.sandbox.state import Annotation, CheckRun, Json
 
 routes = Routes()
@@ -51,6 +52,28 @@ def list_suites(call: Call) -> web.Response:
     )
 
 
+@routes("GET", "/commits/{ref:.+}/status", "statuses")
+def combine_statuses(call: Call) -> web.Response:
+    repo = call.repo
+    sha = found(repo.resolve(call.part("ref"))).sha
+    newest = list({status.context: status for status in repo.statuses_by_sha.get(sha, [])}.values())
+    states = {status.state for status in newest}
+    return call.page(
+        newest,
+        lambda status: code.status(repo, sha, status),
+        "statuses",
+        state="failure"
+        if states & {"failure", "error"}
+        else "success"
+        if states == {"success"}
+        else "pending",
+        sha=sha,
+        repository=accounts.minimal_repository(repo),
+        url=f"{repo.url}/commits/{sha}/status",
+        commit_url=f"{repo.url}/commits/{sha}",
+    )
+
+
 @routes("GET", "/check-runs/{id}", "checks")
 def get_check(call: Call) -> web.Response:
     return web.json_response(actions.check_run(call.repo, _check(call)))
@@ -70,7 +93,7 @@ def create_check(call: Call) -> web.Response:
     if body["head_sha"] not in repo.commits:
         raise ApiError(422, f"No commit found for SHA: {body['head_sha']}")
     check = repo.new_check(body["name"], body["head_sha"], call.caller.login.removesuffix("[bot]"))
-    call.github.webhooks.send_later(repo.check_event("created", check))
+    call.github.webhooks.send_later(events.about_check(repo, "created", check))
     _update(call, check)
     return web.json_response(actions.check_run(repo, check), status=201)
 
@@ -123,4 +146,4 @@ def _update(call: Call, check: CheckRun) -> None:
     ]
     if "conclusion" in body:
         check.status, check.completed_at = "completed", call.github.clock.tick()
-        call.github.webhooks.send_later(call.repo.check_event("completed", check))
+        call.github.webhooks.send_later(events.about_check(call.repo, "completed", check))

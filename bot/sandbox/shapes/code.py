@@ -1,18 +1,13 @@
 """Commits, comparisons, files and pushes."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 from itertools import takewhile
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from bot.sandbox.shapes.accounts import timestamp, user
-from bot.sandbox.state import Commit, Json
-
-if TYPE_CHECKING:
-    from bot.sandbox.repository import Repository
+from bot.sandbox.records import RepoState
+from bot.sandbox.shapes.accounts import identity, timestamp, user
+from bot.sandbox.state import Commit, Json, Status
 
 _MAX_BASE64_BYTES = 1024 * 1024
 
@@ -40,19 +35,22 @@ def simple_commit(commit: Commit) -> Json:
     }
 
 
-def commit(repo: Repository, commit: Commit) -> Json:
+def _commit_links(repo: RepoState, commit: Commit) -> Json:
+    sha = commit.sha
+    return {"sha": sha, "url": f"{repo.url}/commits/{sha}", "html_url": f"{repo.html_url}/commit/{sha}"}
+
+
+def commit(repo: RepoState, commit: Commit) -> Json:
     url = f"{repo.url}/commits/{commit.sha}"
     signature = {**_person(commit), "date": timestamp(commit.date)}
     parent = commit.parent
     return {
-        "sha": commit.sha,
+        **_commit_links(repo, commit),
         "node_id": f"Commit_{commit.sha}",
-        "url": url,
-        "html_url": f"{repo.html_url}/commit/{commit.sha}",
         "comments_url": f"{url}/comments",
         "author": user(repo.github, commit.author),
         "committer": user(repo.github, commit.author),
-        "parents": [{"sha": parent.sha, "url": f"{repo.url}/commits/{parent.sha}"}] if parent else [],
+        "parents": [_commit_links(repo, parent)] if parent else [],
         "commit": {
             "url": f"{repo.url}/git/commits/{commit.sha}",
             "message": commit.message,
@@ -64,7 +62,7 @@ def commit(repo: Repository, commit: Commit) -> Json:
     }
 
 
-def changed_file(repo: Repository, head: Commit, path: str, status: str) -> Json:
+def changed_file(repo: RepoState, head: Commit, path: str, status: str) -> Json:
     content = head.files.get(path, b"")
     return {
         "filename": path,
@@ -79,7 +77,7 @@ def changed_file(repo: Repository, head: Commit, path: str, status: str) -> Json
     }
 
 
-def comparison(repo: Repository, base: Commit, head: Commit) -> Json:
+def comparison(repo: RepoState, base: Commit, head: Commit) -> Json:
     merge_base = head.merge_base(base)
     ahead, behind = _between(merge_base, head), _between(merge_base, base)
     html_url = f"{repo.html_url}/compare/{base.sha}...{head.sha}"
@@ -100,7 +98,7 @@ def comparison(repo: Repository, base: Commit, head: Commit) -> Json:
     }
 
 
-def directory_entry(repo: Repository, commit: Commit, path: str) -> Json:
+def directory_entry(repo: RepoState, commit: Commit, path: str) -> Json:
     content = commit.files.get(path, b"")
     url = f"{repo.url}/contents/{quote(path)}?ref={commit.sha}"
     git_url = f"{repo.url}/git/blobs/{_blob_sha(content)}"
@@ -119,14 +117,14 @@ def directory_entry(repo: Repository, commit: Commit, path: str) -> Json:
     }
 
 
-def file(repo: Repository, commit: Commit, path: str) -> Json:
+def file(repo: RepoState, commit: Commit, path: str) -> Json:
     entry, content = directory_entry(repo, commit, path), commit.files[path]
     if len(content) > _MAX_BASE64_BYTES:
         return {**entry, "encoding": "none", "content": ""}
     return {**entry, "encoding": "base64", "content": base64.encodebytes(content).decode()}
 
 
-def push(repo: Repository, branch: str, before: Commit | None, after: Commit) -> Json:
+def push(repo: RepoState, branch: str, before: Commit | None, after: Commit) -> Json:
     changes = after.changes_since(after.parent)
     pushed = {
         **simple_commit(after),
@@ -150,3 +148,33 @@ def push(repo: Repository, branch: str, before: Commit | None, after: Commit) ->
         "head_commit": pushed,
         "pusher": _person(after),
     }
+
+
+def status(repo: RepoState, sha: str, status: Status) -> Json:
+    return {
+        **identity("Status", status.id),
+        "context": status.context,
+        "state": status.state,
+        "description": status.description,
+        "target_url": status.target_url,
+        "avatar_url": None,
+        "url": f"{repo.url}/statuses/{sha}",
+        "created_at": timestamp(status.created_at),
+        "updated_at": timestamp(status.created_at),
+    }
+
+
+def status_event(repo: RepoState, head: Commit, reported: Status) -> Json:
+    shape = commit(repo, head)
+    shape["commit"]["verification"] = {
+        "verified": False,
+        "reason": "unsigned",
+        **dict.fromkeys(["signature", "payload", "verified_at"]),
+    }
+    containing = [
+        {"name": name, "commit": {"sha": tip.sha, "url": f"{repo.url}/commits/{tip.sha}"}, "protected": False}
+        for name, tip in repo.branches.items()
+        if head in tip.history()
+    ]
+    about = {"sha": head.sha, "name": repo.full_name, "commit": shape, "branches": containing[:10]}
+    return status(repo, head.sha, reported) | about
