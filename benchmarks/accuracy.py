@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from bot.diagnosis.baseline import Baseline
-from bot.diagnosis.files import diagnose_file
 from bot.diagnosis.model import Diagnosis
+from bot.diagnosis.pipeline import diagnose_file
 from bot.rules.book import rulebook
 
 Label = dict[str, Any]

@@ -93,7 +93,7 @@ def _baseline(path: Path) -> Baseline:
 
 
 def _diagnoses(source: str, book: RuleBook, baseline: Baseline | None) -> Iterator[Diagnosis]:
-    from bot.diagnosis.files import diagnose_file
+    from bot.diagnosis.pipeline import diagnose_file
     from bot.logs.formats import UnreadableLog
 
     if source.lower().startswith(("http://", "https://")):

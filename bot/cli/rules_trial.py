@@ -5,9 +5,12 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bot.diagnosis.files import diagnose_file, matches_in_file
-from bot.diagnosis.model import Cause, Diagnosis
-from bot.logs.formats import UnreadableLog
+from bot.diagnosis.model import Cause, Diagnosis, JobFacts, Line
+from bot.diagnosis.pipeline import diagnose, diagnose_file
+from bot.diagnosis.scan.labels import Labeller
+from bot.diagnosis.scan.scanner import Scan
+from bot.logs.clean import shown
+from bot.logs.formats import UnreadableLog, job_logs
 from bot.rules.book import RuleBook, rulebook
 
 
@@ -80,7 +83,8 @@ class Trial:
     def add(self, path: Path) -> None:
         try:
             with path.open("rb") as file:
-                jobs = list(matches_in_file(file, self._book))
+                scans = (Scan(log, Labeller(self._book, log.name)) for log in job_logs(file))
+                jobs = [(diagnose(scan, JobFacts(scan.log.name)), _first_matches(scan)) for scan in scans]
             if self.compares:
                 with path.open("rb") as file:
                     self._compare(str(path), diagnose_file(file, rulebook()), [job for job, _ in jobs])
@@ -94,11 +98,12 @@ class Trial:
             self.jobs += 1
             self.passed_jobs += job.outcome == "passed"
             self._reading_warnings |= dict.fromkeys(job.warnings)
-            for match in matches:
-                cause = job.cause if job.cause and job.cause.rule == match.rule else None
-                line, text = (cause.line, cause.text) if cause else (match.line, match.text)
-                hit = Hit(str(path), job.job, job.outcome, line, text, cause is not None)
-                self._records[match.rule].hits.append(hit)
+            for rule, match in matches.items():
+                is_cause = job.cause is not None and job.cause.rule == rule
+                at = job.cause if job.cause and is_cause else match
+                self._records[rule].hits.append(
+                    Hit(str(path), job.job, job.outcome, at.line, at.text, is_cause)
+                )
 
     def _compare(self, source: str, before: Iterable[Diagnosis], after: list[Diagnosis]) -> None:
         for old, new in zip(before, after, strict=False):
@@ -134,6 +139,16 @@ class Trial:
             "warnings": self.warnings,
             "skipped": [asdict(one) for one in self.skipped],
         }
+
+
+def _first_matches(scan: Scan) -> dict[str, Line]:
+    """Each rule's first match anywhere outside echoed scripts."""
+    matches: dict[str, Line] = {}
+    for step in scan.layout.steps:
+        for rule in scan.rules_in(step):
+            if rule.id not in matches and (row := scan.first_row(step, rule.id)):
+                matches[rule.id] = Line(row.line, shown(row.bare.strip()))
+    return matches
 
 
 def _verdict(cause: Cause | None) -> dict[str, Any] | None:

@@ -1,1 +1,1 @@
-"""What failed in one job: cause, excerpt, tests and fingerprints."""
+"""What failed in one job. `pipeline.py` shows the stages, and docs/diagnosis.md explains them."""

@@ -3,10 +3,10 @@
 The server stores a `Diagnosis` as JSON, so a new field needs a default.
 """
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
-from bot.rules.model import Blame, Category
+from bot.rules.model import Blame, Category, Rule
 
 Outcome = Literal["failed", "cancelled", "passed", "unknown"]
 Cancellation = Literal["fail-fast", "superseded", "person"]
@@ -50,6 +50,7 @@ class Cause:
     advice: str | None = None
     link: str | None = None
     signals: tuple[str, ...] = ()  # why it won, in words
+    veto: str | None = None  # why it is not blamed on infrastructure, although its rule is
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,27 @@ class Failure:
     rule: str | None = None
     context: tuple[Line, ...] = ()  # at most 6 lines that show it
     reproduce: str | None = None
+    veto: str | None = None  # as for a cause
+
+
+class Report(NamedTuple):
+    """A failure that something other than the log tells of. It is not stored."""
+
+    failure: Failure
+    rule: Rule | None = None
+    is_about_code: bool = False  # it names a file or a test
+    ends_the_job: bool = False  # GitHub's own word on why it stopped the job
+
+
+def cause_from(failure: Failure, rule: Rule | None, line: int, signals: tuple[str, ...]) -> Cause:
+    cause = Cause(line, failure.text, failure.category, failure.blame, signals=signals, veto=failure.veto)
+    if rule is None:
+        return cause
+    # Advice must not outlive the blame and the category that it was written for.
+    advice = (
+        rule.advice if failure.blame == rule.blame and rule.category in (failure.category, "other") else None
+    )
+    return replace(cause, rule=rule.id, title=rule.title, advice=advice, link=rule.link)
 
 
 @dataclass(frozen=True, slots=True)

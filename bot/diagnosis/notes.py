@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from itertools import islice
 
+from bot.diagnosis.categories import CODE
 from bot.diagnosis.model import Note
 from bot.diagnosis.scan.labels import Wording
 from bot.diagnosis.scan.scanner import Scan
@@ -34,5 +35,5 @@ def _first_of_each(scan: Scan, done: set[str | None]) -> Iterator[Note]:
 
 def _is_notable(rule: Rule, scan: Scan) -> bool:
     # Passing jobs print compile and test errors all the time, in probes and in tests of error handling.
-    is_signature = rule.role == "cause" and rule.category not in ("test", "build", "lint")
+    is_signature = rule.role == "cause" and rule.category not in CODE
     return is_signature or rule.role in ("note", "format") or scan.labeller.is_own(rule)

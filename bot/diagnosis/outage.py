@@ -1,8 +1,8 @@
-"""Whose host a network error is about. A service of the job's own that does not answer is no outage."""
+"""Whether a network error may be the project's doing: its own service is down, or a test fakes an outage."""
 
 import re
 
-from bot.diagnosis.scan.scanner import StepLines
+from bot.diagnosis.scan.scanner import StepLines, indent
 from bot.diagnosis.steps.purpose import script_of
 
 _NEARBY_LINES = 6
@@ -29,18 +29,27 @@ _CHECKS_A_DEPLOYMENT = re.compile(r"(?i)\bhealth(?:z|check)?\b|\bsmoke|readiness
 _RUNS_THE_PROJECT = re.compile(r"(?i)test|e2e|wait-(?:on|for)|(?:docker|dotnet|go|cargo) run|compose.* up")
 _POSTS = re.compile(r"curl .*(?:-X ?P| -[dF] |--data)")
 _GETS_PACKAGES = re.compile(r"(?im)\b(?:download|install|pull|clon|registry|rate limit)|^npm ")
+_ABOUT_OUTAGES = re.compile(
+    r"(?i)retr[yi]|back.?off|rate.?limit|throttl|time[sd]?.?out|unavailable|offline|outage|error|429|50\d"
+)
+_FAKES = re.compile(r"(?i)mock|\bresponses\.|\brespx|\bnock\b|httpretty|monkeypatch|side_effect")
+_SOURCE_LINES = 40  # above an error, where a runner shows the test's source
 
 
-def names_a_real_host(text: str) -> bool:
-    return any(not (_OWN.fullmatch(host) or _MADE_UP.search(host)) for host in _hosts_in(text))
+def may_be_faked(name: str, error: str, lines: StepLines, line: int) -> bool:
+    """Unless a test's error names a real host, and neither the test's name nor its source suggests a mock."""
+    end = lines.index_of(line) or 0
+    source = (row.bare for row in lines.rows[max(0, end - _SOURCE_LINES) : end] if indent(row.bare))
+    is_real = any(not (_OWN.fullmatch(host) or _MADE_UP.search(host)) for host in _hosts_in(error))
+    return not is_real or bool(_ABOUT_OUTAGES.search(name)) or any(map(_FAKES.search, source))
 
 
-def is_about_own_service(reading: StepLines, index: int) -> bool:
+def is_about_own_service(lines: StepLines, index: int) -> bool:
     """Whether the project may have caused it. Where it names no host, nearby lines and the script decide."""
-    line = reading.rows[index].bare
-    rows = reading.rows[max(0, index - _NEARBY_LINES) : index + _NEARBY_LINES]
+    line = lines.rows[index].bare
+    rows = lines.rows[max(0, index - _NEARBY_LINES) : index + _NEARBY_LINES]
     nearby = "\n".join(row.bare for row in rows)
-    script = "\n".join(script_of(reading.step)) if reading.step.kind == "script" else ""
+    script = "\n".join(script_of(lines.step)) if lines.step.kind == "script" else ""
     gets_packages = _GETS_PACKAGES.search(nearby)
     if not gets_packages and _CHECKS_A_DEPLOYMENT.search(f"{line}\n{script}"):
         return True

@@ -1,28 +1,28 @@
-"""Diagnoses one job: how it ended, why, and what else its log shows."""
+"""Diagnoses a job. `diagnose` shows the stages."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from io import BytesIO
 from typing import BinaryIO
 
+from bot.diagnosis import blame
 from bot.diagnosis.baseline import Baseline
-from bot.diagnosis.cause import with_cause
-from bot.diagnosis.failures.collect import MAX_FAILURES
-from bot.diagnosis.failures.describe import failure_of_test
+from bot.diagnosis.categories import ENDED_FROM_OUTSIDE
+from bot.diagnosis.excerpt.select import with_excerpts
+from bot.diagnosis.failures.collect import findings_in, with_tests
 from bot.diagnosis.model import Diagnosis, JobFacts
 from bot.diagnosis.notes import notes_in
-from bot.diagnosis.ranking.candidates import LineKind
+from bot.diagnosis.ranking.score import Ranking, rank, shows_failure
 from bot.diagnosis.scan.labels import Labeller
 from bot.diagnosis.scan.scanner import Scan
-from bot.diagnosis.sources.merge import as_stalled_transfer, with_annotations
-from bot.diagnosis.steps.failed import failed_step_names, outcome_of
-from bot.diagnosis.weights import Signal
-from bot.logs.blocks import JobLog
+from bot.diagnosis.sources.merge import with_other_sources
+from bot.diagnosis.steps.failed import failed_steps, outcome_of
+from bot.diagnosis.steps.purpose import is_gate, title_of
+from bot.diagnosis.weights import LineKind
 from bot.logs.clean import shown
-from bot.logs.formats import as_plain_text
-from bot.logs.steps import Layout
+from bot.logs.formats import as_plain_text, job_logs
 from bot.rules.book import RuleBook
 
-MAX_FLAKY_TESTS = 500
-_LAST_LINES = 10
 _NO_FACTS = JobFacts()
 
 
@@ -30,55 +30,48 @@ def diagnose_job(
     log: BinaryIO | None, book: RuleBook, facts: JobFacts = _NO_FACTS, baseline: Baseline | None = None
 ) -> Diagnosis:
     """`log` is a seekable file, or None if the job has none."""
-    labeller = Labeller(book, facts.name, facts.self_hosted)
-    if log is None:
-        return _with_facts(Diagnosis(outcome_of(Layout(), facts)), facts, labeller)
-    with as_plain_text(log, facts.name, facts.truncated) as job:
-        return diagnose_scan(Scan(job, labeller), facts, baseline)
+    with as_plain_text(log or BytesIO(), facts.name, facts.truncated and log is not None) as job:
+        return diagnose(Scan(job, Labeller(blame.rules_for(facts, book), facts.name)), facts, baseline)
 
 
-def scan_log(log: JobLog, book: RuleBook) -> Scan:
-    return Scan(log, Labeller(book, log.name))
+def diagnose_file(stream: BinaryIO, book: RuleBook, baseline: Baseline | None = None) -> Iterator[Diagnosis]:
+    """Each job in a user's file, in any format. Raises `UnreadableLog` if the file is not a log."""
+    for log in job_logs(stream):
+        yield diagnose(Scan(log, Labeller(book, log.name)), JobFacts(log.name), baseline)
 
 
-def diagnose_scan(scan: Scan, facts: JobFacts, baseline: Baseline | None) -> Diagnosis:
-    layout = scan.layout
-    found = Diagnosis(outcome_of(layout, facts), truncated=scan.log.truncated or layout.cut)
-    if found.outcome != "passed" and not _is_other_format(scan):
-        found = with_cause(found, scan, facts, baseline)
-    elif baseline and facts.conclusion is None and layout.is_actions:
-        found = _unmarked_failure(found, scan, facts, baseline) or found
-    flaky = [test for step in layout.steps for test in scan.hits(step).tests.flaky][:MAX_FLAKY_TESTS]
-    flaky = [test for test in flaky if shown(test.id) not in found.failed_tests]
-    found = replace(
+def diagnose(scan: Scan, facts: JobFacts, baseline: Baseline | None = None) -> Diagnosis:
+    """Stage 1, which labels the log and splits it into steps, is the `scan`."""
+    # 2. How did the job end, and which steps may have failed it?
+    found = Diagnosis(outcome_of(scan.layout, facts), truncated=scan.is_cut)
+    steps = failed_steps(scan, facts, found.outcome, has_baseline=baseline is not None)
+    # 3. Which line explains it?
+    ranking = rank(steps, scan, baseline)
+    if ranking and shows_failure(ranking.winner, found.outcome, scan):
+        # 4. Which lines show it?
+        found = with_excerpts(_with_step(found, ranking, scan, facts), ranking)
+        # 5. What else failed?
+        findings, more = findings_in(ranking)
+        # 6. Who is to blame for each failure?
+        found = blame.with_blame(replace(found, more_failures=more), findings, baseline is not None)
+    found = with_tests(found, ranking if found.cause else None, scan)
+    found = replace(found, notes=notes_in(scan, [failure.rule for failure in found.failures]))
+    # 7. What do annotations and other sources add?
+    found = blame.with_stall_excused(with_other_sources(found, facts, scan), scan)
+    return replace(found, job=facts.name and shown(facts.name), warnings=scan.labeller.warnings)
+
+
+def _with_step(found: Diagnosis, ranking: Ranking, scan: Scan, facts: JobFacts) -> Diagnosis:
+    """What the winning line says about the job as a whole."""
+    winner, step = ranking.winner, ranking.winner.lines.step
+    stopped_by_fault = winner.is_specific and winner.category in ENDED_FROM_OUTSIDE
+    return replace(
         found,
-        flaky_tests=tuple(dict.fromkeys(shown(test.id) for test in flaky)),
-        recovered=tuple(failure_of_test(test, None) for test in flaky[:MAX_FAILURES]),
-        notes=notes_in(scan, [failure.rule for failure in found.failures]),
+        outcome="cancelled" if found.outcome == "cancelled" and not stopped_by_fault else "failed",
+        step=shown(ranking.step_name or scan.log.step_name_at(winner.row.line) or title_of(step) or "")
+        or None,
+        sure=winner.is_specific and not winner.is_dismissed,
+        wrapper_only=winner.kind is LineKind.WRAPPER,
+        gate=is_gate(scan.layout, step, facts.name)
+        or (winner.rule is not None and winner.rule.role == "gate"),
     )
-    return as_stalled_transfer(_with_facts(found, facts, scan.labeller), scan)
-
-
-def _unmarked_failure(found: Diagnosis, scan: Scan, facts: JobFacts, baseline: Baseline) -> Diagnosis | None:
-    """A container action can fail with no mark in the log. It then ends on an error that is new."""
-    last = [step for step in scan.layout.steps if step.kind != "post"][-1:]
-    failed = with_cause(replace(found, outcome="failed"), scan, facts, baseline)
-    cause = failed.cause
-    if last and cause and cause.blame != "infra" and 0 <= last[0].last_line - cause.line <= _LAST_LINES:
-        is_new_error = {Signal.BASELINE.won, LineKind.ERROR.words} <= {*cause.signals}
-        return failed if failed.sure or is_new_error else None
-    return None
-
-
-def _with_facts(found: Diagnosis, facts: JobFacts, labeller: Labeller) -> Diagnosis:
-    if found.outcome != "passed":
-        found = with_annotations(found, facts, labeller)
-        names = [shown(name) for name in failed_step_names(facts)]
-        if names and found.step not in names:
-            found = replace(found, step=names[0])
-    return replace(found, job=facts.name and shown(facts.name), warnings=labeller.warnings)
-
-
-def _is_other_format(scan: Scan) -> bool:
-    rules = (rule for step in scan.layout.steps for rule in scan.rules_in(step))
-    return not scan.layout.is_ci and any(rule.role == "format" for rule in rules)

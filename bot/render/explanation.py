@@ -70,6 +70,7 @@ def _finding(diagnosis: Diagnosis) -> str:
         if diagnosis.excerpt
         else fence([cause.text]),
         " ".join(filter(None, [prose(cause.advice or ""), cause.link and link("More", cause.link)])),
+        f"Its rule blames infrastructure, but {prose(cause.veto)}." if cause.veto else None,
         f"Chosen because: {prose('; '.join(cause.signals))}." if cause.signals else None,
     )
 

@@ -15,7 +15,10 @@ def diagnosis_json(diagnosis: Diagnosis, source: str) -> str:
             "step": diagnosis.step,
             "truncated": diagnosis.truncated,
             "cause": cause
-            and {key: getattr(cause, key) for key in ("line", "text", "rule", "category", "blame", "advice")},
+            and {
+                key: getattr(cause, key)
+                for key in ("line", "text", "rule", "category", "blame", "advice", "veto")
+            },
             "excerpt": [{"line": row.line, "text": row.text} for row in diagnosis.excerpt],
             "failed_tests": diagnosis.failed_tests,
             "flaky_tests": diagnosis.flaky_tests,

@@ -58,6 +58,8 @@ def _cause(cause: Cause) -> Iterator[Text]:
         yield _field("Known as", f"{cause.title} ({cause.rule})" if cause.rule else cause.title)
     blame, style = _BLAMES[cause.blame]
     yield _field("Verdict", f"{cause.category}, {blame}", style)
+    if cause.veto:
+        yield _field("No excuse", f"Its rule blames infrastructure, but {cause.veto}.")
     if cause.advice or cause.link:
         yield _field("Advice", " ".join(filter(None, (cause.advice, cause.link))))
     place = f"Line {cause.line}: " if cause.line else ""

@@ -1,7 +1,6 @@
 """The built-in rules. Tests validate the packs, so loading them needs no schema."""
 
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import yaml
@@ -12,14 +11,14 @@ from bot.rules.model import Rule
 _LISTS = ("contains", "match", "unless", "unless_match", "jobs")
 
 
-def read_shipped_yaml(path: Path) -> Any:
-    return yaml.load(path.read_bytes(), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+def read_shipped_yaml(name: str) -> Any:
+    return yaml.load((CONFIG_DIR / name).read_bytes(), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 @cache
 def builtin_rules() -> tuple[Rule, ...]:
-    packs = sorted((CONFIG_DIR / "rules").glob("*.yml"))
-    return tuple(_rule(entry) for pack in packs for entry in read_shipped_yaml(pack)["rules"])
+    packs = sorted(pack.name for pack in (CONFIG_DIR / "rules").iterdir() if pack.name.endswith(".yml"))
+    return tuple(_rule(entry) for pack in packs for entry in read_shipped_yaml(f"rules/{pack}")["rules"])
 
 
 def _rule(entry: dict[str, Any]) -> Rule:

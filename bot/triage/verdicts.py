@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.diagnosis.model import Diagnosis, Failure
+from bot.diagnosis.steps.purpose import is_named_like_a_gate
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
 from bot.triage.model import EXCUSES, Case, Evidence, Judgement, Sighting, Verdict
@@ -15,9 +16,6 @@ WIDESPREAD_AUTHORS = 3
 WIDESPREAD_HOURS = 6
 
 _COMPILE_OR_LINT = ("build", "lint")
-_GATE_NAME = re.compile(
-    r"\b(?:gate|required|conclusion|results?|status|success|summary|green|complete|done|pass(?:ed)?)\b", re.I
-)
 
 
 def judge_all(cases: Sequence[Case], config: RepoConfig) -> list[Judgement]:
@@ -134,5 +132,5 @@ def _reports_only(tests: set[str], case: Case) -> bool:
 def _is_gate(case: Case) -> bool:
     if case.run_id is None or case.conclusion != "failure":
         return False
-    named_like_one = bool(_GATE_NAME.search(case.name.partition("(")[0].replace("_", " ")))
+    named_like_one = is_named_like_a_gate(case.name)
     return case.diagnosis.gate or (case.ran_like_a_gate and case.diagnosis.wrapper_only and named_like_one)

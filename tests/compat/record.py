@@ -16,8 +16,8 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from bot.diagnosis.baseline import Baseline
-from bot.diagnosis.files import diagnose_file
 from bot.diagnosis.model import Diagnosis
+from bot.diagnosis.pipeline import diagnose_file
 from bot.rules.book import rulebook
 from bot.sandbox import Sandbox
 from tests.compat import story, surface

@@ -5,7 +5,6 @@ import pytest
 
 from bot.diagnosis.scan.labels import Labeller, Wording
 from bot.logs.clean import clean, strip_prefixes
-from bot.paths import CONFIG_DIR
 from bot.rules.book import rulebook
 from bot.rules.model import Blame, Category, Role
 from bot.rules.packs import builtin_rules, read_shipped_yaml
@@ -40,7 +39,7 @@ def test_no_rule_excuses_code_or_a_generic_line():
 
 @pytest.mark.parametrize("kind", Wording)
 def test_wording_is_true_to_its_examples(kind):
-    examples = read_shipped_yaml(CONFIG_DIR / "wording.yml")[kind.name.lower()]["examples"]
+    examples = read_shipped_yaml("wording.yml")[kind.name.lower()]["examples"]
     labeller = Labeller(rulebook(), None)
     assert examples
     assert [text for text in examples if kind not in labeller.labels_in(text.encode())] == []

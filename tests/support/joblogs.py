@@ -4,9 +4,8 @@ import io
 from pathlib import Path
 from textwrap import dedent
 
-from bot.diagnosis.files import diagnose_file
 from bot.diagnosis.model import JobFacts
-from bot.diagnosis.pipeline import diagnose_job
+from bot.diagnosis.pipeline import diagnose_file, diagnose_job
 from bot.rules.book import rulebook
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "logs"

@@ -1,4 +1,5 @@
-from bot.diagnosis.runners import TRIGGERS, TestCollector
+from bot.diagnosis.runners.collector import TestCollector
+from bot.diagnosis.runners.spec import TRIGGERS
 from bot.rules.matcher import PatternSet
 
 _TRIGGERS = PatternSet(("test", trigger) for trigger in TRIGGERS)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from bot.diagnosis.ranking.candidates import Candidate, LineKind
+from bot.diagnosis.ranking.candidates import Candidate
 from bot.diagnosis.scan.labels import STEP_MARK, Wording
 from bot.diagnosis.scan.scanner import LabelledLine, indent
+from bot.diagnosis.weights import LineKind
 
 _REACH = 200
 _FRAMES = 3
@@ -26,8 +27,8 @@ _POSITION_ONLY = re.compile(r"\s*\d+:\d+\s")
 
 def message_lines(candidate: Candidate, limit: int) -> list[int]:
     """At most `limit` indexes of rows, the candidate's among them."""
-    rows, at = candidate.reading.rows, candidate.index
-    if candidate.category == "timeout" or candidate.kind in (LineKind.LAST_WORDS, LineKind.WRAPPER):
+    rows, at = candidate.lines.rows, candidate.index
+    if candidate.category == "timeout" or candidate.kind in (LineKind.LAST_OUTPUT, LineKind.WRAPPER):
         return sorted([at, *output_before(rows, at, min(limit - 1, _LAST_OUTPUT))])
     above = _traceback(rows, at) or _chain_head(rows, at) or _file_heading(rows, at)
     below = detail(rows, at, limit - 1 - min(len(above), limit // 3))

@@ -2,8 +2,9 @@
 
 import re
 
-from bot.diagnosis.ranking.candidates import Candidate, LineKind
-from bot.diagnosis.scan.labels import Labeller, Wording
+from bot.diagnosis.ranking.candidates import Candidate
+from bot.diagnosis.scan.labels import Wording
+from bot.diagnosis.weights import LineKind
 from bot.rules.model import Category
 
 Topics = dict[Category, re.Pattern[str]]
@@ -36,11 +37,11 @@ _COMMANDS: Topics = {
 }
 
 
-def category_near(cause: Candidate, labeller: Labeller) -> Category:
-    step = cause.reading.step
+def category_near(cause: Candidate, summary: Category | None) -> Category:
+    step = cause.lines.step
     if step.cancel_line or cause.kind is LineKind.WRAPPER:
         return "other"
-    if category := category_of_summary(cause, labeller) or _topic(_WORDS, cause.row.bare):
+    if category := summary or _topic(_WORDS, cause.row.bare):
         return category
     if step.kind == "setup":
         return "runner"
@@ -52,12 +53,12 @@ def category_near(cause: Candidate, labeller: Labeller) -> Category:
     return "config" if step.kind == "action" else "other"
 
 
-def category_of_summary(cause: Candidate, labeller: Labeller) -> Category | None:
-    reading = cause.reading
-    below = reading.rows[cause.index : cause.index + _REACH]
-    above = reading.rows[max(0, cause.index - _REACH // 2) : cause.index]
+def category_of_summary(cause: Candidate) -> Category | None:
+    lines = cause.lines
+    below = lines.rows[cause.index : cause.index + _REACH]
+    above = lines.rows[max(0, cause.index - _REACH // 2) : cause.index]
     for row in (*below, *reversed(above)):
-        for rule in labeller.rules_among(row.labels, reading.hits.labels):
+        for rule in lines.rules_among(row.labels) if row.labels else ():
             if rule.role == "summary" and rule.category != "other":
                 return rule.category
     return None

@@ -1,66 +1,92 @@
-"""The signals that rule a line out, by what else its step shows."""
+"""The facts about each candidate that ranking weighs. There are no points here."""
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from itertools import accumulate
+from math import log2
 
-from bot.diagnosis.ranking.candidates import Candidate, LineKind
+from bot.diagnosis.baseline import Baseline
+from bot.diagnosis.categories import COMPILE_OR_LINT, MACHINE, STOPS_A_JOB
+from bot.diagnosis.ranking.candidates import ERROR_TAG, Candidate
 from bot.diagnosis.ranking.tests import names_a_test, shows_its_error
 from bot.diagnosis.scan.labels import Wording
 from bot.diagnosis.scan.scanner import LabelledLine, StepLines
-from bot.diagnosis.weights import Signal
+from bot.diagnosis.weights import Feature, LineKind
 
+_CASCADE_GAP = 25  # lines between errors that no rule ties together
 _WORK_AFTER_AN_OUTAGE = 40  # ordinary lines that show a step to have survived one
 _REACH = 60  # lines within which one thing is taken to belong to another
 _GOODBYE = re.compile(r"(?i)error|fail")
-_MACHINE = ("gpu", "resource")
-_NOT_WORK = frozenset({Wording.ERROR, Wording.TROUBLE, Wording.WARNING, Wording.FRAME, Wording.RETRY})
+_NO_ERRORS = frozenset({LineKind.TEST, LineKind.WRAPPER, LineKind.LAST_OUTPUT})
+_NOT_FINAL = frozenset({Wording.WARNING, Wording.RETRY})
+_WORK = frozenset({Wording.HARMLESS, Wording.SUCCESS})
+_NOT_WORK = _NOT_FINAL | {Wording.ERROR, Wording.TROUBLE, Wording.FRAME}
 
 
-def mark_dismissals(candidates: list[Candidate], reading: StepLines) -> None:
-    errors = [
-        one for one in candidates if one.kind not in (LineKind.TEST, LineKind.WRAPPER, LineKind.LAST_WORDS)
-    ]
-    _mark_test_output(errors, reading)
+def mark_features(candidates: list[Candidate], lines: StepLines, baseline: Baseline | None) -> None:
+    for candidate in candidates:
+        if candidate.kind is not LineKind.WRAPPER:
+            _mark_line(candidate, baseline)
+    errors = [one for one in candidates if one.kind not in _NO_ERRORS]
+    _mark_test_output(errors, lines)
     _mark_after_fault(errors)
-    _mark_survived(errors, reading)
-    if any(map(_is_real_failure, candidates)):
-        for candidate in candidates:
-            if candidate.has_infra_rule:
-                candidate.signals[Signal.REAL_FAILURE] = -60
+    _mark_survived(errors, lines)
+    outages = [one for one in candidates if one.has_infra_rule]
+    if outages and any(map(_is_real_failure, candidates)):
+        for outage in outages:
+            outage.features[Feature.BESIDE_REAL_FAILURE] = 1
+    for cascade in _cascades(candidates):
+        _mark_cascade(cascade, lines.step.end_line)
 
 
-def _mark_test_output(errors: list[Candidate], reading: StepLines) -> None:
+def _mark_line(candidate: Candidate, baseline: Baseline | None) -> None:
+    row, features = candidate.row, candidate.features
+    if row.text.startswith(ERROR_TAG):
+        features[Feature.MARKED] = 1
+    elif candidate.kind is LineKind.RULE and row.labels & _NOT_FINAL and not candidate.is_about_code:
+        features[Feature.NOT_FINAL] = 1
+    if baseline and not candidate.test and row.bare in baseline:
+        features[Feature.IN_BASELINE] = 1
+    if candidate.test and not shows_its_error(candidate.test):
+        features[Feature.NO_ERROR_SHOWN] = 1
+    if candidate.lines.step.cancel_line and not (
+        candidate.category in STOPS_A_JOB or candidate.is_about_code
+    ):
+        features[Feature.INTERRUPTED] = 1
+
+
+def _mark_test_output(errors: list[Candidate], lines: StepLines) -> None:
     """Once a test runner has named its failures, other errors among its output explain little."""
-    tests = reading.hits.tests
+    tests = lines.tests
     named = [line for test in (*tests.failed, *tests.flaky) for line in (test.line, test.message_line)]
     if not named:
         return
-    spoken = sorted([*named, *(reading.rows[index].line for index in reading.test_rows)])
+    spoken = sorted([*named, *(lines.rows[index].line for index in lines.test_rows)])
     unexplained = bool(tests.failed) and not any(map(shows_its_error, tests.failed))
     for error in errors:
-        if error.is_specific and error.category in ("build", "lint"):
+        if error.is_specific and error.category in COMPILE_OR_LINT:
             continue
         if (unexplained and _ends_a_process(error)) or _is_another_runners(error, spoken):
             continue
         is_about_tests = error.category == "test" or Wording.ASSERTION in error.row.labels
         if tests.failed and (error.row.line <= spoken[-1] or is_about_tests):
-            error.signals[Signal.TEST_OUTPUT] = -15
+            error.features[Feature.TEST_OUTPUT] = 1
         elif error.row.line <= spoken[-1]:
-            error.signals[Signal.RECOVERED] = -40
+            error.features[Feature.RECOVERED] = 1
 
 
 def _is_another_runners(error: Candidate, spoken: list[int]) -> bool:
     """Whether it is a failed test beyond those named. `spoken` has the lines that name them."""
     if not error.is_specific or error.category != "test" or _is_crash(error):
         return False
-    line, tests = error.row.line, error.reading.hits.tests
+    line, tests = error.row.line, error.lines.tests
     is_near = bisect_left(spoken, line - _REACH) < bisect_left(spoken, line + _REACH)
     return not (tests.failed and is_near) and not names_a_test(error.row.bare, tests)
 
 
 def _ends_a_process(error: Candidate) -> bool:
-    is_fault = error.category in (*_MACHINE, "timeout", "dependency") or _is_crash(error)
+    is_fault = error.category in (*MACHINE, "timeout", "dependency") or _is_crash(error)
     return is_fault and error.is_specific and not error.has_infra_rule
 
 
@@ -72,48 +98,48 @@ def _mark_after_fault(errors: list[Candidate]) -> None:
     """A bad GPU or a full disk makes the next lines fail too. An excusable one explains only a crash."""
     fault = None
     for error in errors:
-        if error.category in _MACHINE and error.is_specific and not error.is_dismissed:
+        if error.is_specific and error.category in MACHINE and not error.is_dismissed:
             fault = error
         elif (
             fault
             and error.row.line - fault.row.line <= _REACH
             and (_is_crash(error) or not fault.has_infra_rule)
         ):
-            error.signals[Signal.AFTER_FAULT] = -12
+            error.features[Feature.AFTER_FAULT] = 1
 
 
-def _mark_survived(errors: list[Candidate], reading: StepLines) -> None:
+def _mark_survived(errors: list[Candidate], lines: StepLines) -> None:
     """An error was survived if a retry or its tool then succeeded, or if the step's work went on."""
-    rows, end = reading.rows, reading.step.end_line
-    work = list(accumulate(row.line < end and _is_work(row) for row in rows))
+    rows, end = lines.rows, lines.step.end_line
     succeeded = max((index for index, row in enumerate(rows) if Wording.SUCCESS in row.labels), default=-1)
+    retried = {
+        index - back for index, row in enumerate(rows) if Wording.RETRY in row.labels for back in range(3)
+    }
+    needs_work = retried or any(error.has_infra_rule for error in errors)
+    work = list(accumulate(row.line < end and _is_work(row) for row in rows)) if needs_work else []
     unrelated: Candidate | None = None  # the last error that is no fallout of an outage
     for error in reversed(errors):
-        index = error.index
-        work_after = work[-1] - work[index]
-        is_retried = any(Wording.RETRY in row.labels for row in rows[index : index + 3])
-        if (
-            (error.is_about_code and error.is_specific)
-            or _is_tally(error)
-            or Signal.AFTER_FAULT in error.signals
-        ):
+        index, features = error.index, error.features
+        if (error.is_specific and error.is_about_code) or _is_tally(error) or Feature.AFTER_FAULT in features:
             pass
         elif index < succeeded:
-            error.signals[Signal.RECOVERED] = -40 if error.has_infra_rule else -18
-        elif is_retried and work_after:
-            error.signals[Signal.RECOVERED] = -25
-        elif error.has_infra_rule and unrelated and work[unrelated.index - 1] > work[index]:
-            error.signals[Signal.LATER_ERROR] = -35
-        elif error.has_infra_rule and unrelated and error.kind is not LineKind.OWN_RULE:
-            error.signals[Signal.LATER_ERROR] = -5
-        elif error.has_infra_rule and work_after > _WORK_AFTER_AN_OUTAGE:
-            error.signals[Signal.RECOVERED] = -10
+            features[Feature.RECOVERED if error.has_infra_rule else Feature.BEFORE_SUCCESS] = 1
+        elif index in retried and work[-1] > work[index]:
+            features[Feature.RETRIED] = 1
+        elif not error.has_infra_rule:
+            pass
+        elif unrelated and work[unrelated.index - 1] > work[index]:
+            features[Feature.LATER_ERROR] = 1
+        elif unrelated and error.kind is not LineKind.OWN_RULE:
+            features[Feature.NEXT_ERROR] = 1
+        elif work[-1] - work[index] > _WORK_AFTER_AN_OUTAGE:
+            features[Feature.WORK_FOLLOWED] = 1
         if unrelated is None and error.row.line <= end and _is_unrelated(error):
             unrelated = error
 
 
 def _is_work(row: LabelledLine) -> bool:
-    if Wording.HARMLESS in row.labels or Wording.SUCCESS in row.labels:
+    if not _WORK.isdisjoint(row.labels):
         return True
     is_prose = row.bare[:1].isalnum() or row.bare.startswith("[")
     is_part_of_an_error = row.bare.startswith(("npm ", "During handling", "The above exception"))
@@ -127,7 +153,7 @@ def _is_unrelated(error: Candidate) -> bool:
 
 def _is_last_complaint(error: Candidate) -> bool:
     """Mild words count when the step stops on them, unless they are a tool's way to say that it failed."""
-    is_last = error.row.line == error.reading.step.exit_line - 1
+    is_last = error.row.line == error.lines.step.exit_line - 1
     return is_last and error.kind is LineKind.TROUBLE and not _GOODBYE.search(error.row.bare)
 
 
@@ -143,4 +169,42 @@ def _is_tally(candidate: Candidate) -> bool:
 
 
 def _still_counts(candidate: Candidate) -> bool:
-    return not (candidate.is_dismissed or candidate.has_infra_rule or Signal.AFTER_FAULT in candidate.signals)
+    return not (
+        candidate.is_dismissed or candidate.has_infra_rule or Feature.AFTER_FAULT in candidate.features
+    )
+
+
+def _cascades(candidates: list[Candidate]) -> Iterator[list[Candidate]]:
+    """Errors of one kind that belong together."""
+    current: dict[tuple[object, ...], list[Candidate]] = {}
+    for candidate in candidates:
+        subject = shows_its_error(candidate.test) if candidate.test else candidate.rule and candidate.rule.id
+        features = candidate.features
+        ruled_out = (
+            candidate.is_dismissed,
+            Feature.IN_BASELINE in features,
+            Feature.BESIDE_REAL_FAILURE in features,
+        )
+        cascade = current.setdefault(key := (candidate.kind, subject, ruled_out), [])
+        if (
+            cascade
+            and candidate.row.line - cascade[-1].row.line > _CASCADE_GAP
+            and not candidate.is_code_error
+        ):
+            yield cascade
+            cascade = current[key] = []
+        cascade.append(candidate)
+    yield from current.values()
+
+
+def _mark_cascade(cascade: list[Candidate], exit_line: int) -> None:
+    """Its first error is the cause, and counts as near the exit as its last."""
+    in_code = cascade[0].is_code_error
+    doublings = log2(1 + abs(exit_line - cascade[-1].row.line) / 4)
+    for place, candidate in enumerate(sorted(cascade, key=lambda one: one.test.line if one.test else 0)):
+        candidate.features[Feature.DISTANCE_IN_CODE if in_code else Feature.DISTANCE] = doublings
+        if place:
+            candidate.features[Feature.FOLLOWS] = 1
+    if introduced := [candidate for candidate in cascade if candidate.under_heading]:
+        # In a chain of "Caused by", the last is the root.
+        introduced[0 if in_code else -1].features[Feature.INTRODUCED] = 1

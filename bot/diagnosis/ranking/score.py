@@ -1,93 +1,120 @@
-"""Gives each candidate of a step its signals."""
+"""Weighs each candidate's features, picks the job's cause, and says why a line won or lost."""
 
-from collections.abc import Iterator
-from math import log2
+from typing import NamedTuple
 
 from bot.diagnosis.baseline import Baseline
-from bot.diagnosis.ranking.candidates import Candidate, LineKind
-from bot.diagnosis.ranking.features import mark_dismissals
-from bot.diagnosis.ranking.tests import shows_its_error
-from bot.diagnosis.scan.labels import Wording
-from bot.diagnosis.scan.scanner import StepLines
-from bot.diagnosis.weights import Signal
+from bot.diagnosis.model import Outcome
+from bot.diagnosis.ranking.candidates import SPECIFIC, SURVIVED, UNKNOWN_ERRORS, Candidate, candidates_in
+from bot.diagnosis.ranking.features import mark_features
+from bot.diagnosis.scan.scanner import Scan
+from bot.diagnosis.steps.failed import FailedStep
+from bot.diagnosis.steps.purpose import only_prints
+from bot.diagnosis.weights import Feature, LineKind, weights
 
-_CASCADE_GAP = 25  # lines between errors that no rule ties together
-_PER_DOUBLING = 3.0  # points lost each time the distance from the exit doubles
-_PER_DOUBLING_IN_CODE = 1.0  # builds and test runs go on long after their first error
-_STOPS_A_JOB = ("runner", "timeout", "resource", "gpu")
-_NOT_FINAL = frozenset({Wording.WARNING, Wording.RETRY})
+SHOWS_A_FAILURE = SPECIFIC | UNKNOWN_ERRORS | {LineKind.SUMMARY}
 
-
-def weigh(candidates: list[Candidate], reading: StepLines, baseline: Baseline | None) -> None:
-    for candidate in candidates:
-        candidate.signals[Signal.KIND] = candidate.kind.points
-        if candidate.kind is not LineKind.WRAPPER:
-            _mark_line(candidate, baseline)
-    mark_dismissals(candidates, reading)
-    for cascade in _cascades(candidates):
-        _mark_cascade(cascade, reading.step.end_line)
+_LESSER_SHARE = 0.2  # of the lines that are read closely, for any step but the likeliest
+_STEPS_BACK = 5
+_LAST_LINES = 10
+_HOOK_RULE = frozenset({"runner-hook-failed"})
 
 
-def _mark_cascade(cascade: list[Candidate], exit_line: int) -> None:
-    """Its first error is the cause, and counts as near the exit as its last."""
-    in_code = cascade[0].is_code_error
-    doublings = log2(1 + abs(exit_line - cascade[-1].row.line) / 4)
-    for place, candidate in enumerate(sorted(cascade, key=lambda one: one.test.line if one.test else 0)):
-        candidate.signals[Signal.DISTANCE] = -doublings * (
-            _PER_DOUBLING_IN_CODE if in_code else _PER_DOUBLING
-        )
-        if len(cascade) > 1:
-            candidate.signals[Signal.FOLLOWS] = -5 if place else 0
-    if introduced := [candidate for candidate in cascade if candidate.under_heading]:
-        # In a chain of "Caused by", the last is the root.
-        introduced[0 if in_code else -1].signals[Signal.INTRODUCED] = 6
+class Ranking(NamedTuple):
+    """Each list holds one step's candidates, best first. The cause's step comes first."""
+
+    steps: list[list[Candidate]]
+    failed: list[list[Candidate]]  # the steps whose failures count
+    earlier: list[Candidate]  # errors in steps that passed, which may explain a silent failure
+    step_name: str | None  # the API's
+
+    @property
+    def winner(self) -> Candidate:
+        return self.steps[0][0]
 
 
-def _mark_line(candidate: Candidate, baseline: Baseline | None) -> None:
-    row = candidate.row
-    if row.text.startswith("##[error]"):
-        candidate.signals[Signal.ANNOTATED] = 4
-    elif candidate.kind is LineKind.RULE and row.labels & _NOT_FINAL and not candidate.is_about_code:
-        candidate.signals[Signal.WARNING] = -13
-    if baseline:
-        candidate.signals[Signal.BASELINE] = -45 if row.bare in baseline and not candidate.test else 0
-    if candidate.test and not shows_its_error(candidate.test):
-        candidate.signals[Signal.KIND] -= 14
-    if candidate.reading.step.cancel_line and not (
-        candidate.category in _STOPS_A_JOB or candidate.is_about_code
+def rank(steps: list[FailedStep], scan: Scan, baseline: Baseline | None) -> Ranking | None:
+    ranked = [
+        (one, _ranked(one, scan, _LESSER_SHARE if place else 1, baseline)) for place, one in enumerate(steps)
+    ]
+    ranked = sorted((pair for pair in ranked if pair[1]), key=lambda pair: -pair[1][0].score)
+    if not ranked:
+        return None
+    (first, best), *lesser = ranked
+    failed = [others for one, others in lesser if not one.tolerated and not _only_reports(others[0])]
+    earlier = (
+        _new_errors_before(best[0], scan, baseline) if baseline and best[0].kind is LineKind.WRAPPER else []
+    )
+    return Ranking([candidates for _, candidates in ranked], [best, *failed], earlier, first.name)
+
+
+def _ranked(step: FailedStep, scan: Scan, share: float, baseline: Baseline | None) -> list[Candidate]:
+    lines, table = scan.read_closely(step.step, share), weights()
+    candidates = candidates_in(lines, baseline)
+    mark_features(candidates, lines, baseline)
+    if step.specific_only:
+        candidates = [one for one in candidates if one.is_specific and not one.is_dismissed]
+    for one in candidates:
+        if step.feature:
+            one.features[step.feature] = 1
+        one.score = table[one.kind].points
+        for feature, amount in one.features.items():
+            one.score += table[feature].points * amount
+    candidates.sort(key=lambda one: -one.score)
+    # A self-hosted runner's start-up script runs before any code, so its failure is the machine's.
+    hook = (
+        lines.rules_among(lines.labels & _HOOK_RULE) if step.step.failed and step.step.kind == "setup" else []
+    )
+    if hook and candidates and not candidates[0].has_infra_rule:
+        return [Candidate(lines, candidates[0].index, LineKind.RULE, hook[0], score=candidates[0].score)]
+    return candidates
+
+
+def _only_reports(best: Candidate) -> bool:
+    return best.row.line == best.lines.step.cancel_line or only_prints(best.lines.step)
+
+
+def _new_errors_before(winner: Candidate, scan: Scan, baseline: Baseline) -> list[Candidate]:
+    steps = scan.layout.steps
+    passed = [step for step in steps[: steps.index(winner.lines.step)][-_STEPS_BACK:] if not step.failed]
+    best = [one for step in passed for one in _ranked(FailedStep(step), scan, _LESSER_SHARE, baseline)[:1]]
+    errors = [one for one in best if one.is_specific or one.is_unknown_error]
+    return [one for one in reversed(errors) if one.row.bare not in baseline]
+
+
+def shows_failure(winner: Candidate, outcome: Outcome, scan: Scan) -> bool:
+    """Where the CI system does not say that the job failed, the text itself must show it."""
+    layout, line = scan.layout, winner.row.line
+    if outcome == "passed":  # a container action can fail with no mark. It then ends on an error that is new
+        last = [step.last_line for step in layout.steps if step.kind != "post"][-1:]
+        is_sure = winner.is_specific and not winner.is_dismissed and not winner.has_infra_rule
+        is_new = winner.kind is LineKind.ERROR and Feature.IN_BASELINE not in winner.features
+        return bool(last) and 0 <= last[0] - line <= _LAST_LINES and (is_sure or is_new)
+    if outcome != "unknown" or any(
+        row.line >= line and "exit-code" in row.labels for row in winner.lines.rows[-20:]
     ):
-        candidate.signals[Signal.INTERRUPTED] = -120
+        return True
+    mild = {LineKind.TROUBLE, LineKind.VAGUE} if layout.is_ci and not layout.is_actions else set()
+    return winner.kind in SHOWS_A_FAILURE | mild and SURVIVED.isdisjoint(winner.features)
 
 
-def _cascades(candidates: list[Candidate]) -> Iterator[list[Candidate]]:
-    """Errors of one kind that belong together."""
-    current: dict[tuple[object, ...], list[Candidate]] = {}
-    for candidate in candidates:
-        subject = shows_its_error(candidate.test) if candidate.test else candidate.rule and candidate.rule.id
-        ruled_out = (candidate.is_dismissed, candidate.signals.get(Signal.BASELINE))
-        key = (candidate.kind, subject, Signal.REAL_FAILURE in candidate.signals, *ruled_out)
-        cascade = current.setdefault(key, [])
-        if (
-            cascade
-            and not candidate.is_code_error
-            and candidate.row.line - cascade[-1].row.line > _CASCADE_GAP
-        ):
-            yield cascade
-            cascade = current[key] = []
-        cascade.append(candidate)
-    yield from current.values()
-
-
-def why_it_won(winner: Candidate) -> tuple[str, ...]:
-    helped = [signal.won for signal, points in winner.signals.items() if signal.won and points > -5]
-    return (winner.kind.words, *helped)
+def why_it_won(winner: Candidate, has_baseline: bool) -> tuple[str, ...]:
+    reasons = [weights()[name].won for name in (winner.kind, *winner.features)]
+    if abs(winner.lines.step.end_line - winner.row.line) <= _LAST_LINES:
+        reasons.append("it is near the step's exit")
+    if has_baseline and winner.kind is not LineKind.WRAPPER and Feature.IN_BASELINE not in winner.features:
+        reasons.append("it is absent from the passing log")
+    return tuple(filter(None, reasons))
 
 
 def why_it_lost(loser: Candidate, winner: Candidate) -> str:
-    def deficit(signal: Signal) -> float:
-        return winner.signals.get(signal, 0) - loser.signals.get(signal, 0)
-
-    # Having been ruled out says more than being a weaker kind of line.
-    telling = [signal for signal in Signal if signal is not Signal.KIND and deficit(signal) >= 15]
-    worst = max(telling or Signal, key=deficit)
-    return worst.lost if deficit(worst) > 0 else "it is as likely a cause, but comes later"
+    """The feature that cost it most. Being ruled out says more than being a weaker kind of line."""
+    table = weights()
+    costs = {table[name].lost: 0.0 for name in Feature}
+    for name in Feature:
+        costs[table[name].lost] += table[name].points * (
+            winner.features.get(name, 0) - loser.features.get(name, 0)
+        )
+    if not loser.is_dismissed and Feature.BESIDE_REAL_FAILURE not in loser.features:
+        costs["it says less about what went wrong"] = table[winner.kind].points - table[loser.kind].points
+    worst = max(costs, key=costs.__getitem__)
+    return worst if costs[worst] > 0 else "it is as likely a cause, but comes later"

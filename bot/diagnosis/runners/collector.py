@@ -19,7 +19,7 @@ class _Found:
 
 
 class TestCollector:
-    """Feed it, in order, each block in which one of `TRIGGERS` hits, and every block while it is `wants_more`.
+    """Feed it, in order, each block in which one of `TRIGGERS` hits, and every block while it `wants_more`.
 
     Feeding the block before a triggered one too lets it find an error printed above the test's name.
     """

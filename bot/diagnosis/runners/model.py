@@ -1,4 +1,4 @@
-"""What the collector reports. The text is the log's own: the caller redacts it."""
+"""What a step's test runners reported. The text is the log's own: the caller redacts it."""
 
 from dataclasses import dataclass
 

@@ -7,12 +7,10 @@ from typing import Any, Literal
 
 import re2
 
-from bot.paths import CONFIG_DIR
 from bot.rules.matcher import PatternSet
 from bot.rules.packs import read_shipped_yaml
 
-TOOLS_DIR = CONFIG_DIR / "tools"
-TRIGGER_OF: dict[str, str] = read_shipped_yaml(TOOLS_DIR / "index.yml")
+TRIGGER_OF: dict[str, str] = read_shipped_yaml("tools/index.yml")
 TRIGGERS = tuple(TRIGGER_OF.values())
 _ADDED_TO = ("messages", "locations", "generic", "values")  # a family's lists follow the tool's own
 
@@ -82,9 +80,9 @@ class Tool:
 
 @cache
 def load_tool(name: str) -> Tool:
-    data = read_shipped_yaml(TOOLS_DIR / f"{name}.yml")
+    data = read_shipped_yaml(f"tools/{name}.yml")
     if family := data.pop("extends", None):
-        shared = read_shipped_yaml(TOOLS_DIR / "families" / f"{family}.yml")
+        shared = read_shipped_yaml(f"tools/families/{family}.yml")
         data = shared | data | {key: data.get(key, []) + shared.get(key, []) for key in _ADDED_TO}
     return Tool(
         name=name,

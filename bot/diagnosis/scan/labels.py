@@ -1,13 +1,12 @@
-"""Everything that is looked for in a log, matched in one pass."""
+"""Everything that is looked for in a log. A label is a rule's id, or one of the names below."""
 
-from dataclasses import replace
 from enum import StrEnum
 from functools import cache
 
-from bot.diagnosis.runners import TRIGGERS
+from bot.diagnosis.categories import CODE, MACHINE
+from bot.diagnosis.runners.spec import TRIGGERS
 from bot.logs.clean import PREFIXES
 from bot.logs.steps import MARKS
-from bot.paths import CONFIG_DIR
 from bot.rules.book import RuleBook, applies_to
 from bot.rules.budget import BudgetedRules
 from bot.rules.matcher import labelled_patterns, veto_label
@@ -18,12 +17,11 @@ from bot.rules.prefilter import PrefilteredSet
 _MEMORY = 48 * 1024**2
 _ROLES = ("note", "cause", "gate", "summary", "wrapper", "format")
 _BLAMES = ("change", "unclear", "infra")
-_DISK_FULL = "disk-full"
 
 # Labels that no rule's id can equal.
 STEP_MARK = "~mark"
 PREFIXED = "~prefix"
-TEST_OUTPUT = "~collector"
+TEST_OUTPUT = "~tests"
 ANY_ERROR = "~any-error"  # so that a huge step's first and last errors are read even if no rule knows them
 
 
@@ -45,7 +43,7 @@ class Wording(StrEnum):
 
 
 def wording_patterns() -> list[tuple[str, str]]:
-    wording = read_shipped_yaml(CONFIG_DIR / "wording.yml")
+    wording = read_shipped_yaml("wording.yml")
     return [(kind, pattern) for kind in Wording for pattern in wording[kind.name.lower()]["match"]]
 
 
@@ -67,20 +65,18 @@ def _wording() -> PrefilteredSet:
 
 
 def _precedence(rule: Rule) -> tuple[int, bool, int]:
-    is_machine = rule.category in ("resource", "gpu", "runner")
+    is_machine = rule.category in (*MACHINE, "runner")
     return _ROLES.index(rule.role), not is_machine, 0 if is_machine else _BLAMES.index(rule.blame)
 
 
 class Labeller:
     """The rules and wording that apply to one job."""
 
-    def __init__(self, book: RuleBook, job: str | None, self_hosted: bool = False) -> None:
+    def __init__(self, book: RuleBook, job: str | None) -> None:
         self._book = book
         self._own = BudgetedRules(book.own, book.own_patterns)
         self._own_ids = {rule.id for rule in book.own}
         self._rules = {rule.id: rule for rule in book.rules if applies_to(rule, job)}
-        if self_hosted and _DISK_FULL in self._rules.keys() - self._own_ids:  # another machine may have room
-            self._rules[_DISK_FULL] = replace(self._rules[_DISK_FULL], blame="infra")
         self._order = {rule.id: place for place, rule in enumerate(book.rules)}
         kept = {rule.id for rule in book.builtin}
         self._dropped = {
@@ -98,7 +94,7 @@ class Labeller:
         return labels | self._own.labels_in(text) if self._own_ids else labels
 
     def rules_among(self, labels: frozenset[str], in_step: frozenset[str]) -> list[Rule]:
-        """The rules that `labels` name, in the book's order, less those vetoed in the step."""
+        """The rules that `labels` name, in the book's order, less those that `unless` stops in the step."""
         found = [self._rules[label] for label in labels if label in self._rules]
         live = [
             rule for rule in found if veto_label(rule) not in in_step and rule.id not in self._own.stopped
@@ -111,7 +107,7 @@ class Labeller:
         if own := [rule for rule in rules if self.is_own(rule)]:
             return own[0]
         if Wording.ASSERTION in labels:  # an outage that a test merely quotes
-            rules = [rule for rule in rules if rule.category in ("test", "build", "lint")]
+            rules = [rule for rule in rules if rule.category in CODE]
         return min(rules, key=_precedence, default=None)
 
     def is_own(self, rule: Rule) -> bool:

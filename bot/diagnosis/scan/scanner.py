@@ -1,4 +1,4 @@
-"""Two readings of a log: a fast one of it all, by blocks, then a close one of the few blocks that matter."""
+"""Two passes over a log: a fast one of it all, by blocks, then a close one of the blocks that matter."""
 
 from bisect import bisect_left, bisect_right
 from collections import deque
@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from bot.diagnosis.runners import TestCollector, TestResults
+from bot.diagnosis.runners.collector import TestCollector
+from bot.diagnosis.runners.model import TestResults
 from bot.diagnosis.scan.labels import PREFIXED, STEP_MARK, TEST_OUTPUT, Labeller
 from bot.logs.blocks import Block, JobLog
 from bot.logs.clean import strip_prefixes
@@ -17,7 +18,7 @@ from bot.rules.matcher import NOTHING
 from bot.rules.model import Rule
 
 _BLOCKS_PER_LABEL = 6  # the first three and the last three
-_LEDGERS = 20  # steps whose tests are all remembered
+_STEPS_WITH_TESTS = 20  # whose tests are all remembered
 _TAIL_BLOCKS = 16
 _CLOSE_BLOCKS = 160
 _CLOSE_LINES = 40_000
@@ -36,7 +37,7 @@ def indent(text: str) -> int:
 
 @dataclass
 class StepHits:
-    """What the fast reading kept about one step."""
+    """What the fast pass kept about one step."""
 
     blocks: dict[str, list[Block]] = field(default_factory=dict)
     overflowed: set[str] = field(default_factory=set)  # labels that hit more blocks than were kept
@@ -70,9 +71,11 @@ class StepLines:
     """A step read line by line: all of it, or the end and the surroundings of each rule's hits."""
 
     step: Step
-    hits: StepHits
     rows: list[LabelledLine]
+    tests: TestResults
+    labels: frozenset[str]  # of the whole step
     skipped_hits: set[str]  # labels that also hit in parts not read
+    labeller: Labeller
 
     @cached_property
     def test_rows(self) -> list[int]:
@@ -83,20 +86,30 @@ class StepLines:
         index = bisect_left(self.rows, line, key=lambda row: row.line)
         return index if index < len(self.rows) and self.rows[index].line == line else None
 
+    def rules_among(self, labels: frozenset[str]) -> list[Rule]:
+        return self.labeller.rules_among(labels, self.labels)
+
+    def best_rule(self, labels: frozenset[str]) -> Rule | None:
+        return self.labeller.best_rule(labels, self.labels)
+
 
 class Scan:
     def __init__(self, log: JobLog, labeller: Labeller) -> None:
         self.log = log
         self.labeller = labeller
         self.layout = Layout()
-        self._traces: dict[Step, StepHits] = {}
-        self._with_ledgers: deque[StepHits] = deque()
+        self._hits: dict[Step, StepHits] = {}
+        self._with_tests: deque[StepHits] = deque()
         self._unfed: tuple[Step, bytes, int] | None = None
         for block, text in log.read():
             self._take(block, text)
 
+    @property
+    def is_cut(self) -> bool:
+        return self.log.truncated or self.layout.cut
+
     def hits(self, step: Step) -> StepHits:
-        return self._traces.get(step) or self._traces.setdefault(step, StepHits())
+        return self._hits.get(step) or self._hits.setdefault(step, StepHits())
 
     def rules_in(self, step: Step) -> list[Rule]:
         labels = self.hits(step).labels
@@ -109,29 +122,29 @@ class Scan:
             if PREFIXED in labels:
                 part = strip_prefixes(part)
                 labels |= self.labeller.signatures_in(part)
-            trace = self.hits(step)
-            trace.record(labels, block)
-            if TEST_OUTPUT in labels or (trace.collector and trace.collector.wants_more):
-                collector = self._ledger_of(trace)
+            hits = self.hits(step)
+            hits.record(labels, block)
+            if TEST_OUTPUT in labels or (hits.collector and hits.collector.wants_more):
+                collector = self._collector_of(hits)
                 if self._unfed and self._unfed[0] is step:  # some runners print the error above the name
                     collector.feed(*self._unfed[1:])
                 collector.feed(part, line)
                 self._unfed = None
             else:
                 self._unfed = (step, part, line)
-        if len(self._traces) > 2 * MAX_STEPS:
-            self._traces = {step: self.hits(step) for step in self.layout.steps}
+        if len(self._hits) > 2 * MAX_STEPS:
+            self._hits = {step: self.hits(step) for step in self.layout.steps}
 
-    def _ledger_of(self, trace: StepHits) -> TestCollector:
-        if trace.collector is None:
-            trace.collector = TestCollector()
-            self._with_ledgers.append(trace)
-            if len(self._with_ledgers) > _LEDGERS:
-                self._with_ledgers.popleft().forget_details()
-        return trace.collector
+    def _collector_of(self, hits: StepHits) -> TestCollector:
+        if hits.collector is None:
+            hits.collector = TestCollector()
+            self._with_tests.append(hits)
+            if len(self._with_tests) > _STEPS_WITH_TESTS:
+                self._with_tests.popleft().forget_details()
+        return hits.collector
 
     def read_closely(self, step: Step, share: float = 1.0) -> StepLines:
-        trace = self.hits(step)
+        hits = self.hits(step)
         everything = self._blocks_between(step.output_line, step.last_line)
         chosen: set[Block] = set()
         lines = 0
@@ -143,24 +156,24 @@ class Scan:
                     break
         skipped = set()
         if not chosen.issuperset(everything):
-            skipped = trace.overflowed | {
-                label for label, blocks in trace.blocks.items() if not chosen.issuperset(blocks)
+            skipped = hits.overflowed | {
+                label for label, blocks in hits.blocks.items() if not chosen.issuperset(blocks)
             }
         rows = [row for block in sorted(chosen) for row in self.rows_of(block, step)]
-        return StepLines(step, trace, rows, skipped)
+        return StepLines(step, rows, hits.tests, hits.labels, skipped, self.labeller)
 
     def _by_importance(self, step: Step, everything: list[Block]) -> Iterator[Block]:
-        trace = self.hits(step)
+        hits = self.hits(step)
         yield from self._blocks_between(max(step.output_line, step.end_line - 100), step.end_line)[:-9:-1]
-        for test in trace.tests.failed[:3]:
+        for test in hits.tests.failed[:3]:
             for line in (test.line, test.message_line):
                 yield from self._blocks_between(line - 10, line + 20)[:4]
-        hits = [trace.blocks[rule.id] for rule in self.rules_in(step)]
-        yield from (blocks[place] for place in (0, -1) for blocks in hits)
-        for blocks in hits:
+        by_rule = [hits.blocks[rule.id] for rule in self.rules_in(step)]
+        yield from (blocks[place] for place in (0, -1) for blocks in by_rule)
+        for blocks in by_rule:
             yield from self._blocks_between(blocks[0].first_line - 1, blocks[0].last_line + 1)[:3]
         yield from everything[: -_TAIL_BLOCKS - 1 : -1]
-        yield from (block for blocks in trace.blocks.values() for block in blocks)
+        yield from (block for blocks in hits.blocks.values() for block in blocks)
         if len(everything) <= _CLOSE_BLOCKS:
             yield from reversed(everything)
 

@@ -1,13 +1,12 @@
 """What a job's annotations say. They alone explain lost runners, time-outs and cancellations."""
 
 import re
-from dataclasses import dataclass
 
+from bot.diagnosis.categories import ENDED_FROM_OUTSIDE
 from bot.diagnosis.fingerprint import fingerprint, is_telling
-from bot.diagnosis.model import Annotation, Cancellation, Failure, JobFacts, Line
+from bot.diagnosis.model import Annotation, Cancellation, Failure, JobFacts, Line, Report
 from bot.diagnosis.scan.labels import Labeller
 from bot.logs.clean import clean, shown
-from bot.rules.model import Rule
 
 _MAX_ANNOTATIONS = 200
 _MAX_CHARS = 8_192
@@ -19,13 +18,6 @@ _CANCELLATIONS: dict[Cancellation, re.Pattern[str]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Annotated:
-    failure: Failure
-    rule: Rule | None
-    is_about_a_file: bool = False
-
-
 def cancellation_of(facts: JobFacts) -> Cancellation | None:
     return next(filter(None, map(_cancellation_in, facts.annotations)), None)
 
@@ -34,7 +26,7 @@ def _cancellation_in(annotation: Annotation) -> Cancellation | None:
     return next((kind for kind, said in _CANCELLATIONS.items() if said.match(annotation.message)), None)
 
 
-def annotated_failures(facts: JobFacts, labeller: Labeller) -> list[Annotated]:
+def reports(facts: JobFacts, labeller: Labeller) -> list[Report]:
     """The most telling first; of those, a real failure before an excusable one. Wrappers are left out."""
     errors = [
         one for one in facts.annotations if one.level in ("failure", "error") and not _cancellation_in(one)
@@ -45,7 +37,7 @@ def annotated_failures(facts: JobFacts, labeller: Labeller) -> list[Annotated]:
     )
 
 
-def _read(annotation: Annotation, labeller: Labeller) -> Annotated | None:
+def _read(annotation: Annotation, labeller: Labeller) -> Report | None:
     text = clean(annotation.message[:_MAX_CHARS].encode(errors="replace"))
     lines = [line for line in text.split(b"\n") if line.strip()]
     labels = labeller.labels_in(text)
@@ -69,4 +61,4 @@ def _read(annotation: Annotation, labeller: Labeller) -> Annotated | None:
         rule=rule.id if rule else None,
         context=tuple(Line(0, line) for line in context),
     )
-    return Annotated(failure, rule, is_about_a_file=bool(path))
+    return Report(failure, rule, bool(path), ends_the_job=not path and failure.category in ENDED_FROM_OUTSIDE)

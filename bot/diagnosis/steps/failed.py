@@ -1,11 +1,12 @@
 """Decides how a job ended, and which of its steps may have failed it."""
 
 import re
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bot.diagnosis.model import JobFacts, Outcome
+from bot.diagnosis.scan.scanner import Scan
 from bot.diagnosis.steps.purpose import is_empty, is_work, only_prints
-from bot.diagnosis.weights import Signal
+from bot.diagnosis.weights import Feature
 from bot.logs.steps import Layout, Step
 
 MAX_FAILED_STEPS = 5
@@ -22,16 +23,15 @@ _RUNNERS_OWN = re.compile(
 _MAIN_STEP_LINES = 50
 
 
-@dataclass(slots=True)
-class FailedStep:
+class FailedStep(NamedTuple):
     step: Step
-    signals: dict[Signal, float] = field(default_factory=dict)
+    feature: Feature | None = None  # why it is less likely than another, if it is
     name: str | None = None  # the API's
     specific_only: bool = False  # it did not fail, so only a known signature in it counts
 
     @property
     def tolerated(self) -> bool:
-        return Signal.JOB_WENT_ON in self.signals or Signal.OTHER_STEP in self.signals
+        return self.feature in (Feature.TOLERATED_STEP, Feature.OTHER_STEP, Feature.REPORTED_STEP)
 
 
 def outcome_of(layout: Layout, facts: JobFacts) -> Outcome:
@@ -51,8 +51,15 @@ def failed_step_names(facts: JobFacts) -> list[str]:
     return failed or [name for name, conclusion in facts.steps if conclusion == "cancelled"][:1]
 
 
-def failed_steps(layout: Layout, facts: JobFacts) -> list[FailedStep]:
+def failed_steps(scan: Scan, facts: JobFacts, outcome: Outcome, has_baseline: bool) -> list[FailedStep]:
     """The likeliest first. There is more than one, as a log does not say which failures were tolerated."""
+    layout = scan.layout
+    if outcome == "passed" and not (has_baseline and facts.conclusion is None and layout.is_actions):
+        return []  # only a baseline can show a failure that left no mark
+    if not layout.is_ci and any(
+        rule.role == "format" for step in layout.steps for rule in scan.rules_in(step)
+    ):
+        return []
     found = _failed_steps(layout, facts)
     if found and layout.is_actions:
         found += _reported_on(found[0].step, layout.steps)
@@ -63,13 +70,15 @@ def _failed_steps(layout: Layout, facts: JobFacts) -> list[FailedStep]:
     steps = layout.steps
     failed = [step for step in steps if step.failed and not step.tolerated]
     if named := _named_by_api(steps, facts):
-        after = {Signal.LATER_STEP: -30.0}
-        return [FailedStep(step, after if place else {}, name) for place, (step, name) in enumerate(named)]
+        return [
+            FailedStep(step, Feature.LATER_STEP if place else None, name)
+            for place, (step, name) in enumerate(named)
+        ]
     if not failed:
         return _last_steps(layout)
     if not layout.is_actions or len(failed_step_names(facts)) > 1:  # none of them was tolerated
         found = [
-            FailedStep(step, {Signal.LATER_STEP: -10} if place else {}) for place, step in enumerate(failed)
+            FailedStep(step, Feature.LATER_COMMAND if place else None) for place, step in enumerate(failed)
         ]
         return found[:MAX_FAILED_STEPS]
     failed = failed[-4 * MAX_FAILED_STEPS :]
@@ -77,8 +86,8 @@ def _failed_steps(layout: Layout, facts: JobFacts) -> list[FailedStep]:
     first, *later = (step for step in failed if step not in tolerated)
     return [
         FailedStep(first),
-        *(FailedStep(step, {Signal.JOB_WENT_ON: -40}) for step in tolerated[:-3:-1]),
-        *(FailedStep(step, {Signal.LATER_STEP: -30}) for step in later[: MAX_FAILED_STEPS - 3]),
+        *(FailedStep(step, Feature.TOLERATED_STEP) for step in tolerated[:-3:-1]),
+        *(FailedStep(step, Feature.LATER_STEP) for step in later[: MAX_FAILED_STEPS - 3]),
     ]
 
 
@@ -87,7 +96,7 @@ def _last_steps(layout: Layout) -> list[FailedStep]:
     working = [step for step in layout.steps if step.kind != "post"] or layout.steps
     named = [step for step in working if step.name] or working
     latest = named[: -2 if layout.is_actions else -MAX_FAILED_STEPS - 1 : -1]
-    return [FailedStep(step, {Signal.OTHER_STEP: -30} if place else {}) for place, step in enumerate(latest)]
+    return [FailedStep(step, Feature.OTHER_STEP if place else None) for place, step in enumerate(latest)]
 
 
 def _job_went_on(step: Step, failed: list[Step], steps: list[Step]) -> bool:
@@ -111,7 +120,7 @@ def _reported_on(step: Step, steps: list[Step]) -> list[FailedStep]:
         return []
     before = [other for other in steps[: steps.index(step)] if other.kind in ("script", "action")]
     return [
-        FailedStep(other, {Signal.OTHER_STEP: -5}, specific_only=True)
+        FailedStep(other, Feature.REPORTED_STEP, specific_only=True)
         for other in before[:-3:-1]
         if not other.failed
     ]

@@ -23,7 +23,9 @@ _TRANSFER_COMMAND = re.compile(
 # How time limits and retry helpers take a command.
 _WRAPPED = re.compile(r"[^&;|']* (?:ba)?sh -c '([^']*)'\s*")
 _JOB_RESULTS = re.compile(r"""[=~] *\*?["']?(?:success|failure|cancelled)\b|\bjobs? (?:have |has )?failed""")
-_GATE_NAME = re.compile(r"(?i)\b(?:all|required|gate|green|status|success|results?|conclusion|complete)\b")
+_GATE_NAME = re.compile(
+    r"(?i)\b(?:all|gate|required|conclusion|results?|status|success|summary|green|complete|done|pass(?:ed)?)\b"
+)
 
 
 def is_work(step: Step) -> bool:
@@ -62,7 +64,13 @@ def is_gate(layout: Layout, step: Step, job: str | None) -> bool:
     if any(is_work(other) and "actions/checkout" not in (other.name or "") for other in layout.steps):
         return False
     script = "\n".join(script_of(step))
-    return bool(_JOB_RESULTS.search(script) or (script.strip() == "exit 1" and _GATE_NAME.search(job or "")))
+    return bool(
+        _JOB_RESULTS.search(script) or (script.strip() == "exit 1" and is_named_like_a_gate(job or ""))
+    )
+
+
+def is_named_like_a_gate(job: str) -> bool:
+    return bool(_GATE_NAME.search(job.partition("(")[0].replace("_", " ")))
 
 
 def title_of(step: Step) -> str | None:

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.diagnosis.runners import TestCollector
+from bot.diagnosis.runners.collector import TestCollector as Collector
 from tests.support.runners import read_tests
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -151,8 +151,8 @@ def test_failures_that_the_runner_counts_but_does_not_name_are_admitted():
     assert read_tests("FAILED t.py::test_a\n=== 2 failed in 1s ===").more
 
 
-def test_it_is_not_hungry_once_a_run_is_over():
-    collector = TestCollector()
+def test_it_wants_no_more_once_a_run_is_over():
+    collector = Collector()
     collector.feed(b"=== FAILURES ===\n___ test_a ___\n", 1)
     assert collector.wants_more
 
@@ -161,7 +161,7 @@ def test_it_is_not_hungry_once_a_run_is_over():
 
 
 def test_a_flood_of_failures_is_bounded_and_vouches_for_no_flake():
-    collector = TestCollector()
+    collector = Collector()
     collector.feed(b"RERUN t.py::test_flaky\n=== 1 passed, 1 rerun in 1s ===\n", 1)
     block = b"".join(b"FAILED t.py::test_%d - assert 0\n" % number for number in range(1000))
     tracemalloc.start()
@@ -191,7 +191,7 @@ def test_the_first_of_very_many_failures_keep_their_files_and_errors():
 
 
 def test_one_failure_repeated_without_end_is_given_up_on():
-    collector = TestCollector()
+    collector = Collector()
     for count in range(100):
         collector.feed((b"t.py::test_a RERUN" + b" " * 2_000 + b"\n") * 100, 1 + count * 100)
 

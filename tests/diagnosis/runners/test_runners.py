@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from bot.diagnosis.files import diagnose_file
-from bot.diagnosis.runners.spec import TOOLS_DIR, TRIGGER_OF
+from bot.diagnosis.pipeline import diagnose_file
+from bot.diagnosis.runners.spec import TRIGGER_OF
+from bot.paths import CONFIG_DIR
 from bot.rules.book import rulebook
 from tests.support.runners import read_tests
 
@@ -78,7 +79,7 @@ def test_every_runner_is_indexed_and_has_a_fixture():
     results = [read_tests(log(name)) for name in EXPECTED]
     seen = {test.tool for result in results for test in result.failed + result.flaky}
 
-    assert {path.stem for path in TOOLS_DIR.glob("*.yml")} == {"index", *TRIGGER_OF}
+    assert {path.stem for path in (CONFIG_DIR / "tools").glob("*.yml")} == {"index", *TRIGGER_OF}
     assert seen == set(TRIGGER_OF) - {"retry-action"}
 
 

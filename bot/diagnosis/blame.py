@@ -1,0 +1,103 @@
+"""Decides whether a failure is blamed on infrastructure or on the change. Nothing else overrides a rule."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.diagnosis.excerpt.select import text_of
+from bot.diagnosis.failures.describe import Finding
+from bot.diagnosis.model import Diagnosis, Failure, JobFacts, cause_from
+from bot.diagnosis.outage import is_about_own_service
+from bot.diagnosis.ranking.candidates import SURVIVED, Candidate
+from bot.diagnosis.ranking.score import why_it_won
+from bot.diagnosis.scan.scanner import Scan
+from bot.diagnosis.sources.timeouts import is_stalled_transfer
+from bot.diagnosis.weights import Feature, LineKind
+from bot.rules.book import RuleBook
+
+
+class Evidence(NamedTuple):
+    """What a veto may look at."""
+
+    line: Candidate
+    log_is_cut: bool
+    beside: Sequence[Failure] = ()  # for the job's cause: the failures of its step
+
+
+# A rule's "infra" becomes "unclear" if one of these holds. The first that does is given as the reason.
+VETOES: dict[str, Callable[[Evidence], bool]] = {
+    "the test may fake this error, or the host may be its own": lambda seen: seen.line.may_be_faked,
+    "the passing log has this error too": lambda seen: Feature.IN_BASELINE in seen.line.features,
+    "the step was stopped from outside, not by this error": lambda seen: (
+        Feature.INTERRUPTED in seen.line.features
+    ),
+    "the error is only output from the tests": lambda seen: Feature.TEST_OUTPUT in seen.line.features,
+    "the step went on after this error": lambda seen: not SURVIVED.isdisjoint(seen.line.features),
+    "an unrelated error follows this one": lambda seen: seen.line.is_dismissed,
+    "the host may be a service of the project's own": lambda seen: _is_own_service(seen.line),
+    "a part of the log is missing, and may hold a real failure": lambda seen: seen.log_is_cut,
+    "the step has another failure, which a re-run would not mend": lambda seen: any(
+        failure.blame == "change" for failure in seen.beside
+    ),
+}
+
+
+def with_blame(found: Diagnosis, findings: list[Finding], has_baseline: bool) -> Diagnosis:
+    """Gives the diagnosis its failures and its cause, which is the first of them."""
+    failures = tuple(_vetoed(_proposed(one), Evidence(one.candidate, found.truncated)) for one in findings)
+    winner = findings[0].candidate
+    beside = [
+        failure
+        for failure, one in zip(failures, findings, strict=True)
+        if one.candidate.lines is winner.lines
+    ]
+    first = _vetoed(replace(failures[0], text=text_of(winner)), Evidence(winner, found.truncated, beside))
+    cause = cause_from(first, winner.rule, winner.row.line, why_it_won(winner, has_baseline))
+    return replace(found, failures=failures, cause=cause, reproduce=first.reproduce)
+
+
+def _proposed(finding: Finding) -> Failure:
+    """An error that no rule knows is the change's only if it stopped a compiler or a linter."""
+    failure, line, summary = finding
+    is_lint = failure.category == "lint" and line.is_unknown_error
+    if line.rule is None and (is_lint or failure.category == "build" == summary):
+        return replace(failure, blame="change")
+    return replace(failure, blame="unclear") if line.may_be_faked and failure.blame == "change" else failure
+
+
+def _vetoed(failure: Failure, seen: Evidence) -> Failure:
+    reasons = (reason for reason, holds in VETOES.items() if failure.blame == "infra" and holds(seen))
+    return replace(failure, blame="unclear", veto=reason) if (reason := next(reasons, None)) else failure
+
+
+def _is_own_service(line: Candidate) -> bool:
+    """A repository's own rule knows its hosts, so only a built-in one is doubted."""
+    return (
+        line.kind is LineKind.RULE
+        and line.category == "network"
+        and is_about_own_service(line.lines, line.index)
+    )
+
+
+def rules_for(facts: JobFacts, book: RuleBook) -> RuleBook:
+    """A full disk is the infrastructure's on a self-hosted runner, as another machine may have room."""
+    full = {"disk-full"} if facts.self_hosted else set()
+    return replace(
+        book,
+        builtin=tuple(replace(rule, blame="infra") if rule.id in full else rule for rule in book.builtin),
+    )
+
+
+def with_stall_excused(found: Diagnosis, scan: Scan) -> Diagnosis:
+    """A time-out is the network's doing if much of the job's time went on only transferring files."""
+    if not (
+        found.cause
+        and found.cause.category == "timeout"
+        and len(found.failures) == 1
+        and is_stalled_transfer(scan)
+    ):
+        return found
+    cause = replace(
+        found.cause, blame="infra", veto=None, advice="A download or upload stalled. Re-run the job."
+    )
+    return replace(found, cause=cause, failures=(replace(found.failures[0], blame="infra", veto=None),))
