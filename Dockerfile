@@ -1,6 +1,6 @@
 FROM python:3.12-slim AS build
 WORKDIR /src
-COPY pyproject.toml constraints.txt README.md app.yml ./
+COPY pyproject.toml constraints.txt README.md ./
 COPY config config
 COPY bot bot
 RUN python -m venv /opt/whyred \

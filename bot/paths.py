@@ -1,9 +1,6 @@
-"""Where the shipped data is: inside the package in a wheel, beside it in a checkout."""
+"""Where the shipped data is."""
 
-from pathlib import Path
+from importlib.resources import files
 
-_PACKAGE = Path(__file__).parent
-_ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
-
-CONFIG_DIR = _ROOT / "config"
-APP_MANIFEST = _ROOT / "app.yml"
+CONFIG_DIR = files("whyred_config")
+APP_MANIFEST = CONFIG_DIR / "app.yml"

@@ -1,21 +1,17 @@
-"""`whyred explain`. Heavy modules are imported where they are used, to keep start-up short."""
+"""`whyred explain`. What only some calls need is imported where it is used, to keep start-up short."""
 
-from __future__ import annotations
-
-import io
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
 
 from bot.cli.errors import UNUSABLE_INPUT, refuse
-
-if TYPE_CHECKING:
-    from bot.diagnosis.baseline import Baseline
-    from bot.diagnosis.model import Diagnosis
-    from bot.rules.book import RuleBook
+from bot.diagnosis.baseline import Baseline
+from bot.diagnosis.model import Diagnosis
+from bot.diagnosis.pipeline import diagnose_file
+from bot.logs.clean import printable
+from bot.logs.formats import UnreadableLog
+from bot.render.json import diagnosis_json
+from bot.rules.book import RuleBook, rulebook
 
 _MAX_CONFIG_BYTES = 4 * 1024**2  # the loader refuses far less; this only bounds the read
 
@@ -25,30 +21,15 @@ class _BadSource(Exception):
 
 
 def explain(
-    sources: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="SOURCE...",
-            help="Log files (text, gzip or zip), - for standard input, or a job, run or PR URL.",
-        ),
-    ],
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object per job.")] = False,
-    markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A whyred.yml whose rules apply.")
-    ] = None,
-    baseline: Annotated[
-        Path | None, typer.Option(metavar="PASSING_LOG", help="A log of the same job when it passed.")
-    ] = None,
+    sources: list[str],
+    as_json: bool,
+    markdown: bool = False,
+    config: Path | None = None,
+    baseline: Path | None = None,
 ) -> None:
-    """Say why a CI job failed."""
-    from bot.logs.clean import printable
-
     if as_json and markdown:
         refuse("choose one of --json and --markdown")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a log holds characters that some terminals lack
-    book = _book(config)
+    book = _book(config) if config else rulebook()
     passing = _baseline(baseline) if baseline else None
     all_read = True
     for source in sources:
@@ -58,16 +39,14 @@ def explain(
         except _BadSource as error:
             print(printable(f"whyred: cannot read {source}: {error}"), file=sys.stderr)
             all_read = False
+        except BrokenPipeError:  # as after `| head`
+            sys.stderr.close()  # or Python would complain of the output that is left
+            raise SystemExit(1) from None
     if not all_read:
         raise SystemExit(UNUSABLE_INPUT)
 
 
-def _book(config: Path | None) -> RuleBook:
-    if config is None:
-        from bot.rules.book import rulebook
-
-        return rulebook()
-    from bot.logs.clean import printable
+def _book(config: Path) -> RuleBook:
     from bot.rules.loader import ConfigError, load_config
 
     try:
@@ -80,9 +59,6 @@ def _book(config: Path | None) -> RuleBook:
 
 
 def _baseline(path: Path) -> Baseline:
-    from bot.diagnosis.baseline import Baseline
-    from bot.logs.formats import UnreadableLog
-
     try:
         with path.open("rb") as file:
             return Baseline.from_file(file)
@@ -93,14 +69,10 @@ def _baseline(path: Path) -> Baseline:
 
 
 def _diagnoses(source: str, book: RuleBook, baseline: Baseline | None) -> Iterator[Diagnosis]:
-    from bot.diagnosis.pipeline import diagnose_file
-    from bot.logs.formats import UnreadableLog
-
-    if source.lower().startswith(("http://", "https://")):
-        yield from _remote_diagnoses(source, book, baseline)
-        return
     try:
-        if source == "-":
+        if source.lower().startswith(("http://", "https://")):
+            yield from _remote_diagnoses(source, book, baseline)
+        elif source == "-":
             yield from diagnose_file(sys.stdin.buffer, book, baseline)
         else:
             with open(source, "rb") as file:
@@ -122,8 +94,6 @@ def _remote_diagnoses(url: str, book: RuleBook, baseline: Baseline | None) -> li
 
 def _print(diagnosis: Diagnosis, source: str, as_json: bool, markdown: bool) -> None:
     if as_json:
-        from bot.render.json import diagnosis_json
-
         print(diagnosis_json(diagnosis, source), flush=True)
         for warning in diagnosis.warnings:
             print(f"whyred: {warning}", file=sys.stderr)

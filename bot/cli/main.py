@@ -1,12 +1,35 @@
-"""The `whyred` command."""
+"""The commands of `whyred`."""
 
-import io
-import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.cli import comment, demo, doctor, explain, report, rules, serve
+from bot.cli import comment, demo, doctor, report, rules, serve
+
+
+def explain(
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="SOURCE...",
+            help="Log files (text, gzip or zip), - for standard input, or a job, run or PR URL.",
+        ),
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object per job.")] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A whyred.yml whose rules apply.")
+    ] = None,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="PASSING_LOG", help="A log of the same job when it passed.")
+    ] = None,
+) -> None:
+    """Say why a CI job failed."""
+    from bot.cli.explain import explain
+
+    explain(sources, as_json, markdown, config, baseline)
+
 
 app = typer.Typer(
     help="Why CI is red, and whether you must act.",
@@ -17,7 +40,7 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(serve.worker)
 app.command()(demo.demo)
-app.command()(explain.explain)
+app.command()(explain)
 app.command()(comment.comment)
 app.command()(report.report)
 app.command()(doctor.doctor)
@@ -39,10 +62,3 @@ def _options(
     ] = False,
 ) -> None:
     pass
-
-
-def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Logs and comments hold characters that a Windows pipe or an ASCII locale cannot encode.
-        sys.stdout.reconfigure(errors="backslashreplace")
-    app(prog_name="whyred")

@@ -9,6 +9,7 @@ import typer
 
 from bot.cli.errors import PROBLEMS_FOUND, refuse
 from bot.logs.clean import printable
+from bot.paths import CONFIG_DIR
 
 if TYPE_CHECKING:
     from bot.rules.config import RepoConfig
@@ -122,7 +123,5 @@ def _load(path: Path | None) -> "RepoConfig":
 
 def _is_pack(path: Path, data: bytes) -> bool:
     """A built-in pack: in any checkout's config/rules/, or a copy of one that shipped."""
-    from bot.paths import CONFIG_DIR
-
     in_place = path.resolve().parent.parts[-2:] == ("config", "rules")
-    return in_place or any(pack.read_bytes() == data for pack in (CONFIG_DIR / "rules").glob("*.yml"))
+    return in_place or any(pack.read_bytes() == data for pack in (CONFIG_DIR / "rules").iterdir())

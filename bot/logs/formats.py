@@ -11,6 +11,7 @@ from typing import IO, BinaryIO, cast
 
 from bot.logs import limits
 from bot.logs.blocks import JobLog
+from bot.logs.encoding import encoding_of
 from bot.logs.gh import is_gh_output, split_jobs
 
 _CHUNK = 256 * 1024
@@ -42,7 +43,7 @@ def job_logs(stream: BinaryIO) -> Iterator[JobLog]:
 def as_plain_text(file: BinaryIO, name: str | None = None, truncated: bool = False) -> Iterator[JobLog]:
     """One job's log as UTF-8 with newlines. It is copied only if it has to be converted."""
     with ExitStack() as stack:
-        if encoding := _wide_encoding(_head(file)):
+        if not (encoding := encoding_of(_head(file))).startswith("utf-8"):
             file, cut = stack.enter_context(_spool(_recode(file, encoding)))
             truncated |= cut
         if restored := _restored_newlines(file):
@@ -156,19 +157,6 @@ def _gunzip(file: BinaryIO) -> Iterator[bytes]:
                 yield chunk
     except (gzip.BadGzipFile, zlib.error) as error:
         raise UnreadableLog(f"the gzip data is damaged: {error}") from error
-
-
-def _wide_encoding(head: bytes) -> str | None:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    even, odd = head[:512:2], head[1:512:2]
-    if odd.count(0) > len(odd) * 0.8 and not even.count(0):
-        return "utf-16-le"
-    if even.count(0) > len(even) * 0.8 and not odd.count(0):
-        return "utf-16-be"
-    return None
 
 
 def _recode(file: BinaryIO, encoding: str) -> Iterator[bytes]:

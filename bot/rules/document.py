@@ -4,13 +4,13 @@ The data is built from the parser's events, so no tag is ever constructed and ev
 Scalars stay text: `contains: 502` and a label named `no` mean what they say, and the model converts the rest.
 """
 
-import codecs
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import yaml
 
+from bot.logs.encoding import encoding_of
 from bot.rules.problems import ConfigError, Problem, quoted
 
 MAX_CONFIG_BYTES = 128 * 1024
@@ -60,14 +60,7 @@ def read_document(data: bytes) -> Node:
 
 
 def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif data[:2].count(0) == 1:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    else:
-        encoding = "utf-8"
+    encoding = encoding_of(data).removesuffix("-sig")
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:

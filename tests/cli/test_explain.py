@@ -59,7 +59,7 @@ def test_a_terminal_with_few_characters_still_gets_the_answer():
     done = subprocess.run(
         command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True
     )
-    assert b"?checkout? was not declared" in done.stdout
+    assert rb"\u2018checkout\u2019 was not declared" in done.stdout
 
 
 def test_markdown():

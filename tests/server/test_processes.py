@@ -105,7 +105,7 @@ async def test_processes_start_together_and_a_dead_workers_job_is_taken_over(git
 KILLER = """
 import os
 from bot.app import worker
-from bot.cli.main import main
+from bot.__main__ import main
 
 refresh = worker.TASKS["refresh"]
 worker.TASKS["refresh"] = lambda repo, number: os._exit(9) if number == 1 else refresh(repo, number)
