@@ -1,4 +1,5 @@
 # How tools in general word their output. These RE2 patterns rank the lines that no rule knows.
+# What only one tool prints is a named rule in rules/phrases.yml.
 # The tests run each kind's examples.
 
 error:  # the line reports an error
@@ -7,12 +8,12 @@ error:  # the line reports an error
     - '^\W{0,8}(?:ERROR|FATAL|FAIL|FAILED|FAILURE|Error|Fatal|Failed to|Unable to|Could not|Cannot|Can.t|Couldn.t) '
     - '[:)\]] +(?i:error|fatal error|fatal)(?: \w+)?:|^[A-Z][a-z]+ error: '
     - '^\W{0,8}(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception|Failure|Fault)(?: \[\w+\])?(?::|\) |$)'
-    - '^\s*(?:Caused by|Exception in thread|Uncaught|Unhandled|PHP Fatal error|thread .* panicked at|Error in \S.* :)'
-    - '^\*\* \(\S+\) |^\S+: (?:line )?\d+: \S|^\S+\.rb:\d+:in .*\(\S*Error\)$| at \S+\.p[lm] line \d+'
+    - '^\s*(?:Caused by|Exception in thread|Uncaught|Unhandled)'
+    - '^\S+: (?:line )?\d+: \S'
     - '^\s*(?:❌|✖|✗|✘|×|⨯|✕|🚨|💥|⛔|🚫) *\S'
     - '^(?:E|e): \S|^E {3}\S|^\s*not ok\b'
     - '[ .](?:FAILED|FAIL)\W*$|\[(?:FAIL|FAILED|ERROR|FATAL|CRITICAL)\]|\d\]? +(?:ERROR|FATAL|CRITICAL)\b|=ERROR: |^#\d+ ERROR'
-    - 'level"?[=:]"?(?:error|fatal)\b|^F\d{4} \d'
+    - 'level"?[=:]"?(?:error|fatal)\b'
     - '^[\w./-]+: .*(?:No such file or directory|Permission denied|not found|Operation not permitted|I/O error)'
   examples:
     - "error: something broke"
@@ -33,11 +34,10 @@ diagnostic:  # an error at a place in a file, or a failed assertion; tools go on
 
 heading:  # the error itself is on the next line
   match:
-    - '^\W*(?:What went wrong|Caused by|Errors?|ERRORS?|Reason|Failure|Error (?:message|output|details)|Details):\s*$|^\s*--- stderr$'
-    - ' \.\.\. ERROR$|^Issues :-\(|^> (?:Links|Dupes) ?$|^CMake Error.*:$|^Execution failed for task '
+    - '^\W*(?:Caused by|Errors?|ERRORS?|Reason|Failure|Error (?:message|output|details)|Details):\s*$'
   examples:
-    - "* What went wrong:"
-    - "* checking examples ... ERROR"
+    - "Caused by:"
+    - "  Error message:"
 
 vague:  # it counts errors, or says no more than that something failed
   match:
@@ -73,26 +73,24 @@ harmless:  # never a cause, whatever it quotes: a passing test, an echoed comman
     - '^\s*(?:✓|✔|√|✅|\(pass\)|\(skip\)|ok \d|ok  |PASS(?:ED)?\b|SKIP(?:PED)?\b|XFAIL\b|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)|\[ +(?:RUN|OK) +\]|Passed )'
     - '(?: \.\.\. ?(?:ok|skipped|ignored|expected failure)|\. skipped:| (?:PASSED|SKIPPED|XFAIL))(?:$| )'
     - '^(?:\+|\$ |\[command\]|##\[(?:group|endgroup|debug|command|step|notice)\]|\[Pipeline\] |#\d+ \[)'
-    - '^\s*(?:= )?(?:note|help|hint):|: note: |\bgyp (?:info|http|verb|WARN) '
+    - '^\s*(?:= )?(?:note|help|hint):|: note: '
     - '^\s*>? *\d+ +[|│]|^\s*\d+ \| '
-    - '^(?:\s*cargo:|checking |-- (?:Looking for|Performing Test|Check|Detecting)|\s*(?:Compiling|Downloading|Downloaded|Checking|Collecting|Unpacking|Installing|Fetching) \S+ ?v?[\d(])'
+    - '^\s*(?:Compiling|Downloading|Downloaded|Checking|Collecting|Unpacking|Installing|Fetching) \S+ ?v?[\d(]'
     - '^A job started hook has been configured| # TODO\b'
-    - 'write error: Broken pipe|\b(?:0|no) (?:errors?|failures?|problems?|issues?)(?: found|\.?$)|^-- (?:Could NOT find|No package)| sccache::server: '
+    - 'write error: Broken pipe|\b(?:0|no) (?:errors?|failures?|problems?|issues?)(?: found|\.?$)'
     - '^\s*(?:raise|except|throw new|catch|def|echo) '
   examples:
     - "  ✓ reports an error when the disk is full"
     - "test_retry (tests.Net) ... ok"
     - "+ echo 'error: no space left on device'"
-    - "checking for md5sum... not found"
 
 frame:  # a line of a stack trace
   match:
     - '^\s+at \S|^\s+File "|^\s+from \S+:\d|^\s*#\d+ +0x|^\s+\d+: +(?:0x|\S+::)|^\s+# \S+:\d|^Traceback \(most'
-    - '^\s+\S+\.go:\d+ \+0x|^\S+\.py:\d+: in |^\s+\S+:\d+:\d+: in \S+$|^\s+\.\.\. \d+ more|^\s*--> \S+:\d'
+    - '^\s+\S+\.go:\d+ \+0x|^\S+\.py:\d+: in |^\s+\.\.\. \d+ more|^\s*--> \S+:\d'
   examples:
     - "    at parse (src/widget.js:3:9)"
     - '  File "widget.py", line 3, in parse'
-    - "  /src/widget.bzl:12:3: in <toplevel>"
 
 assertion:  # a test compares values or says what it tests, so an outage that it quotes is only data
   match:
@@ -109,7 +107,7 @@ assertion:  # a test compares values or says what it tests, so an outage that it
 
 fallout:  # an error that an outage or a bad machine could well have caused
   match:
-    - '(?i)download|fetch|connect|request|respons|resol[uv]|\bpull|push|install|clone|upload|https?\b|url|network|registry|socket|retries|attempt|transfer|remote|repositor|artifact|index-pack|distribution|satisfies|timed? ?out|\bgpu|device|driver|not in gzip|end of file|^tar: |^npm |Analysis of target|Build step for \S+ failed|Configuring incomplete|Error is not recoverable|restor|ref listing|gyp ERR!|(?:locate|select) package|failed with: BUILD_FAILED|failed to commit transaction'
+    - '(?i)download|fetch|connect|request|respons|resol[uv]|\bpull|push|install|clone|upload|https?\b|url|network|registry|socket|retries|attempt|transfer|remote|repositor|artifact|distribution|satisfies|timed? ?out|\bgpu|device|driver|end of file|restor|(?:locate|select) package'
   examples:
     - "error: failed to download `serde`"
     - "gzip: stdin: unexpected end of file"

@@ -52,7 +52,7 @@ def with_blame(found: Diagnosis, findings: list[Finding], has_baseline: bool) ->
         if one.candidate.lines is winner.lines
     ]
     first = _vetoed(replace(failures[0], text=text_of(winner)), Evidence(winner, found.truncated, beside))
-    cause = cause_from(first, winner.rule, winner.row.line, why_it_won(winner, has_baseline))
+    cause = cause_from(first, winner.named_by, winner.row.line, why_it_won(winner, has_baseline))
     return replace(found, failures=failures, cause=cause, reproduce=first.reproduce)
 
 

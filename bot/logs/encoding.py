@@ -11,5 +11,5 @@ def encoding_of(data: bytes) -> str:
         return encoding
     # The library expects ASCII and looks at four bytes, so one symbol or stray NUL must not decide.
     pieces = (head[start : start + 4] for start in range(0, len(head), 4))
-    votes = Counter(detect_encoding(piece) for piece in pieces if piece.isascii())
-    return max(votes, key=votes.__getitem__, default="utf-8")
+    votes = Counter([encoding, *(detect_encoding(piece) for piece in pieces if piece.isascii())])
+    return votes.most_common(1)[0][0]

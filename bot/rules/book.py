@@ -3,7 +3,6 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources.abc import Traversable
 
 from bot.paths import CONFIG_DIR
 from bot.rules.globs import matches_any
@@ -39,7 +38,7 @@ def rulebook(rules: tuple[Rule, ...] = (), disable: tuple[str, ...] = ()) -> Rul
         builtin=tuple(rule for rule in builtin_rules() if rule.id not in dropped),
         own_patterns=patterns,
         digest=hashlib.sha256(
-            ascii((ENGINE_VERSION, _digest_of(CONFIG_DIR), rules, disable)).encode()
+            ascii((ENGINE_VERSION, _shipped_digest(), rules, disable)).encode()
         ).hexdigest(),
         warnings=tuple(
             f"Rule {rule.id} was not used: its pattern is invalid or too large."
@@ -71,7 +70,10 @@ def _patterns_of(rules: tuple[Rule, ...]) -> PatternSet | None:
 
 
 @cache
-def _digest_of(shipped: Traversable) -> str:
-    if shipped.is_dir():
-        return "".join(sorted(map(_digest_of, shipped.iterdir())))
-    return hashlib.sha256(shipped.read_bytes()).hexdigest() if shipped.name.endswith(".yml") else ""
+def _shipped_digest() -> str:
+    paths = [CONFIG_DIR]
+    for path in paths:
+        paths += sorted(path.iterdir(), key=str) if path.is_dir() else []
+    return hashlib.sha256(
+        b"".join(path.read_bytes() for path in paths if path.name.endswith(".yml"))
+    ).hexdigest()

@@ -4,22 +4,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 Category = Literal[
-    "test",
-    "build",
-    "lint",
-    "dependency",
-    "config",
-    "network",
-    "runner",
-    "resource",
-    "timeout",
-    "gpu",
-    "other",
-]
+    "test", "build", "lint", "dependency", "config",
+    "network", "runner", "resource", "timeout", "gpu", "other",
+]  # fmt: skip
 Blame = Literal["infra", "change", "unclear"]
 # cause: says what went wrong. summary: says which tool failed, but not why. wrapper: says only that
 # something did. note: never fails a job. gate: reports other jobs. format: the file is not a job's log.
-Role = Literal["cause", "summary", "wrapper", "note", "gate", "format"]
+Role = Literal[
+    "cause", "summary", "wrapper", "note", "gate", "format",
+    "error", "heading", "frame", "harmless", "fallout",  # as in config/wording.yml, for one tool
+]  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)

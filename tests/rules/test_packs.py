@@ -12,7 +12,7 @@ from bot.rules.packs import builtin_rules, read_shipped_yaml
 
 def fires(rule, text):
     labeller, cleaned = Labeller(rulebook(), None), clean(text.encode())
-    labels = labeller.signatures_in(cleaned + b"\n" + strip_prefixes(cleaned))
+    labels = labeller.labels_in(cleaned + b"\n" + strip_prefixes(cleaned))
     return rule in labeller.rules_among(labels, labels)
 
 

@@ -52,6 +52,18 @@ class Candidate:
         return "test" if self.may_be_faked else self.rule.category if self.rule else None
 
     @property
+    def named_by(self) -> Rule | None:
+        """Its rule, or else one that knows the tool's wording. That gives only a title, not a fingerprint."""
+        if self.rule or not self.is_unknown_error:
+            return self.rule
+        above = self.lines.rows[max(0, self.index - 2) : self.index] if self.under_heading else []
+        roles = [(self.row, "error"), *((row, "heading") for row in above)]
+        return next(
+            (rule for row, role in roles for rule in self.lines.rules_among(row.labels) if rule.role == role),
+            None,
+        )
+
+    @property
     def is_specific(self) -> bool:
         return self.kind in SPECIFIC
 

@@ -15,7 +15,7 @@ from bot.rules.packs import builtin_rules, read_shipped_yaml
 from bot.rules.prefilter import PrefilteredSet
 
 _MEMORY = 48 * 1024**2
-_ROLES = ("note", "cause", "gate", "summary", "wrapper", "format")
+_ROLES = ("note", "cause", "gate", "summary", "wrapper", "format")  # best first. The others are wording
 _BLAMES = ("change", "unclear", "infra")
 
 # Labels that no rule's id can equal.
@@ -44,13 +44,17 @@ class Wording(StrEnum):
 
 def wording_patterns() -> list[tuple[str, str]]:
     wording = read_shipped_yaml("wording.yml")
-    return [(kind, pattern) for kind in Wording for pattern in wording[kind.name.lower()]["match"]]
+    patterns = [(str(kind), pattern) for kind in Wording for pattern in wording[kind.name.lower()]["match"]]
+    named = [rule for rule in builtin_rules() if rule.role not in _ROLES]
+    return patterns + [
+        (label, one) for rule in named for one in rule.match for label in (rule.id, "~" + rule.role)
+    ]
 
 
 @cache
 def _signatures() -> PrefilteredSet:
     patterns = [
-        *labelled_patterns(builtin_rules()),
+        *labelled_patterns(rule for rule in builtin_rules() if rule.role in _ROLES),
         *((STEP_MARK, mark) for mark in MARKS),
         *((PREFIXED, "^" + prefix) for prefix in PREFIXES),
         *((TEST_OUTPUT, trigger) for trigger in TRIGGERS),
@@ -84,7 +88,7 @@ class Labeller:
         }
 
     def labels_in(self, text: bytes) -> frozenset[str]:
-        return self.signatures_in(text) | _wording().labels_in(text)
+        return self.signatures_in(text) | (_wording().labels_in(text) - self._dropped)
 
     def signatures_in(self, text: bytes) -> frozenset[str]:
         """Labels without the wording, which nearly every block of a log would have."""
@@ -103,7 +107,7 @@ class Labeller:
 
     def best_rule(self, labels: frozenset[str], in_step: frozenset[str]) -> Rule | None:
         """Of the rules on one line: the repository's, then a failing machine, then the least excusable."""
-        rules = self.rules_among(labels, in_step)
+        rules = [rule for rule in self.rules_among(labels, in_step) if rule.role in _ROLES]
         if own := [rule for rule in rules if self.is_own(rule)]:
             return own[0]
         if Wording.ASSERTION in labels:  # an outage that a test merely quotes
