@@ -28,12 +28,8 @@ class Evidence(NamedTuple):
 VETOES: dict[str, Callable[[Evidence], bool]] = {
     "the test may fake this error, or the host may be its own": lambda seen: seen.line.may_be_faked,
     "the passing log has this error too": lambda seen: Feature.IN_BASELINE in seen.line.features,
-    "the step was stopped from outside, not by this error": lambda seen: (
-        Feature.INTERRUPTED in seen.line.features
-    ),
-    "the error is only output from the tests": lambda seen: Feature.TEST_OUTPUT in seen.line.features,
     "the step went on after this error": lambda seen: not SURVIVED.isdisjoint(seen.line.features),
-    "an unrelated error follows this one": lambda seen: seen.line.is_dismissed,
+    "another error explains the failure better": lambda seen: seen.line.is_dismissed,
     "the host may be a service of the project's own": lambda seen: _is_own_service(seen.line),
     "a part of the log is missing, and may hold a real failure": lambda seen: seen.log_is_cut,
     "the step has another failure, which a re-run would not mend": lambda seen: any(
@@ -72,11 +68,8 @@ def _vetoed(failure: Failure, seen: Evidence) -> Failure:
 
 def _is_own_service(line: Candidate) -> bool:
     """A repository's own rule knows its hosts, so only a built-in one is doubted."""
-    return (
-        line.kind is LineKind.RULE
-        and line.category == "network"
-        and is_about_own_service(line.lines, line.index)
-    )
+    is_doubted = line.kind is LineKind.RULE and line.category == "network"
+    return is_doubted and line.rule is not None and is_about_own_service(line.lines, line.index, line.rule.id)
 
 
 def rules_for(facts: JobFacts, book: RuleBook) -> RuleBook:

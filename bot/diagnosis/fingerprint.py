@@ -53,6 +53,13 @@ _COMPARES = re.compile(
     r"|\bexpected\b.{0,200}\b(?:but|got|to)\b|, want ",
     re.IGNORECASE,
 )
+# Lines that a rule matches now, but did not in a release. Their fingerprints go on without the rule's id.
+_LOOPBACK = r"(?:localhost|127\.0\.0\.1)"
+_ONCE_UNKNOWN = {
+    "connection-dropped": rf"{_LOOPBACK}\S*(?: \S+){{0,3}} (?:ECONNRESET|connection reset)",
+    "connection-timed-out": rf"{_LOOPBACK}.*timed out|tcp 127\.\S+ i/o timeout|ETIMEDOUT 127\.",
+    "server-unavailable": rf"{_LOOPBACK}.*\b50[234]\b|\b50[234]\b.*{_LOOPBACK}",
+}
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _EMPTY_WORD = re.compile(
     r"err(?:ors?)?|fail(?:ed|ures?|ing)?|fatal|exception|exit(?:ed)?|code|status|with|the|an|and|of|in|to|for"
@@ -60,6 +67,10 @@ _EMPTY_WORD = re.compile(
     r"|task|returned|non|zero|occurred|unknown|something|went|wrong|see|above|below|details|logs?|checks?"
     r"|found|aborting|completed|finished|passed|total|unexpected"
 )
+
+
+def subject_of(rule: Rule | None, text: str) -> str:
+    return "" if rule is None or re.search(_ONCE_UNKNOWN.get(rule.id, "(?!)"), text) else rule.id
 
 
 def normalise(text: str) -> str:

@@ -6,6 +6,7 @@ from bot.diagnosis.scan.scanner import StepLines, indent
 from bot.diagnosis.steps.purpose import script_of
 
 _NEARBY_LINES = 6
+_ALIKE_LINES = 50  # others of the step with the same rule. If one is about an own host, all are doubted
 _NAME = r"(\[[\da-f:]+\]|::1|\*\*\*|\w[\w.-]{0,200})"
 _MENTIONS = re.compile(
     "|".join(
@@ -40,11 +41,12 @@ def may_be_faked(name: str, error: str, lines: StepLines, line: int) -> bool:
     """Unless a test's error names a real host, and neither the test's name nor its source suggests a mock."""
     end = lines.index_of(line) or 0
     source = (row.bare for row in lines.rows[max(0, end - _SOURCE_LINES) : end] if indent(row.bare))
-    is_real = any(not (_OWN.fullmatch(host) or _MADE_UP.search(host)) for host in _hosts_in(error))
+    hosts = _hosts_in(error)
+    is_real = not any(map(_OWN.fullmatch, hosts)) and not all(map(_MADE_UP.search, hosts))
     return not is_real or bool(_ABOUT_OUTAGES.search(name)) or any(map(_FAKES.search, source))
 
 
-def is_about_own_service(lines: StepLines, index: int) -> bool:
+def is_about_own_service(lines: StepLines, index: int, rule: str) -> bool:
     """Whether the project may have caused it. Where it names no host, nearby lines and the script decide."""
     line = lines.rows[index].bare
     rows = lines.rows[max(0, index - _NEARBY_LINES) : index + _NEARBY_LINES]
@@ -55,8 +57,11 @@ def is_about_own_service(lines: StepLines, index: int) -> bool:
         return True
     if line.endswith(" 500") and _POSTS.search(script):  # the request may be what is wrong
         return True
-    if hosts := _hosts_in(line):
-        return all(map(_OWN.fullmatch, hosts))
+    alike = [row.bare for row in lines.rows if rule in row.labels][-_ALIKE_LINES:]
+    if any(hosts and all(map(_OWN.fullmatch, hosts)) for hosts in map(_hosts_in, (line, *alike))):
+        return True
+    if _hosts_in(line):
+        return False
     if hosts := _hosts_in(f"{nearby}\n{script}"):
         return any(map(_OWN.fullmatch, hosts))
     return not gets_packages and bool(_RUNS_THE_PROJECT.search(script))

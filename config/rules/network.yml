@@ -1,4 +1,5 @@
 # Outages, and the refusals that look like them but that no re-run cures.
+# No rule asks whose host it is: bot/diagnosis/outage.py does that for all of them.
 rules:
   - id: dns-failure
     title: Name resolution failed
@@ -41,7 +42,6 @@ rules:
       - 'retrieval incomplete: got only|Download failed because not enough bytes were received|ConnectionClosed downloading |Connection was closed before we received a valid response'
       - 'schannel: failed to receive handshake|tlsv1 alert internal error|The network connection was lost'
       - '^(?:Error: )?Upload progress stalled|Artifacts?: Failed to make request after \d+ attempts'
-    unless_match: '(?:localhost|127\.0\.0\.1)\S*(?: \S+){0,3} (?:ECONNRESET|connection reset)'
     advice: Re-run the job.
     examples:
       match:
@@ -52,7 +52,6 @@ rules:
         - Upload progress stalled.
         - "curl: (35) OpenSSL SSL_connect: SSL_ERROR_ZERO_RETURN in connection to downloads.example.com:443"
         - "read tcp 10.1.0.4:50122->203.0.113.9:443: read: connection reset by peer"
-      no_match: ["read tcp 127.0.0.1:50122->127.0.0.1:8080: read: connection reset by peer"]
 
   - id: connection-timed-out
     title: A connection timed out
@@ -68,7 +67,7 @@ rules:
       - 'curl error 28 while downloading|did not properly respond after a period of time'
       - 'Timeout was reached|Timeout of \d+ seconds was reached|Operation too slow\. Less than|port 443(?: after \d+ ms)?: Timed out|[Rr]equest to .?(?:GET )?https://\S+ (?:has )?timed out after'
       - 'code EIDLETIMEOUT|Idle timeout reached for host|^httpx\.(?:Connect|Read)Timeout|^Request failed \(:timeout\)'
-    unless_match: "(?:localhost|127\\.0\\.0\\.1).*timed out|tcp 127\\.\\S+ i/o timeout|ETIMEDOUT 127\\.|spawnSync \\S+ ETIMEDOUT"
+    unless_match: 'spawnSync \S+ ETIMEDOUT'
     advice: Re-run the job.
     examples:
       match:
@@ -77,7 +76,7 @@ rules:
         - "Error: Request to https://downloads.example.com/browser.zip timed out after 30000ms"
         - "  - Curl error (28): Timeout was reached for https://registry.example.com/repomd.xml"
         - "curl error 28 while downloading https://registry.example.com/packages.json"
-      no_match: ["HTTPConnectionPool(host='localhost', port=80): Read timed out."]
+      no_match: ["Error: spawnSync /bin/sh ETIMEDOUT, errno ETIMEDOUT"]
 
   - id: network-unreachable
     title: The network was unreachable
@@ -120,7 +119,6 @@ rules:
       - "Our services aren't available right now|No server is currently available to service your request|^remote: Internal Server Error"
       - 'HttpError\]?: Server Error|unable to handle this request due to load|We couldn.t respond to your request in time'
       - 'An error occurred \((?:ServiceUnavailable|InternalError|RequestTimeout|InsufficientInstanceCapacity|50[0234])\) when calling'
-    unless_match: '(?:localhost|127\.0\.0\.1).*\b50[234]\b|\b50[234]\b.*(?:localhost|127\.0\.0\.1)'
     advice: Re-run the job, after a few minutes if the service reports an outage.
     examples:
       match:
@@ -129,9 +127,6 @@ rules:
         - 'The "https://registry.example.com/a.zip" file could not be downloaded (HTTP/2 504 )'
         - "Max retries exceeded with url: /a.zip (Caused by ResponseError('too many 502 error responses'))"
         - "Caused by: HTTP status server error (500 Internal Server Error) for url (https://example.com/a.tgz)"
-      no_match:
-        - "502 Server Error: Bad Gateway for url: http://localhost:8000/"
-        - "HTTPConnectionPool(host='localhost', port=80): Max retries exceeded: too many 502 error responses"
 
   # For tools whose words no rule above knows: they say that a transfer failed, then give a passing reason.
   - id: transfer-failed

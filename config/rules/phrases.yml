@@ -116,7 +116,7 @@ rules:
   - id: archive-incomplete
     title: An archive could not be unpacked
     role: fallout
-    match: '^tar: |not in gzip|Error is not recoverable|index-pack'
+    match: '(?i)^tar: |not in gzip|Error is not recoverable|index-pack'
     advice: Look for a download that failed above this line.
     examples:
       match: ["gzip: stdin: not in gzip format"]
@@ -124,7 +124,7 @@ rules:
   - id: dependency-step-failed
     title: A build tool stopped while it got its dependencies
     role: fallout
-    match: '^npm |gyp ERR!|Analysis of target|Build step for \S+ failed|Configuring incomplete'
+    match: '(?i)^npm |gyp ERR!|Analysis of target|Build step for \S+ failed|Configuring incomplete'
     advice: Look for a download that failed above this line.
     examples:
       match: ["  Build step for zlib failed: 2"]

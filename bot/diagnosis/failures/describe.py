@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.diagnosis.excerpt.message import detail, message_lines
 from bot.diagnosis.excerpt.select import brief_of, text_of
 from bot.diagnosis.failures.category import category_near, category_of_summary
-from bot.diagnosis.fingerprint import fingerprint, is_telling
+from bot.diagnosis.fingerprint import fingerprint, is_telling, subject_of
 from bot.diagnosis.model import Failure, Line
 from bot.diagnosis.ranking.candidates import Candidate
 from bot.diagnosis.ranking.tests import shows_its_error
@@ -41,10 +41,10 @@ def finding_of(candidate: Candidate) -> Finding:
         summary = category_of_summary(candidate)
         category = category_near(candidate, summary)
     telling = (candidate.is_specific or candidate.is_unknown_error) and is_telling(text, rule)
+    subject = subject_of(rule, text)
+    details = () if subject and candidate.has_infra_rule else _details(candidate, text)
     failure = Failure(
-        fingerprint=fingerprint(rule.id if rule else "", text, *_details(candidate, text))
-        if telling
-        else None,
+        fingerprint=fingerprint(subject, text, *details) if telling else None,
         text=text,
         category=category,
         blame=rule.blame if rule else "unclear",
@@ -73,8 +73,6 @@ def failure_of_test(test: FailedTest, rule: Rule | None = None, category: Catego
 
 def _details(candidate: Candidate, text: str) -> Iterator[str]:
     """What tells two errors with the same line apart: the file, and the values compared."""
-    if candidate.has_infra_rule:
-        return
     rows = candidate.lines.rows
     around = sorted(message_lines(candidate, 8), key=lambda index: abs(index - candidate.index))
     texts = [text, *(shown(rows[index].bare) for index in around[1:])]

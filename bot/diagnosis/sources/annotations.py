@@ -3,7 +3,7 @@
 import re
 
 from bot.diagnosis.categories import ENDED_FROM_OUTSIDE
-from bot.diagnosis.fingerprint import fingerprint, is_telling
+from bot.diagnosis.fingerprint import fingerprint, is_telling, subject_of
 from bot.diagnosis.model import Annotation, Cancellation, Failure, JobFacts, Line, Report
 from bot.diagnosis.scan.labels import Labeller
 from bot.logs.clean import clean, shown
@@ -54,7 +54,7 @@ def _read(annotation: Annotation, labeller: Labeller) -> Report | None:
     telling = is_telling(message, rule)
     details = (shown(annotation.title or ""), path, *context[1:]) if path else ()
     failure = Failure(
-        fingerprint=fingerprint(rule.id if rule else "", message, *details) if telling else None,
+        fingerprint=fingerprint(subject_of(rule, message), message, *details) if telling else None,
         text=shown(place + message),
         category=rule.category if rule else "other",
         blame=rule.blame if rule else "unclear",
