@@ -71,7 +71,9 @@ def _patterns_of(rules: tuple[Rule, ...]) -> PatternSet | None:
 
 @cache
 def _shipped_digest() -> str:
-    digest = hashlib.sha256()
-    for path in sorted(CONFIG_DIR.rglob("*.yml")):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
+    paths = [CONFIG_DIR]
+    for path in paths:
+        paths += sorted(path.iterdir(), key=str) if path.is_dir() else []
+    return hashlib.sha256(
+        b"".join(path.read_bytes() for path in paths if path.name.endswith(".yml"))
+    ).hexdigest()

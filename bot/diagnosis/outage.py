@@ -1,0 +1,71 @@
+"""Whether a network error may be the project's doing: its own service is down, or a test fakes an outage."""
+
+import re
+
+from bot.diagnosis.scan.scanner import StepLines, indent
+from bot.diagnosis.steps.purpose import script_of
+
+_NEARBY_LINES = 6
+_ALIKE_LINES = 50  # others of the step with the same rule. If one is about an own host, all are doubted
+_NAME = r"(\[[\da-f:]+\]|::1|\*\*\*|\w[\w.-]{0,200})"
+_MENTIONS = re.compile(
+    "|".join(
+        (
+            rf"\b(?:https?|wss?|tcp)://(?:[^\s/@]{{1,200}}@)?{_NAME}",
+            rf"""(?:host(?: name)?[= ]|resolving |server at )['"]{_NAME}""",
+            rf"(?:EAI_AGAIN|ETIMEDOUT|UNREACH|resolve host:) {_NAME}",
+            rf"\blookup {_NAME}(?: on |: )",
+            rf"(?:dial tcp |\d->|onnect(?:ing|ion)? to (?:host )?){_NAME}(?::\d| port \d)",
+            r"\b(localhost|127\.0\.0\.1)\b",
+        )
+    )
+)
+# A name with no dot is a container's, and a masked one comes from the project's secrets.
+_OWN = re.compile(
+    r"[\w*-]+|(?:0|10|127|169\.254|172\.(?:1[6-9]|2\d|3[01])|192\.168)\.[\d.]+|\[?::1\]?"
+    r"|.*\.(?:localhost|local|internal|svc|test)"
+)
+_MADE_UP = re.compile(r"example|invalid|fake|mock|^[\d.]+$|^\[")
+_CHECKS_A_DEPLOYMENT = re.compile(r"(?i)\bhealth(?:z|check)?\b|\bsmoke|readiness|readyz")
+_RUNS_THE_PROJECT = re.compile(r"(?i)test|e2e|wait-(?:on|for)|(?:docker|dotnet|go|cargo) run|compose.* up")
+_POSTS = re.compile(r"curl .*(?:-X ?P| -[dF] |--data)")
+_GETS_PACKAGES = re.compile(r"(?im)\b(?:download|install|pull|clon|registry|rate limit)|^npm ")
+_ABOUT_OUTAGES = re.compile(
+    r"(?i)retr[yi]|back.?off|rate.?limit|throttl|time[sd]?.?out|unavailable|offline|outage|error|429|50\d"
+)
+_FAKES = re.compile(r"(?i)mock|\bresponses\.|\brespx|\bnock\b|httpretty|monkeypatch|side_effect")
+_SOURCE_LINES = 40  # above an error, where a runner shows the test's source
+
+
+def may_be_faked(name: str, error: str, lines: StepLines, line: int) -> bool:
+    """Unless a test's error names a real host, and neither the test's name nor its source suggests a mock."""
+    end = lines.index_of(line) or 0
+    source = (row.bare for row in lines.rows[max(0, end - _SOURCE_LINES) : end] if indent(row.bare))
+    hosts = _hosts_in(error)
+    is_real = not any(map(_OWN.fullmatch, hosts)) and not all(map(_MADE_UP.search, hosts))
+    return not is_real or bool(_ABOUT_OUTAGES.search(name)) or any(map(_FAKES.search, source))
+
+
+def is_about_own_service(lines: StepLines, index: int, rule: str) -> bool:
+    """Whether the project may have caused it. Where it names no host, nearby lines and the script decide."""
+    line = lines.rows[index].bare
+    rows = lines.rows[max(0, index - _NEARBY_LINES) : index + _NEARBY_LINES]
+    nearby = "\n".join(row.bare for row in rows)
+    script = "\n".join(script_of(lines.step)) if lines.step.kind == "script" else ""
+    gets_packages = _GETS_PACKAGES.search(nearby)
+    if not gets_packages and _CHECKS_A_DEPLOYMENT.search(f"{line}\n{script}"):
+        return True
+    if line.endswith(" 500") and _POSTS.search(script):  # the request may be what is wrong
+        return True
+    alike = [row.bare for row in lines.rows if rule in row.labels][-_ALIKE_LINES:]
+    if any(hosts and all(map(_OWN.fullmatch, hosts)) for hosts in map(_hosts_in, (line, *alike))):
+        return True
+    if _hosts_in(line):
+        return False
+    if hosts := _hosts_in(f"{nearby}\n{script}"):
+        return any(map(_OWN.fullmatch, hosts))
+    return not gets_packages and bool(_RUNS_THE_PROJECT.search(script))
+
+
+def _hosts_in(text: str) -> list[str]:
+    return [found[found.lastindex or 0].rstrip(".").lower() for found in _MENTIONS.finditer(text)]

@@ -1,0 +1,81 @@
+"""Ties a failed test to the log: the line that stands for it, and the rule that explains its error."""
+
+import re
+from functools import lru_cache
+
+from bot.diagnosis.categories import MACHINE
+from bot.diagnosis.outage import may_be_faked
+from bot.diagnosis.runners.model import FailedTest, TestResults
+from bot.diagnosis.scan.labels import TEST_OUTPUT, Wording
+from bot.diagnosis.scan.scanner import LabelledLine, StepLines, indent
+from bot.rules.model import Rule
+
+_ERROR_LINES = 25
+_OUTSIDE_THE_TEST = ("dependency", "network", "runner", *MACHINE)
+_SAYS_IT_FAILED = re.compile(
+    r"(?!___|===)(?:.{0,300}?(?:FAIL|<<<|\*\*\*)|\s*(?:Failed |\(fail\)|not ok|[✖●×✗]))"
+)
+_SAYS_NOTHING = re.compile(
+    r"(?i)\W*(?:error\W+)?(?:the )?(?:tests? )?(?:failed|failure|error|assertion failed)\W*"
+)
+
+
+def shows_its_error(test: FailedTest) -> bool:
+    return bool(test.message) and not _SAYS_NOTHING.fullmatch(test.message)
+
+
+def names_a_test(text: str, tests: TestResults) -> bool:
+    return any(_last_name(test.id) in text for test in (*tests.failed, *tests.flaky))
+
+
+@lru_cache(maxsize=1024)
+def _last_name(test_id: str) -> str:
+    return re.split(r"::|[.#/]| [>›] ", test_id)[-1] or test_id
+
+
+def row_of_test(test: FailedTest, lines: StepLines) -> int | None:
+    """A line with both the test and its error, else one that says it failed, else the error."""
+    named, message = lines.index_of(test.line), lines.index_of(test.message_line)
+    if named is not None and (message is None or _SAYS_IT_FAILED.match(lines.rows[named].bare)):
+        return named
+    recaps = [index for index in lines.test_rows if test.id in lines.rows[index].bare]
+    both = (index for index in recaps if test.message and test.message[:60] in lines.rows[index].bare)
+    # A message such as a doctest's "Expected:" only introduces the lines below it.
+    is_heading = message is not None and lines.rows[message].bare.rstrip().endswith(":")
+    return next(both, next(iter(recaps), message) if is_heading else message)
+
+
+def rule_for_test(test: FailedTest, lines: StepLines) -> tuple[Rule | None, bool]:
+    """The rule for something outside the test that made it fail, and whether the test may have faked that."""
+    rows = _error_of(test, lines)
+    per_line = [
+        lines.labeller.labels_in(test.message.encode(errors="replace")),
+        *(row.labels for row in rows),
+    ]
+    asserted = any(Wording.ASSERTION in labels for labels in per_line)
+    rules = [rule for labels in per_line if (rule := lines.best_rule(labels))]
+    if own := [rule for rule in rules if lines.labeller.is_own(rule)]:
+        # Beside an assertion, only a rule that matches the test's own message speaks for it.
+        return own[0] if not asserted or own[0].id in per_line[0] else None, False
+    outside = [rule for rule in rules if rule.role == "cause" and rule.category in _OUTSIDE_THE_TEST]
+    if asserted or not outside:
+        return None, False
+    error = "\n".join([test.message, *(row.bare for row in rows)])
+    is_network = outside[0].category == "network"
+    return outside[0], is_network and may_be_faked(_last_name(test.id), error, lines, test.message_line)
+
+
+def _error_of(test: FailedTest, lines: StepLines) -> list[LabelledLine]:
+    """The test's message, with the lines indented under it and its chain of causes."""
+    start = lines.index_of(test.message_line) if test.message else None
+    if start is None:
+        return []
+    rows = lines.rows[start : start + _ERROR_LINES]
+    margin = indent(rows[0].bare)
+    for count, row in enumerate(rows[1:], 1):
+        continues = indent(row.bare) > margin or row.bare.lstrip().startswith(("Caused by", "[cause]", "E  "))
+        # Another stream's line can land in the middle of a stack trace.
+        in_trace = all(Wording.FRAME in one.labels for one in rows[count - 1 : count + 2 : 2])
+        if TEST_OUTPUT in row.labels or (row.bare.strip() and not continues and not in_trace):
+            return rows[:count]
+    return rows

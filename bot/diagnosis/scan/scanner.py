@@ -1,0 +1,202 @@
+"""Two passes over a log: a fast one of it all, by blocks, then a close one of the blocks that matter."""
+
+from bisect import bisect_left, bisect_right
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from bot.diagnosis.runners.collector import TestCollector
+from bot.diagnosis.runners.model import TestResults
+from bot.diagnosis.scan.labels import PREFIXED, STEP_MARK, TEST_OUTPUT, Labeller
+from bot.logs.blocks import Block, JobLog
+from bot.logs.clean import strip_prefixes
+from bot.logs.limits import MAX_STEPS
+from bot.logs.steps import Layout, Step
+from bot.rules.matcher import NOTHING
+from bot.rules.model import Rule
+
+_BLOCKS_PER_LABEL = 6  # the first three and the last three
+_STEPS_WITH_TESTS = 20  # whose tests are all remembered
+_TAIL_BLOCKS = 16
+_CLOSE_BLOCKS = 160
+_CLOSE_LINES = 40_000
+
+
+class LabelledLine(NamedTuple):
+    line: int
+    text: str
+    bare: str  # without prefixes
+    labels: frozenset[str]
+
+
+def indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+@dataclass
+class StepHits:
+    """What the fast pass kept about one step."""
+
+    blocks: dict[str, list[Block]] = field(default_factory=dict)
+    overflowed: set[str] = field(default_factory=set)  # labels that hit more blocks than were kept
+    collector: TestCollector | None = None
+
+    def record(self, labels: Iterable[str], block: Block) -> None:
+        for label in labels:
+            kept = self.blocks.setdefault(label, [])
+            if not kept or kept[-1] is not block:
+                kept.append(block)
+            if len(kept) > _BLOCKS_PER_LABEL:
+                del kept[_BLOCKS_PER_LABEL // 2]
+                self.overflowed.add(label)
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        return frozenset(self.blocks)
+
+    @cached_property
+    def tests(self) -> TestResults:
+        return self.collector.result() if self.collector else TestResults()
+
+    def forget_details(self) -> None:
+        whole = self.tests
+        self.tests = TestResults(whole.failed[:1], whole.flaky[:1], whole.more or len(whole.failed) > 1)
+        self.collector = None
+
+
+@dataclass(eq=False)
+class StepLines:
+    """A step read line by line: all of it, or the end and the surroundings of each rule's hits."""
+
+    step: Step
+    rows: list[LabelledLine]
+    tests: TestResults
+    labels: frozenset[str]  # of the whole step
+    skipped_hits: set[str]  # labels that also hit in parts not read
+    labeller: Labeller
+
+    @cached_property
+    def test_rows(self) -> list[int]:
+        """Where a test runner speaks."""
+        return [index for index, row in enumerate(self.rows) if TEST_OUTPUT in row.labels]
+
+    def index_of(self, line: int) -> int | None:
+        index = bisect_left(self.rows, line, key=lambda row: row.line)
+        return index if index < len(self.rows) and self.rows[index].line == line else None
+
+    def rules_among(self, labels: frozenset[str]) -> list[Rule]:
+        return self.labeller.rules_among(labels, self.labels)
+
+    def best_rule(self, labels: frozenset[str]) -> Rule | None:
+        return self.labeller.best_rule(labels, self.labels)
+
+
+class Scan:
+    def __init__(self, log: JobLog, labeller: Labeller) -> None:
+        self.log = log
+        self.labeller = labeller
+        self.layout = Layout()
+        self._hits: dict[Step, StepHits] = {}
+        self._with_tests: deque[StepHits] = deque()
+        self._unfed: tuple[Step, bytes, int] | None = None
+        for block, text in log.read():
+            self._take(block, text)
+
+    @property
+    def is_cut(self) -> bool:
+        return self.log.truncated or self.layout.cut
+
+    def hits(self, step: Step) -> StepHits:
+        return self._hits.get(step) or self._hits.setdefault(step, StepHits())
+
+    def rules_in(self, step: Step) -> list[Rule]:
+        labels = self.hits(step).labels
+        return self.labeller.rules_among(labels, labels)
+
+    def _take(self, block: Block, text: bytes) -> None:
+        in_block = self.labeller.signatures_in(text)
+        for step, part, line in self.layout.split(text, block.first_line, STEP_MARK in in_block):
+            labels = in_block if len(part) == len(text) else self.labeller.signatures_in(part)
+            if PREFIXED in labels:
+                part = strip_prefixes(part)
+                labels |= self.labeller.signatures_in(part)
+            hits = self.hits(step)
+            hits.record(labels, block)
+            if TEST_OUTPUT in labels or (hits.collector and hits.collector.wants_more):
+                collector = self._collector_of(hits)
+                if self._unfed and self._unfed[0] is step:  # some runners print the error above the name
+                    collector.feed(*self._unfed[1:])
+                collector.feed(part, line)
+                self._unfed = None
+            else:
+                self._unfed = (step, part, line)
+        if len(self._hits) > 2 * MAX_STEPS:
+            self._hits = {step: self.hits(step) for step in self.layout.steps}
+
+    def _collector_of(self, hits: StepHits) -> TestCollector:
+        if hits.collector is None:
+            hits.collector = TestCollector()
+            self._with_tests.append(hits)
+            if len(self._with_tests) > _STEPS_WITH_TESTS:
+                self._with_tests.popleft().forget_details()
+        return hits.collector
+
+    def read_closely(self, step: Step, share: float = 1.0) -> StepLines:
+        hits = self.hits(step)
+        everything = self._blocks_between(step.output_line, step.last_line)
+        chosen: set[Block] = set()
+        lines = 0
+        for block in self._by_importance(step, everything):
+            if block not in chosen:
+                chosen.add(block)
+                lines += block.last_line - block.first_line + 1
+                if len(chosen) >= _CLOSE_BLOCKS * share or lines >= _CLOSE_LINES * share:
+                    break
+        skipped = set()
+        if not chosen.issuperset(everything):
+            skipped = hits.overflowed | {
+                label for label, blocks in hits.blocks.items() if not chosen.issuperset(blocks)
+            }
+        rows = [row for block in sorted(chosen) for row in self.rows_of(block, step)]
+        return StepLines(step, rows, hits.tests, hits.labels, skipped, self.labeller)
+
+    def _by_importance(self, step: Step, everything: list[Block]) -> Iterator[Block]:
+        hits = self.hits(step)
+        yield from self._blocks_between(max(step.output_line, step.end_line - 100), step.end_line)[:-9:-1]
+        for test in hits.tests.failed[:3]:
+            for line in (test.line, test.message_line):
+                yield from self._blocks_between(line - 10, line + 20)[:4]
+        by_rule = [hits.blocks[rule.id] for rule in self.rules_in(step)]
+        yield from (blocks[place] for place in (0, -1) for blocks in by_rule)
+        for blocks in by_rule:
+            yield from self._blocks_between(blocks[0].first_line - 1, blocks[0].last_line + 1)[:3]
+        yield from everything[: -_TAIL_BLOCKS - 1 : -1]
+        yield from (block for blocks in hits.blocks.values() for block in blocks)
+        if len(everything) <= _CLOSE_BLOCKS:
+            yield from reversed(everything)
+
+    def _blocks_between(self, first: int, last: int) -> list[Block]:
+        blocks = self.log.blocks
+        start = bisect_left(blocks, first, key=lambda block: block.last_line)
+        return blocks[start : bisect_right(blocks, last, key=lambda block: block.first_line)]
+
+    def rows_of(self, block: Block, step: Step) -> Iterator[LabelledLine]:
+        skip = max(0, step.output_line - block.first_line)
+        lines = self.log.text_of(block).split(b"\n")[:-1][
+            skip : max(0, step.last_line - block.first_line + 1)
+        ]
+        seen: dict[frozenset[str], frozenset[str]] = {}  # rows share equal sets, to save memory
+        for number, line in enumerate(lines, block.first_line + skip):
+            text = bare = line.decode(errors="replace")
+            labels = self.labeller.labels_in(line) if line else NOTHING
+            if PREFIXED in labels:
+                stripped = strip_prefixes(line)
+                bare = stripped.decode(errors="replace")
+                labels |= self.labeller.labels_in(stripped)
+            yield LabelledLine(number, text, bare, seen.setdefault(labels, labels))
+
+    def first_row(self, step: Step, label: str) -> LabelledLine | None:
+        rows = self.rows_of(self.hits(step).blocks[label][0], step)
+        return next((row for row in rows if label in row.labels), None)
