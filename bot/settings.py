@@ -48,6 +48,7 @@ class Settings(BaseSettings):
     whyred_timeout_seconds: float = Field(30, gt=0)
     whyred_write_gap_seconds: float = Field(1, ge=0)
     whyred_sweep_seconds: float = Field(300, gt=0)
+    whyred_no_ci_seconds: float = Field(120, ge=0)
     whyred_takeover_seconds: float = Field(30, gt=0)
 
     @field_validator("gh_api_url", "whyred_public_url")

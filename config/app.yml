@@ -6,6 +6,7 @@ public: false
 default_events:
   - check_run # failures of other CI systems
   - issue_comment # commands
+  - issues # a known issue that is closed or reopened
   - pull_request # new commits, and changes to the configuration
   - push # a new configuration on the default branch
   - status # failures of CI systems that report commit statuses
@@ -14,9 +15,9 @@ default_events:
 
 default_permissions:
   actions: write # read jobs and logs; write only for re-runs
-  checks: write # read annotations; write only for the configuration check
+  checks: write # read annotations; write only for whyred's own checks
   contents: read # .github/whyred.yml and the base branch's commits
-  issues: read # GitHub sends comments on pull requests only with this
+  issues: write # comments on pull requests and known issues; write only for tracking issues
   metadata: read
   pull_requests: write # the comment and reactions
   statuses: read # commit statuses, without which nothing is called green

@@ -24,6 +24,10 @@ rules:
     examples:
       match: ["check-client: client/orders.ts differs from the schema"]
 
+  - id: allreduce-hang
+    contains: Watchdog caught collective operation timeout
+    issue: 4711                           # a known issue while #4711 is open
+
 disable: []                               # ids from `whyred rules list`
 ignore_jobs: ["nightly*"]
 ignore_labels: [no-ci-comment]
@@ -36,3 +40,12 @@ pull_request_refs: ['ciflow/[^/]+/(\d+)'] # pushed branches or tags that stand f
 rerun:
   enabled: false
   max_attempts: 2                         # GitHub's attempts, the first included
+  by_authors: false                       # lets a pull request's author say `@bot rerun excused`
+test_reports: ["junit-*"]                 # artifacts that hold JUnit XML
+check:                                    # a check run named "whyred", which a branch may require
+  enabled: false
+  accept: [broken_on_base, known_issue, unstable]
+  expect: ["test*"]                       # jobs that must have reported
+issues:                                   # issues for a broken default branch and for recurring flakes
+  enabled: false
+  labels: [ci-failure]

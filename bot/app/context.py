@@ -2,11 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Concatenate, ParamSpec, TypeVar
+from operator import itemgetter
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
 
 import aiohttp
@@ -18,7 +19,7 @@ from bot.app.scheduler import Scheduler
 from bot.app.slots import FairSlots
 from bot.github.auth import GitHubApp, InstallationToken
 from bot.github.client import Client, open_session
-from bot.github.models import Job
+from bot.github.models import User
 from bot.github.repository import RepositoryApi
 from bot.queue.embedded import EmbeddedQueue
 from bot.queue.work import Queue, Work
@@ -33,6 +34,8 @@ T = TypeVar("T")
 
 LOGS_AT_ONCE = 4
 POLL_SECONDS = 0.25
+CACHED_BYTES = 20_000_000
+CACHED_SECONDS = 600
 
 
 @dataclass
@@ -44,9 +47,9 @@ class Services:
     metrics: Metrics = field(default_factory=Metrics)
     # Bounds the temporary files and the scanning threads.
     log_slots: FairSlots = field(default_factory=lambda: FairSlots(LOGS_AT_ONCE))
-    # The jobs of ended runs on base branches, sized by the number of jobs.
-    ended_runs: TTLCache[object, list[Job]] = field(
-        default_factory=lambda: TTLCache(5000, 600, getsizeof=len)
+    # Answers of GitHub's that hold for a while, each with its size in bytes.
+    answers: TTLCache[object, tuple[Any, int]] = field(
+        default_factory=lambda: TTLCache(CACHED_BYTES, CACHED_SECONDS, getsizeof=itemgetter(1))
     )
     _locks: WeakValueDictionary[object, asyncio.Lock] = field(default_factory=WeakValueDictionary)
     _app: GitHubApp | None = None
@@ -75,13 +78,22 @@ class Services:
             )
         )
 
-    async def context(self, repo: Repo, work: Work | None) -> "RepoContext":
+    async def context(
+        self, repo: Repo, work: Work | None, watch: Callable[[Mapping[str, str]], None] | None = None
+    ) -> "RepoContext":
+        """`watch` sees the headers of each answer."""
+
+        def on_response(status: int, headers: Mapping[str, str]) -> None:
+            self.metrics.count_response(repo.installation, status, headers)
+            if watch:
+                watch(headers)
+
         client = Client(
             self.session,
             self.settings.gh_api_url,
             InstallationToken(self.app, repo.installation),
             before_write=partial(self._wait_to_write, repo.installation),
-            on_response=partial(self.metrics.count_response, repo.installation),
+            on_response=on_response,
         )
         slug = (await self.app.describe()).slug
         return RepoContext(self, repo, RepositoryApi(client, repo.full_name), f"{slug}[bot]", slug, work)
@@ -105,6 +117,9 @@ class RepoContext:
     def settings(self) -> Settings:
         return self.services.settings
 
+    def is_us(self, user: User | None) -> bool:
+        return user is not None and user.login.lower() == self.login.lower()
+
     async def query(
         self, query: Callable[Concatenate[Connection, int, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
@@ -114,10 +129,24 @@ class RepoContext:
     async def transaction(self, plan: Callable[[Scheduler], T]) -> T:
         return await self.services.transaction(plan, self.work)
 
+    async def cached(
+        self, key: tuple[object, ...], fetch: Callable[[], Awaitable[T]], size: Callable[[T], int]
+    ) -> T:
+        """Keeps an answer in memory for some minutes, so that a burst of refreshes asks once."""
+        answers, key = self.services.answers, (self.repo.id, *key)
+        if kept := answers.get(key):
+            return cast(T, kept[0])
+        answer = await fetch()
+        with suppress(ValueError):  # too large
+            answers[key] = answer, size(answer) + 1000
+        return answer
+
 
 @asynccontextmanager
-async def open_services(settings: Settings) -> AsyncIterator[Services]:
-    database = await asyncio.to_thread(open_for_writing, settings.database_url)
+async def open_services(
+    settings: Settings, open_database: Callable[[str], Database] = open_for_writing
+) -> AsyncIterator[Services]:
+    database = await asyncio.to_thread(open_database, settings.database_url)
     try:
         async with open_session(settings.whyred_timeout_seconds) as session:
             yield Services(settings, database, _queue_for(database, settings), session)

@@ -1,4 +1,4 @@
-"""What happens without a webhook: missed deliveries, pull requests left pending, and pruning."""
+"""What happens without a webhook: missed deliveries, pull requests left pending, pruning and the like."""
 
 import asyncio
 import time
@@ -9,10 +9,11 @@ from sqlalchemy.exc import DBAPIError
 
 from bot.app.context import Services
 from bot.app.scheduler import Scheduler
+from bot.app.tasks.backfill import backfill_next
 from bot.app.webhooks.handlers import ROUTES
 from bot.github.errors import Refused
 from bot.github.models import Delivery
-from bot.queue.work import Priority, Work
+from bot.queue.work import Priority
 from bot.store import deliveries, pulls, repositories, upkeep
 
 SWEPT_AT_ONCE = 500
@@ -29,7 +30,7 @@ async def keep_enqueueing_chores(services: Services) -> None:
 
     def plan(scheduler: Scheduler) -> None:
         for name in CHORES:
-            scheduler.queue.put(scheduler.connection, Work(name, key=name, priority=Priority.BACKGROUND))
+            scheduler.chore(name)
 
     while True:
         with suppress(DBAPIError):  # the queue reports that
@@ -86,4 +87,25 @@ async def prune(services: Services) -> None:
         await database.run(upkeep.note_done, "prune", now)
 
 
-CHORES = {"sweep": sweep, "redeliver": redeliver, "prune": prune}
+async def watch_default_branches(services: Services) -> None:
+    """Time alone can make a tracking issue due, or over."""
+
+    def plan(scheduler: Scheduler) -> None:
+        if (
+            scheduler.now - upkeep.last_done(scheduler.connection, "watch")
+            >= 12 * scheduler.settings.whyred_sweep_seconds
+        ):
+            upkeep.note_done(scheduler.connection, "watch", scheduler.now)
+            for repo in repositories.with_tracking_issues(scheduler.connection):
+                scheduler.track_issues(repo)
+
+    await services.transaction(plan)
+
+
+CHORES = {
+    "sweep": sweep,
+    "redeliver": redeliver,
+    "prune": prune,
+    "watch": watch_default_branches,
+    "backfill": backfill_next,
+}

@@ -39,7 +39,10 @@ async def read_config(context: RepoContext) -> LoadedConfig:
                 _built_in, BrokenConfig(CONFIG_PATHS[0], ((0, why),), unreadable=True)
             )
         rules = await asyncio.to_thread(parse, file.path, file.data)
-        await context.query(repositories.save_config, file, rules.config.scan_passing)
+        if await context.query(repositories.save_config, file, None if rules.broken else rules.config):
+            await context.transaction(
+                lambda scheduler: scheduler.enqueue(context.repo, "refresh_open_pulls", "")
+            )
         return rules
 
 

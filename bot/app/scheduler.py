@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from bot.queue.work import Priority, Queue, Work
 from bot.settings import Settings
-from bot.store import pulls, repositories
+from bot.store import backfills, pulls, repositories
 from bot.store.repositories import Repo
 
 LONGEST_SPACING = 60
@@ -63,6 +63,21 @@ class Scheduler:
                 spacing = min(debounce * 2 ** min(watched.writes, 10), LONGEST_SPACING)
                 delay = max(debounce, watched.written_at + spacing - self.now)
             self.refresh(repo, number, delay=delay)
+
+    def track_issues(self, repo: Repo) -> None:
+        # A short wait lets the runs of one commit end together, and become one issue.
+        delay = 5 * self.settings.whyred_debounce_seconds
+        self.enqueue(repo, "track_issues", "", priority=Priority.BACKGROUND, delay=delay)
+
+    def chore(self, name: str, delay: float = 0) -> None:
+        """Work that belongs to no repository."""
+        self.queue.put(self.connection, Work(name, key=name, priority=Priority.BACKGROUND), delay)
+
+    def remember(self, repo: Repo) -> None:
+        """The past of a repository that is new to us is read unasked."""
+        repositories.remember(self.connection, repo, self.now)
+        if backfills.begin_once(self.connection, repo.id, self.now):
+            self.chore("backfill")
 
     def forget_installation(self, installation: int) -> None:
         self.queue.drop(self.connection, installation)

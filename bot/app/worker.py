@@ -16,7 +16,8 @@ from bot.app.repo_config import read_config
 from bot.app.tasks.check_config import check_proposed_config
 from bot.app.tasks.locate import locate_check, locate_run
 from bot.app.tasks.record_history import record_checks, record_run
-from bot.app.tasks.refresh import refresh
+from bot.app.tasks.refresh import refresh, refresh_open_pulls
+from bot.app.tasks.track_issues import track_issues
 from bot.github.errors import RateLimited, Refused, Suspended, Unavailable, Uninstalled
 from bot.queue.work import Later, Work
 from bot.store import pulls, repositories
@@ -35,6 +36,8 @@ TASKS: dict[str, Callable[..., Awaitable[object]]] = {
     "command": run_command,
     "check_config": check_proposed_config,
     "read_config": read_config,
+    "refresh_open_pulls": refresh_open_pulls,
+    "track_issues": track_issues,
 }
 
 log = structlog.get_logger()

@@ -10,6 +10,8 @@ from bot.rules.model import Blame, Category, Rule
 
 Outcome = Literal["failed", "cancelled", "passed", "unknown"]
 Cancellation = Literal["fail-fast", "superseded", "person"]
+# What a job was fetching or setting up. "download" is a transfer from a remote host inside a build.
+Phase = Literal["runner", "checkout", "setup", "login", "install", "pull", "transfer", "health", "download"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,22 @@ class Failure:
     context: tuple[Line, ...] = ()  # at most 6 lines that show it
     reproduce: str | None = None
     veto: str | None = None  # as for a cause
+    phase: Phase | None = None  # None if the project's code may have been compiled, linted or run
+    transient: bool = False  # its error is of a kind that passes
+    needs_secret: bool = False
+    in_compiler: bool = False  # a compiler or linter reported it, whatever a repository's rule calls it
+    path: str | None = None  # the source file that it names, as printed, less the checkout's folder
+    path_line: int | None = None
+    line_in_step: int | None = None  # as GitHub's page counts the lines of the diagnosis's `step`
+
+
+@dataclass(frozen=True, slots=True)
+class Hang:
+    """What a job was doing when its time ran out."""
+
+    test: str | None = None  # that started and never ended
+    command: str | None = None
+    silent_seconds: float | None = None  # from its last output to the limit; None without timestamps
 
 
 class Report(NamedTuple):
@@ -128,4 +146,6 @@ class Diagnosis:
     wrapper_only: bool = False  # nothing was found beyond an exit code or a like line
     gate: bool = False  # the job only reports that other jobs failed
     cancellation: Cancellation | None = None
+    step_paths: tuple[str, ...] = ()  # words of the failed steps' commands that may be files or folders
+    hang: Hang | None = None
     warnings: tuple[str, ...] = ()  # about the reading itself, such as a rule stopped for being slow

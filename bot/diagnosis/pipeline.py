@@ -10,12 +10,14 @@ from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.categories import ENDED_FROM_OUTSIDE
 from bot.diagnosis.excerpt.select import with_excerpts
 from bot.diagnosis.failures.collect import findings_in, with_tests
+from bot.diagnosis.failures.phase import with_phases
 from bot.diagnosis.model import Diagnosis, JobFacts
 from bot.diagnosis.notes import notes_in
 from bot.diagnosis.ranking.score import Ranking, rank, shows_failure
 from bot.diagnosis.scan.labels import Labeller
 from bot.diagnosis.scan.scanner import Scan
 from bot.diagnosis.sources.merge import with_other_sources
+from bot.diagnosis.steps.commands import paths_in
 from bot.diagnosis.steps.failed import failed_steps, outcome_of
 from bot.diagnosis.steps.purpose import is_gate, title_of
 from bot.diagnosis.weights import LineKind
@@ -50,8 +52,9 @@ def diagnose(scan: Scan, facts: JobFacts, baseline: Baseline | None = None) -> D
     if ranking and shows_failure(ranking.winner, found.outcome, scan):
         # 4. Which lines show it?
         found = with_excerpts(_with_step(found, ranking, scan, facts), ranking)
-        # 5. What else failed?
+        # 5. What else failed, and what was the job doing then?
         findings, more = findings_in(ranking)
+        findings = with_phases(findings, scan.layout)
         # 6. Who is to blame for each failure?
         found = blame.with_blame(replace(found, more_failures=more), findings, baseline is not None)
     found = with_tests(found, ranking if found.cause else None, scan)
@@ -71,6 +74,7 @@ def _with_step(found: Diagnosis, ranking: Ranking, scan: Scan, facts: JobFacts) 
         step=shown(ranking.step_name or scan.log.step_name_at(winner.row.line) or title_of(step) or "")
         or None,
         sure=winner.is_specific and not winner.is_dismissed,
+        step_paths=paths_in(ranked[0].lines.step for ranked in ranking.failed),
         wrapper_only=winner.kind is LineKind.WRAPPER,
         gate=is_gate(scan.layout, step, facts.name)
         or (winner.rule is not None and winner.rule.role == "gate"),

@@ -48,6 +48,11 @@ class GitHubApp:
         self._minting = defaultdict[int, asyncio.Lock](asyncio.Lock)
         self._description: TTLCache[str, App] = TTLCache(1, 3600)
 
+    @property
+    def known_slug(self) -> str | None:
+        """Without asking GitHub."""
+        return app.slug if (app := self._description.get("app")) else None
+
     async def describe(self) -> App:
         if (app := self._description.get("app")) is None:
             app = self._description["app"] = await self.client.one(App, "/app")

@@ -41,6 +41,7 @@ class Repository(Model):
     full_name: str
     default_branch: str | None = None
     archived: bool = False
+    html_url: str = ""
 
     @property
     def owner(self) -> str:
@@ -72,6 +73,9 @@ class Pull(Model):
     draft: bool = False
     locked: bool = False
     labels: tuple[Label, ...] = ()
+    title: str = ""
+    body: str | None = None
+    changed_files: int | None = None  # not in lists
 
     @property
     def author(self) -> str:
@@ -163,6 +167,7 @@ class Run(Model):
 
 class Step(Model):
     name: str
+    number: int | None = None
     conclusion: str | None = None
 
 
@@ -289,11 +294,33 @@ class Comment(Model):
     id: Id
     body: str | None = None
     user: User | None = None
+    created_at: datetime | None = None
 
 
 class ChangedFile(Model):
     filename: str
     status: str
+    patch: str | None = None
+    previous_filename: str | None = None
+
+
+class Issue(Model):
+    number: Id
+    state: str = "open"
+    state_reason: str | None = None
+    html_url: str = ""
+    body: str | None = None
+    user: User | None = None
+    closed_at: datetime | None = None
+    pull_request: dict[str, object] | None = None
+
+
+class Artifact(Model):
+    id: Id
+    name: str
+    size_in_bytes: int = 0
+    expired: bool = False
+    created_at: datetime | None = None
 
 
 class Signature(Model):

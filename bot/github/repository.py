@@ -2,20 +2,23 @@
 
 import base64
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import BinaryIO
 from urllib.parse import quote
 
-from bot.github.client import Client, with_query
+from bot.github.client import PAGE_SIZE, Client, with_query
 from bot.github.download import download_log
 from bot.github.errors import NotFound, Refused, Unavailable
 from bot.github.models import (
+    Artifact,
     ChangedFile,
     CheckAnnotation,
     CheckRun,
     CheckSuite,
     Comment,
     Commit,
+    Issue,
     Job,
     Pull,
     Repository,
@@ -69,6 +72,20 @@ class RepositoryApi:
         created = {"created": f"<={_timestamp(until)}"} if until else {}
         return await self.client.all(Run, path, "workflow_runs", limit=limit, branch=branch, **created)
 
+    async def runs_created(self, since: datetime, until: datetime) -> list[Run]:
+        """The newest page of them."""
+        period = f"{_timestamp(since)}..{_timestamp(until)}"
+        path = f"{self.root}/actions/runs"
+        return await self.client.all(Run, path, "workflow_runs", limit=PAGE_SIZE, created=period)
+
+    async def artifacts(self, run_id: int) -> list[Artifact]:
+        return await self.client.all(Artifact, f"{self.root}/actions/runs/{run_id}/artifacts", "artifacts")
+
+    async def download_artifact(self, artifact_id: int, target: BinaryIO, max_bytes: int) -> bool:
+        return await download_log(
+            self.client, f"{self.root}/actions/artifacts/{artifact_id}/zip", target, max_bytes
+        )
+
     async def job(self, job_id: int) -> Job:
         return await self.client.one(Job, f"{self.root}/actions/jobs/{job_id}")
 
@@ -120,6 +137,38 @@ class RepositoryApi:
         if found.get("encoding") != "base64":
             raise Refused(413, "the file is larger than 1 MB")
         return base64.b64decode(found["content"])
+
+    async def paths(self, sha: str) -> tuple[list[str], bool]:
+        """A commit's files, and whether that is all of them."""
+        tree = await self.client.getitem(f"{self.root}/git/trees/{sha}?recursive=1")
+        return [entry["path"] for entry in tree["tree"] if entry["type"] == "blob"], not tree.get("truncated")
+
+    async def commits_between(self, older: str, newer: str, limit: int) -> tuple[list[str], int]:
+        """The first of them, and their number."""
+        compared = await self.client.getitem(f"{self.root}/compare/{older}...{newer}?per_page={limit}")
+        return [commit["sha"] for commit in compared["commits"]][:limit], compared["total_commits"]
+
+    async def pulls_of_commit(self, sha: str) -> list[Pull]:
+        return await self.client.all(Pull, f"{self.root}/commits/{sha}/pulls")
+
+    async def required_checks(self, branch: str) -> frozenset[str]:
+        """By rulesets and by classic protection, either of which may be out of our sight."""
+        names: set[str] = set()
+        with suppress(Refused):
+            async for rule in self.client.getiter(f"{self.root}/rules/branches/{quote(branch)}"):
+                required = (rule.get("parameters") or {}).get("required_status_checks", ())
+                names |= {check["context"] for check in required}
+        with suppress(Refused):
+            found = await self.client.getitem(f"{self.root}/branches/{quote(branch)}")
+            classic = (found.get("protection") or {}).get("required_status_checks") or {}
+            names |= set(classic.get("contexts", ())) if classic.get("enforcement_level") != "off" else set()
+        return frozenset(names)
+
+    async def issue(self, number: int) -> Issue:
+        return await self.client.one(Issue, f"{self.root}/issues/{number}")
+
+    def issues_changed_since(self, moment: datetime) -> AsyncIterator[Issue]:
+        return self.client.each(Issue, f"{self.root}/issues", state="all", since=_timestamp(moment))
 
     async def can_write(self, login: str) -> bool:
         try:

@@ -49,7 +49,7 @@ _MARK = re.compile(
 _ACTION = re.compile(rb"(?:[\w.-]+/[\w./-]+@\S+|docker://\S+|\./\.github/actions/\S+|\./)$")
 _ERROR_TAG = b"##[error]"
 _END_GROUP = b"##[endgroup]\n"
-_SCRIPT_BYTES = 4096
+SCRIPT_BYTES = 4096
 
 
 @dataclass(slots=True, eq=False)
@@ -101,7 +101,7 @@ class Layout:
             mark = _MARK.search(text, start) if has_marks else None
             if self._echoing:
                 end = self._end_of_echo(text, start, mark)
-                step.script += text[start:end][: _SCRIPT_BYTES - len(step.script)]
+                step.script += text[start:end][: SCRIPT_BYTES - len(step.script)]
                 line += text.count(b"\n", start, end)
                 step.output_line, step.last_line = line, line - 1
             elif mark and mark.start() == start:
@@ -199,7 +199,7 @@ class Layout:
 
 def _starts_step(title: bytes, mark: re.Match[bytes]) -> bool:
     """Tells the runner's header from a group that a script named "Run ..." itself."""
-    after = mark.string[mark.end() : mark.end() + _SCRIPT_BYTES]
+    after = mark.string[mark.end() : mark.end() + SCRIPT_BYTES]
     return (
         not after
         or bool(_ACTION.match(title))
@@ -216,4 +216,4 @@ def _stage_above(mark: re.Match[bytes]) -> str | None:
 
 
 def _decoded(text: bytes) -> str:
-    return text[:_SCRIPT_BYTES].decode(errors="replace").strip()
+    return text[:SCRIPT_BYTES].decode(errors="replace").strip()

@@ -1,18 +1,19 @@
 """The one summary comment of a pull request."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from bot.render import phrases
+from bot.render.embedded import embed
 from bot.render.entries import Detail, Entry, group
-from bot.render.markup import code, code_html, fold, link, paragraphs, prose, prose_html
+from bot.render.markup import code, code_html, fold, link, paragraphs, prose
 from bot.render.phrases import count, some_of
-from bot.triage.model import Verdict
-from bot.triage.summary import BrokenConfig, JobLink, Rerun, Summary
+from bot.render.replies import MAX_BYTES, not_rerun, rerun_made
+from bot.render.titles import short_names
+from bot.triage.model import NEEDS_ACTION, Verdict
+from bot.triage.summary import BrokenConfig, JobLink, Summary
 
 MARKER = "<!-- whyred:summary -->"
-MAX_BYTES = 60_000  # GitHub names 65,536 characters
 
 # Excerpts go before job names do.
 _DETAILS = (
@@ -35,11 +36,13 @@ def summary_comment(summary: Summary, slug: str | None) -> str:
     for detail in _DETAILS:
         body = f"{MARKER}\n" + paragraphs(
             _heading(entries, summary.unread),
+            _merge(summary),
             *_sections(entries, detail),
             _asides(summary),
             _in_passing_jobs(summary),
             _broken_config(summary.broken_config),
             _footer(summary, slug),
+            embed(summary, entries, with_reasons=detail.links) if slug and detail.most > 200 else None,
         )
         if len(body.encode()) <= MAX_BYTES:
             break
@@ -51,23 +54,27 @@ def paused_comment() -> str:
 
 
 def _heading(entries: Sequence[Entry], unread: int) -> str:
-    failures = Counter(entry.first.verdict for entry in entries)
-    jobs = Counter(judgement.verdict for entry in entries for judgement in entry.judgements)
-    parts = []
-    for verdict, wanted in ((Verdict.NEEDS_FIX, "a fix"), (Verdict.NEEDS_LOOK, "a look")):
-        if jobs.pop(verdict, 0):
-            parts.append(
-                f"{count(failures[verdict], 'failure')} need{'s' * (failures[verdict] == 1)} {wanted}"
-            )
-    if unknown := jobs.pop(Verdict.UNKNOWN, 0):
-        parts.append(f"{'could' if parts else 'Could'} not tell why {count(unknown, 'job')} failed")
-    icon = phrases.label(entries[0].first.verdict).icon if parts else "🟡"
-    if unread and not parts:
-        icon, parts = "⏳", [f"Still reading {count(unread, 'failed job')}"]
-    if jobs:
-        parts += [] if parts else ["Nothing found for you to fix"]
-        parts.append(f"{count(jobs.total(), 'job')} failed for other reasons")
-    return f"### {icon} {' · '.join(parts)}"
+    """One answer, about the most urgent verdict. The folds below count the rest."""
+    verdict = entries[0].first.verdict
+    same = [entry for entry in entries if entry.first.verdict is verdict]
+    icon, needs = phrases.label(verdict).icon, f"{count(len(same), 'failure')} need{'s' * (len(same) == 1)}"
+    if verdict in (Verdict.NEEDS_FIX, Verdict.NEEDS_LOOK):
+        return f"### {icon} {needs} {'a fix' if verdict is Verdict.NEEDS_FIX else 'a look'}"
+    if verdict is Verdict.UNKNOWN:
+        jobs = sum(len(entry.judgements) for entry in same)
+        return f"### {icon} Could not tell why {count(jobs, 'job')} failed"
+    return (
+        f"### ⏳ Still reading {count(unread, 'failed job')}"
+        if unread
+        else "### 🟡 Nothing found for you to fix"
+    )
+
+
+def _merge(summary: Summary) -> str | None:
+    blocking = list(dict.fromkeys(j.case.name for j in summary.shown if j.extras.blocks_merge))
+    optional = list(dict.fromkeys(j.case.name for j in summary.shown if j.extras.blocks_merge is False))
+    said = [f"Blocks the merge: {phrases.jobs(blocking, 5)}."] if blocking else []
+    return " ".join([*said, f"Not required for the merge: {phrases.jobs(optional)}."] if optional else said)
 
 
 def _sections(entries: Sequence[Entry], detail: Detail) -> list[str]:
@@ -75,28 +82,30 @@ def _sections(entries: Sequence[Entry], detail: Detail) -> list[str]:
     by_verdict = {
         verdict: list(same) for verdict, same in groupby(entries, lambda entry: entry.first.verdict)
     }
-    room = detail.excerpts
+    room, names = detail.excerpts, [name for entry in entries for name in entry.names]
+    in_text, in_title = short_names(names, detail.name_width), short_names(names, 40)
     for verdict, same in by_verdict.items():
         # Each kind of verdict keeps one full entry, however many came before it.
         full = max(room, min(detail.excerpts, 1))
         room -= len(same)
-        short = [entry.in_short(detail) for entry in same[full : detail.most]]
+        short = [entry.in_short(detail, in_text) for entry in same[full : detail.most]]
         if len(same) > detail.most:
             short.append(f"- and {count(len(same) - detail.most, 'more failure')}")
-        body = paragraphs(*(entry.in_full(detail) for entry in same[:full]), "\n".join(short))
-        asks_for_action = verdict in (Verdict.NEEDS_FIX, Verdict.NEEDS_LOOK, Verdict.UNKNOWN)
-        sections.append(body if asks_for_action and not sections else fold(_fold_title(same), body))
+        body = paragraphs(*(entry.in_full(detail, in_text) for entry in same[:full]), "\n".join(short))
+        sections.append(
+            body if verdict in NEEDS_ACTION and not sections else fold(_fold_title(same, in_title), body)
+        )
     return sections
 
 
-def _fold_title(entries: Sequence[Entry]) -> str:
+def _fold_title(entries: Sequence[Entry], short: Mapping[str, str]) -> str:
     first = entries[0].first
     icon, label = phrases.label(first.verdict)
     if first.verdict is Verdict.BROKEN_ON_BASE and first.case.base:
         label = f"Also broken on {code_html(first.case.base.branch, 60)}"
     jobs = sum(len(entry.judgements) for entry in entries)
-    where = f" ({code_html(first.case.name, 40)})" if jobs == 1 else ""
-    titles = [prose_html(title, 100) for title in dict.fromkeys(entry.title for entry in entries)]
+    where = f" ({code_html(short[entries[0].names[0]], 40)})" if jobs == 1 else ""
+    titles = list(dict.fromkeys(entry.title_html(100) for entry in entries))
     fixed = all(entry.first.case.base and entry.first.case.base.fixed_in for entry in entries)
     hint = " · fixed there since, so rebase" if fixed and first.verdict is Verdict.BROKEN_ON_BASE else ""
     return f"{icon} <b>{label}, {count(jobs, 'job')}:</b> {some_of(titles, 2)}{where}{hint}"
@@ -137,9 +146,14 @@ def _asides(summary: Summary) -> str:
     ]
     # A refused request was answered in a reply, and a re-run not made is old news once all has passed.
     reruns = [
-        r for r in summary.reruns if r.state in ("asked", "started") or (summary.shown and not r.command)
+        r
+        for r in summary.reruns
+        if r.state in ("asked", "started") or (summary.shown and (r.by_author or not r.command))
     ]
-    said = [_rerun(rerun) for rerun in reruns[-5:]]
+    said = [
+        *map(rerun_made, reruns[-5:]),
+        *(not_rerun(left) for left in summary.not_rerun[:5] if left.why != "running"),
+    ]
     if summary.rerunning:
         said.append(f"Running again after a failure: {_links(summary.rerunning)}.")
     if summary.passed_on_rerun:
@@ -149,19 +163,6 @@ def _asides(summary: Summary) -> str:
     if summary.unreadable:
         said.append(f"Not read, for lack of permission: {' and '.join(summary.unreadable)}.")
     return " ".join(dict.fromkeys(said))
-
-
-def _rerun(rerun: Rerun) -> str:
-    jobs = some_of([code(name, 60) for name in rerun.jobs], 3)
-    if rerun.state == "no_permission":
-        return "No automatic re-run: the App lacks the Actions write permission."
-    if rerun.state == "over_budget":
-        return "No automatic re-run: this repository's hourly budget is spent."
-    if rerun.state == "refused":
-        return f"GitHub refused to re-run {jobs}."
-    return (
-        f"Re-ran {jobs} {'on request' if rerun.command else 'automatically'} (attempt {rerun.attempt + 1})."
-    )
 
 
 def _links(jobs: Sequence[JobLink]) -> str:

@@ -1,36 +1,30 @@
 """One entry of the summary comment: a failure, and every job that has it."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.diagnosis.model import Cause, Failure, Line
+from bot.diagnosis.model import Failure, Line
 from bot.render import phrases
 from bot.render.markup import (
     NAME_WIDTH,
     code,
+    code_html,
     excerpt,
     fold,
     link,
     paragraphs,
     prose,
+    prose_html,
     reproduce,
-    without_workspace,
 )
-from bot.triage.model import Case, Judgement, Verdict
+from bot.render.reasons import advice, reasons
+from bot.render.titles import Title, short_test, title_of, without_workspace
+from bot.triage.model import NEEDS_ACTION, Judgement, Verdict
 
 INLINE_JOBS = 6
 INLINE_TESTS = 5
 LONGEST_COMMAND = 400
-
-_UNNAMED = {
-    "test": "Tests fail",
-    "build": "The build fails",
-    "lint": "A lint check fails",
-    "dependency": "Dependencies cannot be installed",
-    "timeout": "Time ran out",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,70 +40,64 @@ class Detail:
 @dataclass(frozen=True, slots=True)
 class Entry:
     judgements: tuple[Judgement, ...]
-    ambiguous_names: frozenset[str]
+    names: tuple[str, ...]  # of its jobs, with the workflow where two have one name
 
     @property
     def first(self) -> Judgement:
         return self.judgements[0]
 
-    @property
-    def cause(self) -> Cause | None:
-        """The job's cause, unless another of its failures decided the verdict."""
-        diagnosis, failure = self.first.case.diagnosis, self.first.failure
-        return diagnosis.cause if failure is None or failure is diagnosis.failures[0] else None
+    def title_html(self, width: int) -> str:
+        title = title_for(self.first)
+        return (code_html if title.is_line else prose_html)(title.text, width)
 
-    @property
-    def title(self) -> str:
-        """Plain text, with code in backticks."""
-        failure, cause = self.first.failure, self.cause
-        if self.first.verdict is Verdict.UNKNOWN or failure is None:
-            return "No cause found"
-        if cause and cause.title and cause.rule and (failure.blame == "infra" or not failure.test):
-            return cause.title
-        if failure.test:
-            return f"`{_short(failure.test).replace('`', chr(39))}` fails"
-        return _UNNAMED.get(failure.category, "Unrecognised failure")
+    def in_full(self, detail: Detail, short: Mapping[str, str]) -> str:
+        judgement = self.first
+        names = self._names(detail, short)
+        rest = names[INLINE_JOBS:]
+        test = judgement.failure.test if judgement.failure else None
+        return paragraphs(
+            " · ".join([f"**{self._title(200)}** in {phrases.some_of(names, INLINE_JOBS)}", *self._facts()]),
+            excerpt(lines) if (lines := self._lines()) else None,
+            self._other_failures(),
+            " ".join([*advice(judgement), *reasons(judgement)]),
+            reproduce(judgement.reproduce, test, LONGEST_COMMAND)
+            if judgement.verdict in NEEDS_ACTION
+            else None,
+            fold(phrases.count(len(rest), "more job"), phrases.some_of(rest, detail.most)) if rest else None,
+        )
 
-    def in_full(self, detail: Detail) -> str:
-        judgement, case, cause = self.first, self.first.case, self.cause
-        names = self._names(detail)
-        facts = [f"**{prose(self.title, 200)}** in {phrases.some_of(names, INLINE_JOBS)}"]
-        if any(j.case.in_merge_queue for j in self.judgements):
-            facts.append("in the merge queue")
-        if case.diagnosis.step and (cause or judgement.failure is None):
-            facts.append(f"{'step' if case.run_id else 'stage'} {code(case.diagnosis.step, 80)}")
+    def in_short(self, detail: Detail, short: Mapping[str, str]) -> str:
+        names = phrases.some_of(self._names(detail, short), detail.most)
+        links = places(self.first) if detail.links else []
+        return " · ".join([f"- {self._title(detail.name_width + 10)} in {names}", *links])
+
+    def _title(self, width: int) -> str:
+        title = title_for(self.first)
+        return (code if title.is_line else prose)(title.text, width)
+
+    def _facts(self) -> list[str]:
+        judgement, case = self.first, self.first.case
+        facts = ["in the merge queue"] * any(j.case.in_merge_queue for j in self.judgements) + places(
+            judgement
+        )
         if judgement.verdict is Verdict.UNKNOWN:
             facts.append(phrases.why_unknown(case))
         if case.base:
             differs = any(j.case.base and j.case.base.state != case.base.state for j in self.judgements)
             facts.append(f"{code(case.name)}: " * differs + phrases.base_result(case.base, judgement))
-        rest = names[INLINE_JOBS:]
-        return paragraphs(
-            " · ".join(facts),
-            excerpt(lines) if (lines := self._lines()) else None,
-            self._other_failures(),
-            " ".join([*self._advice(), *phrases.reasons(judgement)]),
-            self._reproduce(),
-            fold(phrases.count(len(rest), "more job"), phrases.some_of(rest, detail.most)) if rest else None,
-        )
+        return facts
 
-    def in_short(self, detail: Detail) -> str:
-        names = phrases.some_of(self._names(detail), detail.most)
-        return f"- {prose(self.title, detail.name_width + 10)} in {names}"
-
-    def _names(self, detail: Detail) -> list[str]:
-        def name(case: Case) -> str:
-            qualified = case.name in self.ambiguous_names and case.workflow
-            label = code(f"{case.workflow} / {case.name}" if qualified else case.name, detail.name_width)
-            return link(label, case.url if detail.links else None)
-
-        return [name(judgement.case) for judgement in self.judgements]
+    def _names(self, detail: Detail, short: Mapping[str, str]) -> list[str]:
+        return [
+            link(code(short[name], detail.name_width), judgement.case.url if detail.links else None)
+            for name, judgement in zip(self.names, self.judgements, strict=True)
+        ]
 
     def _lines(self) -> Sequence[Line]:
-        diagnosis, failure = self.first.case.diagnosis, self.first.failure
-        if self.cause is None and failure:
+        failure, cause = self.first.failure, self.first.cause
+        if cause is None and failure:
             return failure.context or [Line(0, failure.text)]
-        return diagnosis.brief or ([Line(0, self.cause.text)] if self.cause else [])
+        return self.first.case.diagnosis.brief or ([Line(0, cause.text)] if cause else [])
 
     def _other_failures(self) -> str | None:
         """Tests and other kinds of error are named. More errors of the kind shown are only counted."""
@@ -119,7 +107,7 @@ class Entry:
         ]
         alike = [f for f in others if not f.test and shown and f.rule == shown.rule]
         named = [
-            code(_short(f.test) if f.test else without_workspace(f.text), 100)
+            code(short_test(f.test) if f.test else without_workspace(f.text), 100)
             for f in others
             if f not in alike
         ]
@@ -132,47 +120,40 @@ class Entry:
         ]
         return " ".join(filter(None, said))
 
-    def _advice(self) -> list[str]:
-        cause, judgement = self.cause, self.first
-        if cause is None or judgement.verdict is Verdict.UNKNOWN:
-            return []
-        # A rule's advice assumes nothing of history, so it gives way when history says otherwise.
-        overruled = (
-            judgement.verdict is Verdict.FLAKY
-            or (judgement.repeated and cause.blame != "change")
-            or (judgement.withheld == "never_flaky" and cause.blame == "infra")
-            or (
-                cause.category == "test" and judgement.verdict in (Verdict.BROKEN_ON_BASE, Verdict.WIDESPREAD)
-            )
-        )
-        advice = [prose(cause.advice)] if cause.advice and not overruled else []
-        if not advice and judgement.verdict is Verdict.INFRASTRUCTURE:
-            advice = ["A re-run usually helps."]
-        if (
-            not advice
-            and judgement.verdict is Verdict.NEEDS_LOOK
-            and not (judgement.repeated or judgement.withheld)
-        ):
-            advice = ["These are the likeliest lines. Nothing shows whether a re-run would help."]
-        return [*advice, link("More", cause.link)] if cause.link else advice
 
-    def _reproduce(self) -> str | None:
-        failure = self.first.failure
-        if self.first.verdict not in (Verdict.NEEDS_FIX, Verdict.NEEDS_LOOK):
-            return None
-        of_the_job = self.first.case.diagnosis.reproduce if self.cause else None
-        command = (failure.reproduce if failure else None) or of_the_job
-        return reproduce(command, failure.test if failure else None, LONGEST_COMMAND)
+def title_for(judgement: Judgement) -> Title:
+    failure, hang = judgement.failure, judgement.case.diagnosis.hang
+    if judgement.verdict is Verdict.UNKNOWN or failure is None:
+        return Title("Failed in another CI system" if judgement.case.gap == "status" else "No cause found")
+    if hang and hang.test and failure.category == "timeout":
+        return Title(f"`{short_test(hang.test).replace('`', chr(39))}` did not finish")
+    return title_of(failure, judgement.cause)
+
+
+def places(judgement: Judgement) -> list[str]:
+    """The step, linked to its line in the log, and the source line."""
+    case, source = judgement.case, judgement.extras.source
+    step = case.diagnosis.step if judgement.cause or judgement.failure is None else None
+    where = f"{'step' if case.run_id else 'stage'} {code(step, 80)}" if step else None
+    said = [link(where or "log", judgement.extras.log_url)] if where or judgement.extras.log_url else []
+    if source:
+        place = link(code(f"{source.path}:{source.line}" if source.line else source.path), source.url)
+        said.append(place + ", which this change touches" * source.is_changed)
+    return said
 
 
 def group(judgements: Sequence[Judgement]) -> list[Entry]:
     """Jobs with the same failures become one entry. Entries come in the order of their verdicts."""
-    names = Counter(name for name, _ in {(j.case.name, j.case.workflow) for j in judgements})
-    ambiguous = frozenset(name for name, workflows in names.items() if workflows > 1)
+    workflows = Counter(name for name, _ in {(j.case.name, j.case.workflow) for j in judgements})
+
+    def name(judgement: Judgement) -> str:
+        case = judgement.case
+        return f"{case.workflow} / {case.name}" if workflows[case.name] > 1 and case.workflow else case.name
+
     groups: dict[object, list[Judgement]] = {}
     for judgement in sorted(judgements, key=lambda j: (j.case.workflow or "", j.case.name, j.case.key)):
         groups.setdefault(_identity(judgement), []).append(judgement)
-    entries = [Entry(tuple(members), ambiguous) for members in groups.values()]
+    entries = [Entry(tuple(members), tuple(map(name, members))) for members in groups.values()]
     return sorted(
         entries, key=lambda entry: (list(Verdict).index(entry.first.verdict), -len(entry.judgements))
     )
@@ -181,9 +162,11 @@ def group(judgements: Sequence[Judgement]) -> list[Entry]:
 def _identity(judgement: Judgement) -> object:
     case = judgement.case
     if judgement.verdict is Verdict.UNKNOWN:
-        return judgement.verdict, phrases.why_unknown(case), tuple(row.text for row in case.diagnosis.brief)
+        said = case.url if case.gap == "status" else tuple(row.text for row in case.diagnosis.brief)
+        return judgement.verdict, phrases.why_unknown(case), said, case.waiver
     failures = frozenset(failure.fingerprint or failure.text for failure in _that_count(judgement))
-    return judgement.verdict, failures or case.name, judgement.withheld
+    hung_in = case.diagnosis.hang and case.diagnosis.hang.test
+    return judgement.verdict, failures or case.name, judgement.withheld, case.waiver, hung_in
 
 
 def _that_count(judgement: Judgement) -> list[Failure]:
@@ -192,10 +175,3 @@ def _that_count(judgement: Judgement) -> list[Failure]:
         failure for failure, excuse in zip(failures, judgement.excuses, strict=False) if excuse is None
     ]
     return unexcused or list(failures)
-
-
-def _short(test: str, width: int = 80) -> str:
-    """A test's id without its file, which the excerpt shows. Of a long one, the end says most."""
-    parts = re.split("::| > | › ", test, maxsplit=1)
-    name = parts[-1] if "." in parts[0] and ("/" in parts[0] or "::" in test) else test
-    return name if len(name) <= width else "…" + name[1 - width :]

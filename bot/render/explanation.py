@@ -1,10 +1,15 @@
 """The long form of one job: the reply to `explain`, and `whyred explain --markdown`."""
 
-from bot.diagnosis.model import Diagnosis
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.diagnosis.model import Diagnosis, Line
 from bot.render import phrases
+from bot.render.entries import places
 from bot.render.markup import code, excerpt, fence, fold, link, paragraphs, prose, reproduce
+from bot.render.reasons import describe_hang, elsewhere, reasons, recoveries
 from bot.rules.suggest import suggest_rule
-from bot.triage.model import Evidence, Gap, Judgement, Verdict
+from bot.triage.model import Gap, Judgement, Verdict
 
 LISTED = 10
 
@@ -32,6 +37,7 @@ def diagnosis_markdown(diagnosis: Diagnosis, url: str | None = None, gap: Gap | 
     return paragraphs(
         f"### {icon} {name} {outcome}",
         _finding(diagnosis),
+        f"{describe_hang(diagnosis.hang)}." if diagnosis.hang else None,
         "The log was cut, so a part of it was not read." if diagnosis.truncated else None,
         f"There was no log to read: {phrases.GAPS[gap]}." if gap else None,
         _appendix(diagnosis)
@@ -47,9 +53,32 @@ def judgement_markdown(judgement: Judgement) -> str:
         f"### {icon} {link(code(case.name), case.url)}: {label.lower()}",
         f"No cause was found: {phrases.why_unknown(case)}." if unknown else None,
         _finding(case.diagnosis),
-        " ".join(phrases.reasons(judgement)),
+        " · ".join(places(judgement)) if judgement.extras.log_url or judgement.extras.source else None,
+        " ".join(reasons(judgement)),
         _history(judgement),
         _appendix(case.diagnosis),
+    )
+
+
+def failed_test_markdown(judgement: Judgement, place: int, other_jobs: Sequence[str]) -> str:
+    """One failed test of a job, which need not be the failure that decided the job's verdict."""
+    diagnosis = judgement.case.diagnosis
+    failure, rulings = diagnosis.failures[place], judgement.rulings[place : place + 1]
+    alone = replace(diagnosis, failures=(failure,), cause=None)
+    issues = {0: judgement.case.issues[place]} if place in judgement.case.issues else {}
+    case = replace(judgement.case, diagnosis=alone, issues=issues)
+    its_own = Judgement(
+        case, rulings[0].verdict if rulings else judgement.verdict, rulings, withheld=judgement.withheld
+    )
+    icon, label = phrases.label(its_own.verdict)
+    also = f", and in {phrases.jobs(other_jobs, 5)}" if other_jobs else ""
+    return paragraphs(
+        f"### {icon} {code(failure.test or '', 200)}: {label.lower()}",
+        f"In {link(code(case.name), case.url)}{also}.",
+        excerpt(failure.context or [Line(0, failure.text)], numbered=True),
+        " ".join(reasons(its_own)),
+        _history(its_own),
+        reproduce(failure.reproduce, failure.test, 1000),
     )
 
 
@@ -81,9 +110,9 @@ def _history(judgement: Judgement) -> str | None:
         return None
     items = [f"Base: {phrases.base_result(case.base, judgement)}"] if case.base else []
     if failure and failure.fingerprint:
-        evidence = case.evidence.get(failure.fingerprint, Evidence())
-        items.append(f"On other authors' commits: {phrases.recoveries(evidence)}")
-        items.append(f"At the time: {phrases.elsewhere(evidence)}")
+        evidence = case.evidence_for(failure)
+        items.append(f"On other authors' commits: {recoveries(evidence)}")
+        items.append(f"At the time: {elsewhere(evidence)}")
     elif failure:
         items.append("The failure is too generic to look up, so history cannot excuse it")
     return "\n".join(["**History**", *(f"- {item}." for item in items)]) if items else None

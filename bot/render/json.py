@@ -3,6 +3,7 @@
 import json
 
 from bot.diagnosis.model import Diagnosis
+from bot.render.titles import title_of_job
 
 
 def diagnosis_json(diagnosis: Diagnosis, source: str) -> str:
@@ -14,12 +15,14 @@ def diagnosis_json(diagnosis: Diagnosis, source: str) -> str:
             "outcome": diagnosis.outcome,
             "step": diagnosis.step,
             "truncated": diagnosis.truncated,
+            "title": title_of_job(diagnosis),
             "cause": cause
             and {
                 key: getattr(cause, key)
                 for key in ("line", "text", "rule", "category", "blame", "advice", "veto")
             },
             "excerpt": [{"line": row.line, "text": row.text} for row in diagnosis.excerpt],
+            "reproduce": diagnosis.reproduce,
             "failed_tests": diagnosis.failed_tests,
             "flaky_tests": diagnosis.flaky_tests,
             "notes": [{"line": note.line, "text": note.text, "rule": note.rule} for note in diagnosis.notes],

@@ -8,9 +8,12 @@ import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
+from markdown_it import MarkdownIt
+
 from bot.diagnosis.model import Line
 from bot.logs.clean import is_safe_command
 from bot.logs.redact import redact
+from bot.render.titles import without_workspace
 
 NAME_WIDTH = 150
 PROSE_WIDTH = 600
@@ -23,14 +26,6 @@ _ACTIVE_WORD = re.compile(r"[@#]\w|://|www\.|\bGH-\d|\b[0-9a-f]{7,40}\b", re.I)
 _PUNCTUATION = re.compile(r"([\\`*\[\]<>&~|$!#]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9]))")
 _STARTS_A_BLOCK = re.compile(r"^(\d*)([-+=.)])")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
-_WORKSPACE = re.compile(
-    r"(?:/home/runner/work|/Users/runner/work|/__w|\b[A-Z]:\\a)[/\\]([\w.-]+)[/\\]\1[/\\](?=\S)"
-)
-
-
-def without_workspace(text: str) -> str:
-    """Paths as the author knows them, from the repository's root."""
-    return _WORKSPACE.sub("", text)
 
 
 def clean(text: str, width: int) -> str:
@@ -45,10 +40,14 @@ def code(text: str, width: int = NAME_WIDTH) -> str:
 
 
 def reproduce(command: str | None, test: str | None, width: int) -> str | None:
+    return f"Reproduce: {code(safe, width)}" if (safe := safe_command(command, test, width)) else None
+
+
+def safe_command(command: str | None, test: str | None, width: int = 1000) -> str | None:
     """Nothing, unless the command is shown exactly. An older release may have stored one that is not safe."""
-    if command and clean(command, width) == command and is_safe_command(command, test):
-        return f"Reproduce: {code(command, width)}"
-    return None
+    return (
+        command if command and clean(command, width) == command and is_safe_command(command, test) else None
+    )
 
 
 def link(label: str, url: str | None) -> str:
@@ -103,6 +102,12 @@ def fold(summary_html: str, body: str, *, is_open: bool = False) -> str:
 
 def paragraphs(*blocks: str | None) -> str:
     return "\n\n".join(block for block in blocks if block)
+
+
+def plain(markdown: str) -> str:
+    """One of our own sentences, as it reads."""
+    (line,) = MarkdownIt().parseInline(markdown)
+    return "".join(token.content for token in line.children or ())
 
 
 def _parts(text: str, width: int) -> list[tuple[str, bool]]:

@@ -1,11 +1,19 @@
-"""The sentences that the summary comment and `explain` share. All return Markdown."""
+"""The words that the summary comment and the replies share. All return Markdown."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.render.markup import code, link
-from bot.triage.model import EXCUSES, BaseResult, Case, Evidence, Gap, Judgement, Sighting, Verdict
-from bot.triage.verdicts import FLAKY_DAYS, WIDESPREAD_HOURS, other_authors
+from bot.render.titles import short_names
+from bot.triage.model import (
+    BaseResult,
+    Case,
+    Gap,
+    Judgement,
+    KnownIssue,
+    Sighting,
+    Verdict,
+)
 
 CITED = 3
 
@@ -37,12 +45,16 @@ def label(verdict: Verdict) -> Label:
             return Label("❔", "Could not tell")
         case Verdict.BROKEN_ON_BASE:
             return Label("🌳", "Also broken on base")
+        case Verdict.KNOWN_ISSUE:
+            return Label("📌", "Known issue")
         case Verdict.WIDESPREAD:
             return Label("🌐", "Widespread")
         case Verdict.INFRASTRUCTURE:
             return Label("🔁", "Infrastructure")
         case Verdict.FLAKY:
             return Label("🎲", "Flaky")
+        case Verdict.OUTSIDE_CHANGE:
+            return Label("🚧", "Outside this change")
         case Verdict.UNSTABLE:
             return Label("🧪", "Marked unstable")
         case Verdict.LEFT_OUT:
@@ -91,61 +103,16 @@ def why_unknown(case: Case) -> str:
     return "the log shows that the job failed, but not why"
 
 
-def reasons(judgement: Judgement) -> list[str]:
-    """Why the verdict is what it is, and what to do about it."""
-    case, verdict = judgement.case, judgement.verdict
-    said = [sentence for excuse in EXCUSES if (sentence := _evidence_for(excuse, judgement))]
-    if verdict in (Verdict.NEEDS_FIX, Verdict.NEEDS_LOOK) and None in judgement.excuses:
-        said = []
-        if kinds := [label(excuse).words.lower() for excuse in EXCUSES if excuse in judgement.excuses]:
-            excused = sum(excuse is not None for excuse in judgement.excuses)
-            said.append(f"Not counted: {count(excused, 'other failure')} in this job ({', '.join(kinds)}).")
-    if judgement.repeated:
-        said.append("It failed again on a re-run, so another re-run is unlikely to help.")
-    if judgement.withheld == "never_flaky":
-        said.append("The job is listed in `never_flaky`.")
-    if judgement.withheld == "incomplete":
-        said.append("That cannot be said of the whole job: not all of its failures could be read.")
-    if case.gap and judgement.withheld == "incomplete":
-        said.append(f"Only its annotations were read: {GAPS[case.gap]}.")
-    if case.diagnosis.truncated:
-        said.append("The log was cut, so a part of it was not read.")
-    if verdict is Verdict.UNSTABLE:
-        said.append("The job is listed in `unstable_jobs`.")
-    return said
-
-
-def recoveries(evidence: Evidence) -> str:
-    times = count(len(evidence.recoveries), "time")
-    return f"failed, then passed, {times} in {FLAKY_DAYS} days{_cite(evidence.recoveries)}"
-
-
-def elsewhere(evidence: Evidence) -> str:
-    authors = other_authors(evidence)
-    whose = count(len(authors), "other author")
-    return f"hit the pull requests of {whose} within {WIDESPREAD_HOURS} hours{_cite(authors)}"
-
-
-def _evidence_for(excuse: Verdict, judgement: Judgement) -> str | None:
-    if excuse not in judgement.excuses:
-        return None
-    case = judgement.case
-    failure = case.diagnosis.failures[judgement.excuses.index(excuse)]
-    evidence = case.evidence.get(failure.fingerprint or "", Evidence())
-    subject = "It" if failure is judgement.failure else code(failure.test or failure.text, 80)
-    if excuse is Verdict.BROKEN_ON_BASE and case.base and case.base.fixed_in:
-        fixed = f"{code(case.base.branch)} has been fixed since ({commit(case.base.fixed_in)})"
-        return f"{fixed}: rebase to pick that up."
-    if excuse is Verdict.WIDESPREAD:
-        return f"{subject} {elsewhere(evidence)}."
-    if excuse is Verdict.FLAKY:
-        learned = len(evidence.recoveries) > 1
-        why = recoveries(evidence) if learned else "is listed in `flaky_tests`"
-        return f"{subject} {why}. A re-run may pass."
-    return None
-
-
-def _cite(sightings: Sequence[Sighting]) -> str:
+def cite(sightings: Sequence[Sighting]) -> str:
     # Links go to jobs: a link to a pull request would leave a note on it.
     cited = ", ".join(commit(seen.sha, seen.url) for seen in sightings[:CITED])
     return f" ({cited})" if cited else ""
+
+
+def issue_link(issue: KnownIssue) -> str:
+    return link(code(f"#{issue.number}"), issue.url)
+
+
+def jobs(names: Sequence[str], most: int = 3) -> str:
+    short = short_names(names, 60)
+    return some_of([code(short[name], 60) for name in names], most)

@@ -15,6 +15,7 @@ KINDS = {
     Kind.FLAKY: "Flaky",
     Kind.INFRASTRUCTURE: "Infrastructure",
     Kind.BROKEN_ON_BASE: "Broken on base",
+    Kind.KNOWN_ISSUE: "Known issue",
     Kind.NEEDS_FIX: "Needed a fix",
     Kind.UNCLEAR: "Unclear",
 }
@@ -71,7 +72,10 @@ def headlines(report: Report) -> list[tuple[str, str]]:
 
 def sections(report: Report) -> list[Section]:
     return [
+        _default_branch(report),
+        _job_rates(report),
         _flaky_tests(report),
+        _known_issues(report),
         _recurring(
             "causes",
             "Recurring causes",
@@ -81,6 +85,7 @@ def sections(report: Report) -> list[Section]:
         _minutes(report),
         _runners(report),
         _cures(report),
+        _corrections(report),
         _recurring(
             "unknown",
             "Failures that no rule knows",
@@ -88,6 +93,61 @@ def sections(report: Report) -> list[Section]:
             report.unknown_failures,
         ),
     ]
+
+
+def _default_branch(report: Report) -> Section:
+    rows = []
+    if health := report.default_branch:
+        repair = "-" if health.median_hours_to_repair is None else health.median_hours_to_repair
+        figures = (health.runs, health.hours_red, percent(health.share_red, 1), health.repairs, repair)
+        rows = [_row("Red" if health.is_red else "Green", *figures)]
+    return Section(
+        "branch",
+        "The default branch",
+        "It is red while the newest run of any workflow has failed. The time to repair is the median.",
+        ("Now", "Runs", "Hours red", "Time red", "Repairs", "Hours to repair"),
+        rows,
+        "No run of it has ended.",
+    )
+
+
+def _job_rates(report: Report) -> Section:
+    return Section(
+        "rates",
+        "Failure rates by job",
+        "On the default branch, by each run's last attempt. A job counts as passed in a run that passed.",
+        ("Job", "Runs", "Failed", "Rate"),
+        [
+            _row(r.job, r.runs, r.failed, percent(r.failed, r.runs), detail=r.workflow)
+            for r in report.job_failure_rates
+        ],
+        "No job failed there.",
+    )
+
+
+def _known_issues(report: Report) -> Section:
+    return Section(
+        "known",
+        "Known issues",
+        "The failed jobs that each issue excused.",
+        ("Issue", "Commits", "Jobs", "Last seen"),
+        [
+            _row(f"#{hit.issue}", hit.commits, hit.jobs, hit.last_seen, url=hit.url)
+            for hit in report.known_issues
+        ],
+        "None excused a job.",
+    )
+
+
+def _corrections(report: Report) -> Section:
+    return Section(
+        "corrections",
+        "Corrections",
+        "Excuses that a maintainer withdrew with `real`, by the rule that gave them, or else by verdict.",
+        ("Rule", "Withdrawn"),
+        [_row(correction.rule, correction.withdrawn) for correction in report.corrections],
+        "No excuse was withdrawn.",
+    )
 
 
 def _flaky_tests(report: Report) -> Section:
@@ -131,7 +191,7 @@ def _minutes(report: Report) -> Section:
     return Section(
         "minutes",
         "Runner minutes",
-        "How long the failed jobs ran. Flaky, infrastructure and broken on base count as lost.",
+        "How long the failed jobs ran. Flakes, infrastructure, a broken base and known issues count as lost.",
         ("Kind", "Jobs", "Minutes", "Share"),
         rows,
         "No job failed.",

@@ -117,6 +117,6 @@ def _too_broad(source: str, matches_any: Callable[[Sequence[str]], bool], blame:
         such_as = f", such as {wrapper}" if (wrapper := example(_WRAPPER_LINES)) else ""
         return f"{quoted(source)} is too broad: it matches nearly anything that fails{such_as}; {fix}"
     if blame == "infra" and matches_any(_EVERYDAY_FAILURES):
-        everyday = example(_EVERYDAY_FAILURES)
-        return f"{quoted(source)} is too broad for blame infra: it would excuse any {everyday}; {fix}"
+        harm = f"it would excuse any {example(_EVERYDAY_FAILURES)}"
+        return f"{quoted(source)} is too broad for blame infra or an issue: {harm}; {fix}"
     return None

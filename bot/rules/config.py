@@ -1,7 +1,7 @@
 """The model of `.github/whyred.yml`. The JSON Schema for editors is generated from it."""
 
 import re
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -24,6 +24,10 @@ MAX_PATTERN_CHARS = 500
 MAX_LIST_ITEMS = 500
 MAX_ATTEMPTS = 10
 
+Acceptable = Literal[
+    "broken_on_base", "known_issue", "widespread", "infrastructure", "flaky", "outside_change", "unstable"
+]
+
 
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
@@ -31,6 +35,10 @@ def _listed(value: object) -> object:
 
 def _lowered(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
+
+
+def _without_hash(value: object) -> object:
+    return value.removeprefix("#") if isinstance(value, str) else value
 
 
 def _one_line(text: str) -> str:
@@ -136,6 +144,8 @@ class RuleConfig(Section):
     """What the author should do."""
     link: Annotated[str, Field(max_length=500), AfterValidator(_link)] | None = None
     """A runbook or an issue."""
+    issue: Annotated[int, Field(ge=1, le=10**9), BeforeValidator(_without_hash)] | None = None
+    """The number of an issue. While that is open, the failure is a known issue."""
     examples: Examples = Examples()
 
     @model_validator(mode="after")
@@ -146,7 +156,7 @@ class RuleConfig(Section):
 
     def rule(self) -> Rule:
         return Rule(
-            **self.model_dump(exclude={"title", "examples"}),
+            **self.model_dump(exclude={"title", "examples", "issue"}),
             title=self.title or self.id,
             examples_match=self.examples.match,
             examples_no_match=self.examples.no_match,
@@ -160,6 +170,32 @@ class RerunConfig(Section):
     """Re-run without being asked."""
     max_attempts: Annotated[int, Field(ge=1, le=MAX_ATTEMPTS)] = 2
     """GitHub's attempts of one run, the first included."""
+    by_authors: bool = False
+    """Let a pull request's author ask for `rerun excused`."""
+
+
+class CheckConfig(Section):
+    """A check run named "whyred", which a branch may require."""
+
+    enabled: bool = False
+    """Make the check run on pull requests and in the merge queue."""
+    accept: Annotated[tuple[Annotated[Acceptable, BeforeValidator(_lowered)], ...], _ONE_OR_A_LIST] = (
+        "broken_on_base",
+        "known_issue",
+        "unstable",
+    )
+    """The verdicts that let it pass."""
+    expect: Names = ()
+    """Globs of job names. It is pending until a job has reported for each."""
+
+
+class IssuesConfig(Section):
+    """Issues for failures that persist on the default branch, and for recurring flakes."""
+
+    enabled: bool = False
+    """Open, edit and close them."""
+    labels: Annotated[Names, Field(max_length=20)] = ("ci-failure",)
+    """The labels of a new issue."""
 
 
 class RepoConfig(Section):
@@ -185,7 +221,11 @@ class RepoConfig(Section):
     """Also read passing jobs, for flaky tests and hidden problems."""
     pull_request_refs: RefPatterns = ()
     """RE2 patterns of pushed branches or tags that stand for a pull request. The one group is its number."""
+    test_reports: Names = ()
+    """Globs of the names of artifacts that hold JUnit XML."""
     rerun: RerunConfig = RerunConfig()
+    check: CheckConfig = CheckConfig()
+    issues: IssuesConfig = IssuesConfig()
 
     def book(self) -> RuleBook:
         disabled = tuple(name.lower() for name in self.disable)

@@ -140,7 +140,7 @@ def _unsafe_rules(config: RepoConfig, document: Node, deadline: Deadline) -> Mis
         for key, too_broad in (("contains", literal_too_broad), ("match", pattern_too_broad)):
             for position, text in enumerate(getattr(rule, key)):
                 deadline.check(text)
-                if reason := too_broad(text, rule.blame):
+                if reason := too_broad(text, "infra" if rule.issue else rule.blame):
                     yield ("rules", index, key, position), reason
 
 

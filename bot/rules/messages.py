@@ -4,13 +4,33 @@ from typing import get_args
 
 from pydantic_core import ErrorDetails
 
-from bot.rules.config import Examples, RepoConfig, RerunConfig, RuleConfig, Section
+from bot.rules.config import (
+    Acceptable,
+    CheckConfig,
+    Examples,
+    IssuesConfig,
+    RepoConfig,
+    RerunConfig,
+    RuleConfig,
+    Section,
+)
 from bot.rules.document import Location
 from bot.rules.model import Blame, Category, Role
 from bot.rules.problems import did_you_mean, quoted
 
-_SECTIONS: dict[str, type[Section]] = {"rules": RuleConfig, "examples": Examples, "rerun": RerunConfig}
-_CHOICES = {"category": get_args(Category), "blame": get_args(Blame), "role": get_args(Role)}
+_SECTIONS: dict[str, type[Section]] = {
+    "rules": RuleConfig,
+    "examples": Examples,
+    "rerun": RerunConfig,
+    "check": CheckConfig,
+    "issues": IssuesConfig,
+}
+_CHOICES = {
+    "category": get_args(Category),
+    "blame": get_args(Blame),
+    "role": get_args(Role),
+    "accept": get_args(Acceptable),
+}
 # Words that people reach for, too unlike the right one for a spelling match.
 _SYNONYMS = {
     **dict.fromkeys(("regex", "regexp", "pattern", "patterns"), "match"),
@@ -53,7 +73,7 @@ def _mistake(error: ErrorDetails, keys: list[str]) -> str:
         case "missing":
             return f"{subject} is missing"
         case "model_type":
-            example = ", such as {enabled: true}" if keys == ["rerun"] else ""
+            example = ", such as {enabled: true}" if keys in (["rerun"], ["check"], ["issues"]) else ""
             return f"{subject} must hold keys with values{example}, not {_kind(given)}"
         case "string_type" | "tuple_type" if isinstance(given, dict) and keys != ["rules"]:
             return f'{subject} must be text; put quotes around text that holds ": " or starts with {{'

@@ -26,12 +26,16 @@ class DatabaseError(Exception):
     """The database cannot be used. The message says why, and holds no password."""
 
 
+class DatabaseInUse(DatabaseError):
+    pass
+
+
 class Database:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, writes: bool = True) -> None:
         self.url = _parse(url)
         self.is_sqlite = self.url.drivername == "sqlite"
         if self.is_sqlite:
-            self.engine = self._lookups = _sqlite_engine(self.url)
+            self.engine = self._lookups = _sqlite_engine(self.url, writes)
         else:
             self.engine = _postgres_engine(self.url, pool_pre_ping=True)
             self._lookups = _postgres_engine(self.url, isolation_level="AUTOCOMMIT")
@@ -84,7 +88,7 @@ class Database:
                 raise DatabaseError(
                     f"cannot open {self.path}: {error}. Is its folder there, and writable?"
                 ) from None
-            raise DatabaseError(
+            raise DatabaseInUse(
                 f"another whyred process is using {self.path}. "
                 "SQLite allows one; for more, set DATABASE_URL to a PostgreSQL database."
             ) from None
@@ -135,7 +139,7 @@ def _parse(text: str) -> URL:
     return url.set(drivername="sqlite")
 
 
-def _sqlite_engine(url: URL) -> Engine:
+def _sqlite_engine(url: URL, writes: bool) -> Engine:
     engine = create_engine(url, hide_parameters=True, connect_args={"timeout": 5})
 
     @event.listens_for(engine, "connect")
@@ -145,7 +149,8 @@ def _sqlite_engine(url: URL) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN")
+        # A writer that took its lock only at its first write could not wait for `whyred backfill`.
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 
     return engine
 

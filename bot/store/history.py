@@ -1,14 +1,18 @@
 """Evidence about a failure from the rest of its repository."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from sqlalchemy import Connection, bindparam, func, select
 
 from bot.diagnosis.model import Failure
+from bot.store import branch
+from bot.store.branch import BranchFailure
 from bot.store.jobs import Origin
 from bot.store.tables import jobs, repositories, sightings
-from bot.triage.model import Evidence, Sighting
-from bot.triage.verdicts import FLAKY_DAYS, WIDESPREAD_HOURS
+from bot.triage.branch import red_spells
+from bot.triage.model import Evidence, Sighting, Verdict
+from bot.triage.rulings import FLAKY_DAYS, FLAKY_SPELLS, WIDESPREAD_HOURS, one_per_author
 
 # More would not change a verdict, and a refresh must not slow down as history grows.
 MAX_SIGHTINGS = 200
@@ -18,10 +22,11 @@ _DEFAULT_BRANCH = (
     .where(repositories.c.id == bindparam("repository"))
     .scalar_subquery()
 )
+_ITS_JOB = (jobs.c.repository_id == sightings.c.repository_id) & (jobs.c.key == sightings.c.job_key)
 _INDEPENDENT = (
     select(jobs.c.sha, jobs.c.author, jobs.c.pull, jobs.c.from_fork, jobs.c.url, jobs.c.at, jobs.c.verdict)
     .select_from(sightings)
-    .join(jobs, (jobs.c.repository_id == sightings.c.repository_id) & (jobs.c.key == sightings.c.job_key))
+    .join(jobs, _ITS_JOB)
     .where(
         sightings.c.repository_id == bindparam("repository"),
         sightings.c.fingerprint == bindparam("fingerprint"),
@@ -36,6 +41,7 @@ _INDEPENDENT = (
     .limit(MAX_SIGHTINGS)
 )
 _RECOVERIES = _INDEPENDENT.where(sightings.c.recovered)
+_BYSTANDERS = _INDEPENDENT.where(sightings.c.untouched, jobs.c.verdict != Verdict.BROKEN_ON_BASE.value)
 _NEARBY = _INDEPENDENT.where(sightings.c.failed_job, sightings.c.at <= bindparam("end"))
 
 
@@ -52,9 +58,47 @@ def evidence(
             "pull": origin.pull or -1,
             "author": origin.author.lower(),
         }
-        recoveries = connection.execute(_RECOVERIES, asked | {"start": at - FLAKY_DAYS * 86400})
-        once_per_commit = {row.sha: Sighting(*row) for row in recoveries}
+        start = at - FLAKY_DAYS * 86400
+        once_per_commit = {
+            row.sha: Sighting(*row) for row in connection.execute(_RECOVERIES, asked | {"start": start})
+        }
+        bystanders = [Sighting(*row) for row in connection.execute(_BYSTANDERS, asked | {"start": start})]
         window = {"start": at - WIDESPREAD_HOURS * 3600, "end": at + WIDESPREAD_HOURS * 3600}
-        nearby = tuple(Sighting(*row) for row in connection.execute(_NEARBY, asked | window))
-        found[fingerprint] = Evidence(tuple(once_per_commit.values()), nearby)
+        on_default = branch.failures_with(connection, repository_id, fingerprint, start)
+        found[fingerprint] = Evidence(
+            recoveries=tuple(once_per_commit.values()),
+            nearby=tuple(Sighting(*row) for row in connection.execute(_NEARBY, asked | window)),
+            bystanders=tuple(one_per_author(bystanders)),
+            spells=_spells(connection, repository_id, on_default, start),
+            broke_default_at=max((failed.at for failed in on_default), default=None),
+        )
     return found
+
+
+def _spells(
+    connection: Connection, repository_id: int, failed: list[BranchFailure], start: float
+) -> tuple[Sighting, ...]:
+    """Of the job that has had the most."""
+    keys = {one.key for one in failed}
+    jobs = [job for job, count in Counter(one.job for one in failed).most_common(3) if count >= FLAKY_SPELLS]
+    spells = [red_spells(branch.timeline(connection, repository_id, job, start), keys) for job in jobs]
+    return tuple(
+        Sighting(r.sha, "", None, False, r.url, r.at) for r in reversed(max(spells, key=len, default=[]))
+    )
+
+
+def flaky_fingerprints(connection: Connection, repository_id: int, start: float, at_least: int) -> list[str]:
+    """Those that were seen on so many commits, the commonest first. Only they can be recurring flakes."""
+    commits = func.count(jobs.c.sha.distinct())
+    seen = select(sightings.c.fingerprint).select_from(sightings.join(jobs, _ITS_JOB))
+    seen = seen.where(sightings.c.repository_id == repository_id, sightings.c.at >= start)
+    common = seen.group_by(sightings.c.fingerprint).having(commits >= at_least)
+    return list(
+        connection.scalars(common.order_by(commits.desc(), sightings.c.fingerprint).limit(MAX_SIGHTINGS))
+    )
+
+
+def last_job_with(connection: Connection, repository_id: int, fingerprint: str) -> str | None:
+    seen = select(sightings.c.job_key).filter_by(repository_id=repository_id, fingerprint=fingerprint)
+    key: str | None = connection.scalar(seen.order_by(sightings.c.at.desc()).limit(1))
+    return key

@@ -1,6 +1,6 @@
 """Diagnosed jobs, with what is needed to diagnose them again."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, u
 from bot.diagnosis.model import Diagnosis, JobFacts
 from bot.store.database import put
 from bot.store.tables import baselines, jobs, runner_counts, sightings
-from bot.triage.model import Gap, Verdict
+from bot.triage.model import Gap, Judgement
 
 _DIAGNOSIS = TypeAdapter(Diagnosis)
 _FACTS = TypeAdapter(JobFacts)
@@ -45,6 +45,8 @@ class JobRecord:
     read_at: float = 0
     verdict: str | None = None
     rerun_passed: bool | None = None
+    issue: int | None = None
+    versions: dict[str, str] | None = None
 
 
 def save(connection: Connection, repository_id: int, record: JobRecord) -> None:
@@ -93,6 +95,13 @@ def note_rerun(connection: Connection, repository_id: int, key: str, passed: boo
         connection.execute(update(sightings).where(_sightings_of(repository_id, key)).values(recovered=True))
 
 
+def failed_on_rerun(connection: Connection, repository_id: int, record: JobRecord) -> bool:
+    """Whether the job was re-run on that commit in vain."""
+    same = select(jobs.c.key).filter_by(repository_id=repository_id, sha=record.origin.sha, name=record.name)
+    recent = same.where(jobs.c.at > record.at - 86400)
+    return connection.execute(recent.filter_by(rerun_passed=False)).first() is not None
+
+
 def retry_missing_logs(connection: Connection, repository_id: int, pull: int) -> None:
     unread = update(jobs).where(
         jobs.c.repository_id == repository_id, jobs.c.pull == pull, jobs.c.gap.is_not(None)
@@ -100,15 +109,25 @@ def retry_missing_logs(connection: Connection, repository_id: int, pull: int) ->
     connection.execute(unread.values(rules_digest=""))
 
 
-def note_verdicts(connection: Connection, repository_id: int, verdicts: Mapping[str, Verdict]) -> set[str]:
-    """Returns the keys of the jobs whose verdict is new or changed."""
-    stored = select(jobs.c.key, jobs.c.verdict).where(
-        jobs.c.repository_id == repository_id, jobs.c.key.in_(list(verdicts))
-    )
-    changed = sorted(key for key, verdict in connection.execute(stored) if verdict != verdicts[key])
-    for key in changed:
-        connection.execute(update(jobs).where(_is(repository_id, key)).values(verdict=verdicts[key].value))
-    return set(changed)
+def note_verdicts(
+    connection: Connection, repository_id: int, judgements: Sequence[Judgement]
+) -> list[Judgement]:
+    """Returns those whose verdict is new or changed."""
+    by_key = {judgement.case.key: judgement for judgement in judgements}
+    stored = select(jobs.c.key, jobs.c.verdict).filter_by(repository_id=repository_id)
+    stored = stored.where(jobs.c.key.in_(list(by_key))).order_by(jobs.c.key)
+    changed = [by_key[key] for key, verdict in connection.execute(stored) if verdict != by_key[key].verdict]
+    for judgement in changed:
+        case, issue = judgement.case, judgement.issue
+        values = {"verdict": judgement.verdict.value, "issue": issue.number if issue else None}
+        connection.execute(update(jobs).where(_is(repository_id, case.key)).values(values))
+        if case.change and case.change.all_listed:
+            untouched = [f.fingerprint for f in case.diagnosis.failures if not case.change.file_named_by(f)]
+            seen = update(sightings).where(_sightings_of(repository_id, case.key))
+            connection.execute(
+                seen.values(untouched=sightings.c.fingerprint.in_(list(filter(None, untouched))))
+            )
+    return changed
 
 
 def count_runners(
@@ -119,6 +138,14 @@ def count_runners(
         runner_counts,
         {"repository_id": repository_id, "run_id": run_id, "counts": counts, "at": at},
     )
+
+
+def runner_counts_since(
+    connection: Connection, repository_id: int, start: float, limit: int | None = None
+) -> list[Mapping[str, tuple[int, int]]]:
+    counted = select(runner_counts.c.counts).filter_by(repository_id=repository_id)
+    newest = counted.where(runner_counts.c.at >= start).order_by(runner_counts.c.at.desc()).limit(limit)
+    return list(connection.scalars(newest))
 
 
 def baseline(connection: Connection, repository_id: int, name: str, job_id: int) -> bytes | None:

@@ -125,6 +125,17 @@ def wait_for_base(
         put(connection, base_waits, ours | {"job": job, "branch": branch, "at": now})
 
 
+def waiting_for(connection: Connection, repository_id: int, job: str) -> list[int]:
+    return list(connection.scalars(select(base_waits.c.pull).filter_by(repository_id=repository_id, job=job)))
+
+
+def linked_at(connection: Connection, repository_id: int, sha: str, number: int) -> float | None:
+    at: float | None = connection.scalar(
+        select(commits.c.at).filter_by(repository_id=repository_id, sha=sha, pull=number)
+    )
+    return at
+
+
 # One query, built once, because every green job asks it.
 _INTEREST = (
     select(

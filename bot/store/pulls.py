@@ -62,6 +62,11 @@ def note_write(connection: Connection, repository_id: int, number: int, now: flo
     )
 
 
+def with_comments(connection: Connection, repository_id: int, since: float, limit: int) -> list[int]:
+    written = select(pulls.c.number).filter_by(repository_id=repository_id).where(pulls.c.written_at >= since)
+    return sorted(connection.scalars(written.order_by(pulls.c.written_at.desc()).limit(limit)))
+
+
 def due_for_sweep(connection: Connection, now: float, limit: int) -> list[WatchedPull]:
     due = select(pulls).where(pulls.c.sweep_at <= now).order_by(pulls.c.sweep_at).limit(limit)
     found = [WatchedPull(**row._asdict()) for row in connection.execute(due)]

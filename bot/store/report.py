@@ -2,10 +2,10 @@
 
 from sqlalchemy import Connection, select
 
-from bot.store import jobs
+from bot.store import branch, jobs, marks
 from bot.store.repositories import Repo
-from bot.store.tables import repositories, runner_counts
-from bot.triage.report import PastJob, Report, build_report, period_start
+from bot.store.tables import repositories
+from bot.triage.report import JobRate, Past, PastJob, Report, build_report, period_start
 
 
 def known_repositories(connection: Connection) -> list[str]:
@@ -14,12 +14,27 @@ def known_repositories(connection: Connection) -> list[str]:
 
 def report_on(connection: Connection, repo: Repo, now: float, days: int) -> Report:
     start = period_start(now, days)
-    counted = select(runner_counts.c.counts).where(
-        runner_counts.c.repository_id == repo.id, runner_counts.c.at >= start
-    )
-    runs = connection.scalars(counted).all()
+    runs = branch.runs_since(connection, repo.id, start)
+    workflows = {run.workflow_id: run.workflow for run in runs}
+    rates = []
+    for job in branch.failing_jobs(connection, repo.id, start):
+        if results := branch.timeline(connection, repo.id, job, start):
+            failed = sum(bool(result.failed_keys) for result in results)
+            rates.append(JobRate(workflows[job.workflow_id], job.name, len(results), failed))
+    counts = jobs.runner_counts_since(connection, repo.id, start)
     past = (
-        PastJob(r.url, r.origin.sha, r.conclusion, r.at, r.seconds, r.diagnosis, r.verdict, r.rerun_passed)
+        PastJob(
+            r.url,
+            r.origin.sha,
+            r.conclusion,
+            r.at,
+            r.seconds,
+            r.diagnosis,
+            r.verdict,
+            r.rerun_passed,
+            r.issue,
+        )
         for r in jobs.since(connection, repo.id, start)
     )
-    return build_report(repo.full_name, past, runs, now, days)
+    corrections = marks.corrections_since(connection, repo.id, start)
+    return build_report(repo.full_name, Past(past, counts, runs, rates, corrections), now, days)

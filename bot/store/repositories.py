@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from sqlalchemy import Connection, case, delete, select, update
 
+from bot.rules.config import RepoConfig
 from bot.store.database import put
 from bot.store.tables import installations, repositories
 
@@ -75,14 +77,31 @@ def config_file(connection: Connection, repository_id: int) -> ConfigFile | None
     return ConfigFile(*row) if row and row.config_read_at is not None else None
 
 
-def save_config(connection: Connection, repository_id: int, file: ConfigFile, scan_passing: bool) -> None:
-    connection.execute(
-        update(repositories)
-        .where(repositories.c.id == repository_id)
-        .values(
-            config=file.data, config_path=file.path, config_read_at=file.read_at, scan_passing=scan_passing
-        )
-    )
+def save_config(
+    connection: Connection, repository_id: int, file: ConfigFile, config: RepoConfig | None
+) -> bool:
+    """Returns whether this turns the check on. A broken file, with no `config`, turns nothing off."""
+    ours = repositories.c.id == repository_id
+    had_check = connection.scalar(select(repositories.c.check_enabled).where(ours))
+    values: dict[str, object] = {
+        "config": file.data,
+        "config_path": file.path,
+        "config_read_at": file.read_at,
+    }
+    values["scan_passing"] = config is not None and config.scan_passing
+    if config:
+        values |= {"check_enabled": config.check.enabled, "issues_enabled": config.issues.enabled}
+    connection.execute(update(repositories).where(ours).values(values))
+    return config is not None and config.check.enabled and not had_check
+
+
+def has_enabled(connection: Connection, repository_id: int, feature: Literal["check", "issues"]) -> bool:
+    """As of the last valid configuration, for webhooks, which must not wait for it to be read."""
+    return bool(connection.scalar(select(repositories.c[f"{feature}_enabled"]).filter_by(id=repository_id)))
+
+
+def with_tracking_issues(connection: Connection) -> list[Repo]:
+    return [Repo(*row) for row in connection.execute(_REPOS.where(repositories.c.issues_enabled))]
 
 
 def expire_config(connection: Connection, repo: Repo) -> list[Repo]:

@@ -10,7 +10,7 @@ from bot.triage.summary import Rerun
 def of_commit(connection: Connection, repository_id: int, sha: str) -> list[Rerun]:
     found = select(reruns).where(reruns.c.repository_id == repository_id, reruns.c.sha == sha)
     return [
-        Rerun(row.run_id, row.attempt, tuple(row.jobs), row.state, row.command)
+        Rerun(row.run_id, row.attempt, tuple(row.jobs), row.state, row.command, bool(row.by_author))
         for row in connection.execute(found.order_by(reruns.c.run_id, reruns.c.attempt))
     ]
 
@@ -18,7 +18,7 @@ def of_commit(connection: Connection, repository_id: int, sha: str) -> list[Reru
 def save(connection: Connection, repository_id: int, sha: str, rerun: Rerun, now: float) -> None:
     key = {"repository_id": repository_id, "run_id": rerun.run_id, "attempt": rerun.attempt}
     values = {"sha": sha, "jobs": rerun.jobs, "state": rerun.state, "command": rerun.command, "at": now}
-    put(connection, reruns, key | values)
+    put(connection, reruns, key | values | {"by_author": rerun.by_author})
 
 
 def save_within_budget(
@@ -30,7 +30,7 @@ def save_within_budget(
     spent = select(func.count()).where(
         reruns.c.repository_id == repository_id,
         reruns.c.at > now - 3600,
-        reruns.c.command.is_(None),
+        reruns.c.command.is_(None) | reruns.c.by_author,
         reruns.c.state.in_(("asked", "started")),
         ~((reruns.c.run_id == rerun.run_id) & (reruns.c.attempt == rerun.attempt)),
     )

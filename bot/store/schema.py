@@ -1,5 +1,6 @@
 """Brings a database to the current schema with Alembic."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from alembic import command
@@ -9,7 +10,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, text
 from sqlalchemy.exc import DBAPIError
 
-from bot.store.database import Database, DatabaseError
+from bot.store.database import Database, DatabaseError, DatabaseInUse
 
 _MIGRATION_LOCK = 0x776879726564  # "whyred"
 
@@ -25,9 +26,16 @@ def open_for_writing(url: str) -> Database:
     return database
 
 
-def open_for_reading(url: str) -> Database:
-    """Opens a database that a server may be using, and changes nothing in it."""
-    database = Database(url)
+def open_beside_server(url: str) -> Database:
+    """For writing history, which needs no queue, so a server may own the database meanwhile."""
+    with suppress(DatabaseInUse):
+        open_for_writing(url).close()
+    return open_for_reading(url, writes=True)
+
+
+def open_for_reading(url: str, *, writes: bool = False) -> Database:
+    """Opens a database that a server may be using, without migrating it."""
+    database = Database(url, writes=writes)
     if database.is_sqlite and not database.path.is_file():
         raise DatabaseError(f"there is no database at {database.path}; `whyred serve` creates it")
     try:

@@ -63,6 +63,8 @@ repositories = Table(
     Column("config", LargeBinary),
     Column("config_path", Text),
     Column("config_read_at", Double),
+    Column("check_enabled", Boolean),
+    Column("issues_enabled", Boolean),
     Index("repositories_by_installation", "installation"),
 )
 
@@ -117,7 +119,7 @@ announced_runs = Table(
     _required("at", Double),  # when it last changed, by GitHub's clock
 )
 
-# Pull requests to refresh when a job that is broken on base passes there.
+# Pull requests to refresh when a job that is broken on base passes there, or when issue "#N" changes.
 base_waits = Table(
     "base_waits",
     metadata,
@@ -152,6 +154,8 @@ jobs = Table(
     _required("read_at", Double),
     Column("verdict", Text),
     Column("rerun_passed", Boolean),  # null until a re-run of it has ended
+    Column("issue", BigInteger),  # the known issue that its verdict named
+    Column("versions", JSON),  # what its log says was installed
     Index("jobs_by_time", "repository_id", "at"),
 )
 
@@ -165,6 +169,7 @@ sightings = Table(
     _required("failed_job", Boolean),  # false for a test that passed on retry inside the job
     _required("recovered", Boolean),
     _required("at", Double),
+    Column("untouched", Boolean),  # its pull request left the failure's file alone; null if that is not known
     Index("sightings_by_time", "repository_id", "fingerprint", "at"),
     Index("sightings_recovered", "repository_id", "fingerprint", "recovered", "at"),
 )
@@ -187,6 +192,7 @@ baselines = Table(
     _required("job_id", BigInteger),
     _required("digest", LargeBinary),
     _required("at", Double),
+    Column("versions", JSON),
 )
 
 reruns = Table(
@@ -200,6 +206,7 @@ reruns = Table(
     _required("state", Text),
     Column("command", BigInteger),
     _required("at", Double),
+    Column("by_author", Boolean),
     Index("reruns_by_commit", "repository_id", "sha"),
     Index("reruns_by_time", "repository_id", "at"),
 )
@@ -214,6 +221,79 @@ commands = Table(
     _required("done", Boolean),
     _required("at", Double),
     Index("commands_by_pull", "repository_id", "pull", "at"),
+)
+
+# What people with write permission have said of failures: "known", "real" or "waive".
+marks = Table(
+    "marks",
+    metadata,
+    _repository(),
+    Column("pull", BigInteger, primary_key=True),  # 0 if it holds in every pull request
+    Column("kind", Text, primary_key=True),
+    Column(
+        "subject", Text, primary_key=True
+    ),  # a fingerprint, or the digest of one job's failures on one commit
+    _required("login", AnyText),
+    Column("issue", BigInteger),
+    Column("note", AnyText),  # a waiver's reason, or the rule or verdict whose excuse was withdrawn
+    _required("at", Double),
+)
+
+# Runs of the default branch that have ended.
+branch_runs = Table(
+    "branch_runs",
+    metadata,
+    _repository(),
+    Column("run_id", BigInteger, primary_key=True),
+    _required("workflow_id", BigInteger),
+    _required("workflow", AnyText),
+    _required("sha", AnyText),
+    _required("url", AnyText),
+    _required("conclusion", AnyText),
+    _required("at", Double),  # when it was created
+    _required("ended_at", Double),
+    _required("listed", Boolean),  # its jobs are in `branch_jobs`
+    Index("branch_runs_by_workflow", "repository_id", "workflow_id", "at"),
+)
+
+# The jobs of red runs there, and of the runs that follow one.
+branch_jobs = Table(
+    "branch_jobs",
+    metadata,
+    _repository(),
+    Column("run_id", BigInteger, primary_key=True),
+    Column("job_key", Text, primary_key=True),
+    _required("workflow_id", BigInteger),
+    _required("job", AnyText),  # its name without the shard
+    _required("passed", Boolean),
+    _required("at", Double),  # when its run was created
+    Index("branch_jobs_by_job", "repository_id", "workflow_id", "job", "at"),
+    Index("branch_jobs_by_key", "repository_id", "job_key"),
+)
+
+# How far back each repository's past has been read.
+backfills = Table(
+    "backfills",
+    metadata,
+    _repository(),
+    _required("since", Double),
+    _required("reached", Double),  # runs created before this are still to be read
+    _required("runs", Integer),
+    Column("due_at", Double),  # null once it is done
+)
+
+tracking_issues = Table(
+    "tracking_issues",
+    metadata,
+    _repository(),
+    Column("key", Text, primary_key=True),  # in the issue's marker
+    _required("kind", Text),
+    _required("members", JSON),  # {job or flake: its failure}
+    Column("number", BigInteger),  # null from before it is asked for until GitHub's answer is recorded
+    _required("is_open", Boolean),
+    _required("digest", Text),  # of what was last written
+    _required("opened_at", Double),
+    _required("at", Double),
 )
 
 deliveries = Table(

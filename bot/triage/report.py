@@ -1,21 +1,17 @@
 """A repository's history, summed up in one pass: what fails, how often, and at what cost."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 
 from bot.diagnosis.model import Diagnosis
+from bot.triage.branch import BranchHealth, BranchRun, health_of
 from bot.triage.model import FAILED, Verdict
+from bot.triage.runners import Runner, RunnerCounts, failing_runners
 
 RECURRING_COMMITS = 2
-RUNNER_RUNS = 3
-RUNNER_FALSE_ALARMS = 0.01
-
-# One run's {runner: (jobs, failed jobs)}.
-RunnerCounts = Mapping[str, tuple[int, int]]
 
 
 class Kind(StrEnum):
@@ -24,11 +20,12 @@ class Kind(StrEnum):
     FLAKY = "flaky"
     INFRASTRUCTURE = "infrastructure"
     BROKEN_ON_BASE = "broken_on_base"
+    KNOWN_ISSUE = "known_issue"
     NEEDS_FIX = "needs_fix"
     UNCLEAR = "unclear"
 
 
-LOST = (Kind.FLAKY, Kind.INFRASTRUCTURE, Kind.BROKEN_ON_BASE)
+LOST = (Kind.FLAKY, Kind.INFRASTRUCTURE, Kind.BROKEN_ON_BASE, Kind.KNOWN_ISSUE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +38,43 @@ class PastJob:
     diagnosis: Diagnosis
     verdict: str | None = None  # None where no comment was due, as on the default branch
     rerun_passed: bool | None = None
+    issue: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class JobRate:
+    """On the default branch, where every run is seen."""
+
+    workflow: str
+    job: str
+    runs: int
+    failed: int
+
+
+@dataclass(frozen=True, slots=True)
+class Past:
+    """All that a report is made from."""
+
+    jobs: Iterable[PastJob] = ()
+    runner_counts: Sequence[RunnerCounts] = ()
+    branch_runs: Sequence[BranchRun] = ()
+    job_rates: Sequence[JobRate] = ()
+    corrections: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class IssueHits:
+    issue: int
+    commits: int
+    jobs: int
+    last_seen: date
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    rule: str  # or the verdict, where no rule gave the excuse
+    withdrawn: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,15 +116,6 @@ class Cure:
 
 
 @dataclass(frozen=True, slots=True)
-class Runner:
-    name: str
-    jobs: int
-    failed: int
-    expected: float
-    p_value: float
-
-
-@dataclass(frozen=True, slots=True)
 class Report:
     repository: str
     first_day: date
@@ -105,6 +130,10 @@ class Report:
     rerun_cures: list[Cure]
     runners: list[Runner]
     runs_counted: int
+    default_branch: BranchHealth | None
+    job_failure_rates: list[JobRate]
+    known_issues: list[IssueHits]
+    corrections: list[Correction]
 
     @property
     def total_failed(self) -> int:
@@ -116,7 +145,7 @@ class Report:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.total_failed or self.flaky_tests or self.runners)
+        return not (self.total_failed or self.flaky_tests or self.runners or self.default_branch)
 
 
 def period_start(now: float, days: int) -> float:
@@ -124,13 +153,10 @@ def period_start(now: float, days: int) -> float:
     return (now // 86400 - days + 1) * 86400
 
 
-def build_report(
-    repository: str, jobs: Iterable[PastJob], runs: Iterable[RunnerCounts], now: float, days: int
-) -> Report:
+def build_report(repository: str, past: Past, now: float, days: int) -> Report:
     history = _History(today=_date(now))
-    for job in jobs:
+    for job in past.jobs:
         history.add(job)
-    runs = list(runs)
     dates = [history.today - timedelta(back) for back in reversed(range(days))]
     trend = [Day(day, {kind: history.by_day[day, kind] for kind in Kind}) for day in dates]
     causes = history.recurring()
@@ -146,8 +172,12 @@ def build_report(
         recurring_causes=[cause for cause in causes if cause.title],
         unknown_failures=[cause for cause in causes if not cause.title],
         rerun_cures=history.cures(),
-        runners=failing_runners(runs),
-        runs_counted=len(runs),
+        runners=failing_runners(past.runner_counts),
+        runs_counted=len(past.runner_counts),
+        default_branch=health_of(past.branch_runs, now),
+        job_failure_rates=sorted(past.job_rates, key=lambda rate: (-rate.failed / rate.runs, rate.job)),
+        known_issues=history.known_issues(),
+        corrections=[Correction(*counted) for counted in Counter(past.corrections).most_common()],
     )
 
 
@@ -158,13 +188,15 @@ def kind_of(job: PastJob) -> Kind | None:
     if not failed or diagnosis.gate or job.verdict == Verdict.LEFT_OUT:
         return None
     blames = {failure.blame for failure in diagnosis.failures}
-    if job.verdict == Verdict.WIDESPREAD or (job.rerun_passed and blames == {"infra"}):
+    if job.verdict in (Verdict.WIDESPREAD, Verdict.OUTSIDE_CHANGE) or (
+        job.rerun_passed and blames == {"infra"}
+    ):
         return Kind.INFRASTRUCTURE
     if job.rerun_passed:
         return Kind.FLAKY
     if job.verdict in (Verdict.FLAKY, Verdict.INFRASTRUCTURE):
         return Kind.UNCLEAR if job.rerun_passed is False else Kind(job.verdict)
-    if job.verdict in (Verdict.BROKEN_ON_BASE, Verdict.NEEDS_FIX):
+    if job.verdict in (Verdict.BROKEN_ON_BASE, Verdict.KNOWN_ISSUE, Verdict.NEEDS_FIX):
         return Kind(job.verdict)
     if job.verdict is not None:
         return Kind.UNCLEAR
@@ -172,30 +204,6 @@ def kind_of(job: PastJob) -> Kind | None:
     if blames == {"infra"} and is_whole and job.rerun_passed is None:
         return Kind.INFRASTRUCTURE
     return Kind.NEEDS_FIX if "change" in blames else Kind.UNCLEAR
-
-
-def failing_runners(runs: Iterable[RunnerCounts]) -> list[Runner]:
-    """Runners are compared within each run, so that a broken commit counts against none of them.
-
-    If the runner made no difference, its failures in a run would be hypergeometric. The binomial
-    tail with the same mean bounds the sum of those (Hoeffding, 1956). Bonferroni's correction
-    allows for the number of runners tested.
-    """
-    shares: dict[str, list[tuple[int, int, float]]] = defaultdict(list)
-    for run in runs:
-        jobs, failed = (sum(counts[column] for counts in run.values()) for column in (0, 1))
-        if len(run) > 1 and 0 < failed < jobs:
-            for name, (its_jobs, its_failed) in run.items():
-                shares[name].append((its_jobs, its_failed, its_jobs * failed / jobs))
-    tested = {name: share for name, share in shares.items() if len(share) >= RUNNER_RUNS}
-    found = []
-    for name, share in tested.items():
-        jobs, failed, expected = (sum(column) for column in zip(*share, strict=True))
-        if sum(its_failed > 0 for _, its_failed, _ in share) >= RUNNER_RUNS and failed >= expected + 1:
-            p_value = _binomial_tail(failed, jobs, expected / jobs) * len(tested)
-            if p_value < RUNNER_FALSE_ALARMS:
-                found.append(Runner(name, jobs, failed, round(expected, 1), p_value))
-    return sorted(found, key=lambda runner: (runner.expected - runner.failed, runner.name))
 
 
 @dataclass(slots=True)
@@ -223,6 +231,7 @@ class _History:
         self.by_day = Counter[tuple[date, Kind]]()
         self.seconds = dict.fromkeys(Kind, 0.0)
         self._flakes = defaultdict[str, _Tally](_Tally)
+        self._issues = defaultdict[int, _Tally](_Tally)
         self._other_failures = Counter[str]()
         # By title, rule and fingerprint.
         self._causes = defaultdict[tuple[str | None, str | None, str | None], _Tally](_Tally)
@@ -239,6 +248,15 @@ class _History:
             self.seconds[kind] += job.seconds
             self._add_tests(job)
             self._add_cause(job)
+        if job.issue:
+            self._issues[job.issue].add(job)
+
+    def known_issues(self) -> list[IssueHits]:
+        hits = [
+            IssueHits(n, len(t.commits), t.counts["jobs"], _date(t.at), t.url)
+            for n, t in self._issues.items()
+        ]
+        return sorted(hits, key=lambda hit: (-hit.jobs, hit.issue))
 
     def flaky_tests(self) -> list[FlakyTest]:
         tests = [
@@ -288,14 +306,6 @@ class _History:
         if cause.rule and job.rerun_passed is not None:
             self._rules.setdefault(cause.rule, (cause.title, cause.blame))
             self._reruns[cause.rule][job.rerun_passed] += 1
-
-
-def _binomial_tail(least: int, trials: int, chance: float) -> float:
-    def log_chance_of(hits: int) -> float:
-        ways = math.lgamma(trials + 1) - math.lgamma(hits + 1) - math.lgamma(trials - hits + 1)
-        return ways + hits * math.log(chance) + (trials - hits) * math.log1p(-chance)
-
-    return sum(math.exp(log_chance_of(hits)) for hits in range(least, trials + 1))
 
 
 def _date(moment: float) -> date:

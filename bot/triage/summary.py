@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.diagnosis.model import Diagnosis
-from bot.triage.model import Judgement, Verdict
+from bot.triage.model import NEEDS_ACTION, Judgement, Verdict
 
+State = Literal["needs_fix", "needs_look", "excused", "running", "green", "none"]
 RerunState = Literal["asked", "started", "no_permission", "over_budget", "refused"]
 
 
@@ -22,6 +23,15 @@ class Rerun:
     jobs: tuple[str, ...]
     state: RerunState
     command: int | None = None  # the comment that asked for it; None when automatic
+    by_author: bool = False  # such a request counts against the caps
+
+
+@dataclass(frozen=True, slots=True)
+class NotRerun:
+    """Jobs that a re-run could cure, and why whyred leaves them."""
+
+    jobs: tuple[str, ...]
+    why: Literal["running", "one_at_a_time", "max_attempts", "stopped", "in_queue"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +57,8 @@ class Summary:
     passed_on_rerun: tuple[JobLink, ...] = ()
     passing: tuple[tuple[JobLink, Diagnosis], ...] = ()  # read because of `scan_passing`
     reruns: tuple[Rerun, ...] = ()
+    not_rerun: tuple[NotRerun, ...] = ()
+    reported: frozenset[str] = frozenset()  # the names of the jobs that have a result
     broken_config: BrokenConfig | None = None
 
     @property
@@ -57,3 +69,18 @@ class Summary:
     def deserves_a_comment(self) -> bool:
         """A bare status adds nothing to what GitHub shows, so it only joins a comment."""
         return bool(self.reruns) or any(j.case.gap != "status" for j in self.shown)
+
+    @property
+    def state(self) -> State:
+        verdicts = {judgement.verdict for judgement in self.shown}
+        if Verdict.NEEDS_FIX in verdicts:
+            return "needs_fix"
+        if not verdicts.isdisjoint(NEEDS_ACTION):
+            return "needs_look"
+        if self.running or self.unread or self.awaiting_approval:
+            return "running"
+        if verdicts:
+            return "excused"
+        if self.judgements or self.abandoned or self.approval_expired or self.unreadable:
+            return "needs_look" if self.has_results else "none"
+        return "none" if not self.has_results else "excused" if self.ignored else "green"

@@ -4,18 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.diagnosis.model import Diagnosis, Failure
+from bot.diagnosis.categories import ENDED_FROM_OUTSIDE
+from bot.diagnosis.model import Diagnosis
 from bot.diagnosis.steps.purpose import is_named_like_a_gate
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
-from bot.triage.model import EXCUSES, Case, Evidence, Judgement, Sighting, Verdict
-
-FLAKY_RECOVERIES = 2
-FLAKY_DAYS = 14
-WIDESPREAD_AUTHORS = 3
-WIDESPREAD_HOURS = 6
-
-_COMPILE_OR_LINT = ("build", "lint")
+from bot.triage.model import EXCUSES, Case, Judgement, Verdict
+from bot.triage.rulings import is_repeated, rule_on
 
 
 def judge_all(cases: Sequence[Case], config: RepoConfig) -> list[Judgement]:
@@ -36,22 +31,23 @@ def judge(case: Case, config: RepoConfig) -> Judgement:
         return Judgement(case, Verdict.LEFT_OUT)
     if matches_any(case.name, config.never_flaky):
         return Judgement(case, Verdict.NEEDS_FIX, withheld="never_flaky")
+    if case.called_real_by:
+        return Judgement(case, Verdict.NEEDS_FIX, withheld="called_real")
     if matches_any(case.name, config.unstable_jobs):
         return Judgement(case, Verdict.UNSTABLE)
-    if not is_explained(case):
-        return Judgement(case, Verdict.UNKNOWN)
 
-    failures = diagnosis.failures
-    excuses = tuple(_excuse(failure, case, config) for failure in failures)
-    unexcused = [failure for failure, excuse in zip(failures, excuses, strict=True) if excuse is None]
-    if unexcused:
-        must_fix = any(f.blame == "change" or _does_not_compile(f) for f in unexcused)
-        verdict = Verdict.NEEDS_FIX if must_fix else Verdict.NEEDS_LOOK
-        return Judgement(case, verdict, excuses, repeated=_repeated(unexcused[0], case))
-    if diagnosis.truncated or diagnosis.more_failures or (case.gap and not was_stopped(diagnosis)):
-        # What was not read may be a failure with no excuse.
-        return Judgement(case, Verdict.NEEDS_LOOK, excuses, withheld="incomplete")
-    return Judgement(case, next(verdict for verdict in EXCUSES if verdict in excuses), excuses)
+    rulings = tuple(rule_on(failure, place, case, config) for place, failure in enumerate(diagnosis.failures))
+    verdicts = {ruling.verdict for ruling in rulings}
+    # An installer that fails without a word has still failed while installing.
+    if not is_explained(case) and (verdicts != {Verdict.OUTSIDE_CHANGE} or case.conclusion == "cancelled"):
+        return Judgement(case, Verdict.UNKNOWN)
+    judgement = Judgement(case, next(verdict for verdict in Verdict if verdict in verdicts), rulings)
+    is_partial = diagnosis.truncated or diagnosis.more_failures or (case.gap and not was_stopped(diagnosis))
+    if is_partial and judgement.verdict in EXCUSES:  # what was not read may be a failure with no excuse
+        return replace(judgement, verdict=Verdict.NEEDS_LOOK, withheld="incomplete")
+    if is_partial and judgement.may_rerun:
+        return replace(judgement, withheld="incomplete")
+    return replace(judgement, repeated=judgement.failure is not None and is_repeated(judgement.failure, case))
 
 
 def was_called_off(case: Case) -> bool:
@@ -65,7 +61,8 @@ def was_called_off(case: Case) -> bool:
 
 def was_stopped(diagnosis: Diagnosis) -> bool:
     """Ended from outside, which annotations alone can show. Other errors in them may have been survived."""
-    return bool(diagnosis.failures) and all(f.category in ("runner", "timeout") for f in diagnosis.failures)
+    stops = (f.category in ENDED_FROM_OUTSIDE or f.phase == "runner" for f in diagnosis.failures)
+    return bool(diagnosis.failures) and all(stops)
 
 
 def is_explained(case: Case) -> bool:
@@ -75,50 +72,6 @@ def is_explained(case: Case) -> bool:
             diagnosis.cause and diagnosis.cause.rule and diagnosis.failures and not diagnosis.wrapper_only
         )
     return bool(diagnosis.cause and diagnosis.failures and not diagnosis.wrapper_only)
-
-
-def other_authors(evidence: Evidence) -> list[Sighting]:
-    """One sighting for each other author whose pull request was hit."""
-    return list({seen.author.lower(): seen for seen in evidence.nearby if seen.pull is not None}.values())
-
-
-def _excuse(failure: Failure, case: Case, config: RepoConfig) -> Verdict | None:
-    evidence = case.evidence.get(failure.fingerprint or "", Evidence())
-    if case.base and failure.fingerprint in case.base.fingerprints:
-        return Verdict.BROKEN_ON_BASE
-    if _does_not_compile(failure):
-        return None
-    if len(other_authors(evidence)) >= WIDESPREAD_AUTHORS and _not_only_forks(evidence.nearby):
-        return Verdict.WIDESPREAD
-    if _repeated(failure, case):
-        return None
-    if failure.blame == "infra":
-        return Verdict.INFRASTRUCTURE
-    if failure.test and matches_any(failure.test, config.flaky_tests):
-        return Verdict.FLAKY
-    if len(evidence.recoveries) >= FLAKY_RECOVERIES and _not_only_forks(evidence.recoveries):
-        return Verdict.FLAKY
-    return None
-
-
-def _does_not_compile(failure: Failure) -> bool:
-    # An unknown error in a step that builds need not come from a compiler.
-    is_a_guess = (failure.category, failure.rule, failure.blame) == ("build", None, "unclear")
-    return failure.category in _COMPILE_OR_LINT and not is_a_guess
-
-
-def _not_only_forks(sightings: Sequence[Sighting]) -> bool:
-    # A fork can print whatever it likes.
-    return any(not seen.from_fork for seen in sightings)
-
-
-def _repeated(failure: Failure, case: Case) -> bool:
-    return any(
-        (failure.fingerprint is not None and failure.fingerprint == before.fingerprint)
-        or (failure.test is not None and failure.test == before.test)
-        or (failure.blame == "infra" and failure.rule == before.rule)
-        for before in case.earlier
-    )
 
 
 def _reports_only(tests: set[str], case: Case) -> bool:

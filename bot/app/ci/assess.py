@@ -2,14 +2,15 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from bot.app.ci.attempts import JobHistory
+from bot.app.ci.attempts import Attempt, JobHistory
 from bot.app.ci.cache import Records, decided_attempts, failed_before
-from bot.app.ci.cases import approval_expired, case_of_job, case_of_run
+from bot.app.ci.cases import approval_expired, cases_of
+from bot.app.ci.extras import with_extras
 from bot.app.ci.head import Head
 from bot.store import jobs
-from bot.triage.model import FAILED, Judgement
+from bot.triage.model import FAILED, RED, Judgement
 from bot.triage.summary import JobLink, Summary
 from bot.triage.verdicts import judge_all
 
@@ -25,6 +26,14 @@ class Assessment:
     summary: Summary
     changed: Sequence[Judgement]  # verdicts that differ from the last assessment's
     again_in: float | None  # seconds until there is more to read
+    records: Records
+
+    def summary_of(self, sha: str) -> Summary:
+        """Of the head alone, or of its turn in the merge queue alone."""
+        head = self.head
+        part = replace(head, listed=head.listed.only(lambda its: head.commit_of(its) == sha))
+        judgements = [judgement for judgement in self.summary.judgements if judgement.case.sha == sha]
+        return replace(_summary(part, judgements, self.records, self.summary.unread), sha=sha)
 
 
 async def assess(head: Head) -> Assessment:
@@ -37,15 +46,16 @@ async def assess(head: Head) -> Assessment:
     # Without its earlier attempts, a failure that repeated could pass for a flake.
     ready = [job for job in red if all(a.key in records for a in job.attempts if a.conclusion in FAILED)]
     unstarted = [r for r in head.jobless if r.conclusion not in _CALLED_OFF and not approval_expired(head, r)]
-    cases = [await case_of_job(head, job, records) for job in ready]
-    judgements = judge_all(cases + [case_of_run(head, run) for run in unstarted], head.rules.config)
+    judgements = judge_all(await cases_of(head, ready, unstarted, records), head.rules.config)
+    judgements = await with_extras(head, judgements)
 
-    keys = await head.context.query(jobs.note_verdicts, {j.case.key: j.verdict for j in judgements})
-    changed = [judgement for judgement in judgements if judgement.case.key in keys]
+    changed = await head.context.query(jobs.note_verdicts, judgements)
     for judgement in changed:
         head.context.services.metrics.verdicts.labels(judgement.verdict.value).inc()
     summary = _summary(head, judgements, records, unread=len(red) - len(ready))
-    return Assessment(head, summary, changed, 0 if has_more else head.cache.next_try(records.values()))
+    return Assessment(
+        head, summary, changed, 0 if has_more else head.cache.next_try(records.values()), records
+    )
 
 
 async def _read(head: Head) -> tuple[Records, bool]:
@@ -93,8 +103,15 @@ def _summary(head: Head, judgements: Sequence[Judgement], records: Records, unre
         passing=tuple(
             (_link(job), records[job.latest.key].diagnosis) for job in passed if job.latest.key in records
         ),
+        reported=frozenset(job.latest.name for job in listed.jobs if _has_reported(job.latest)),
         broken_config=head.rules.broken,
     )
+
+
+def _has_reported(attempt: Attempt) -> bool:
+    """A job that its own conditions skipped has. One that a failure kept from running has not."""
+    was_kept = attempt.conclusion == "skipped" and attempt.run is not None and attempt.run.conclusion in RED
+    return attempt.ended and not was_kept
 
 
 def _link(job: JobHistory) -> JobLink:

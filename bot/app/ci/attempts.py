@@ -41,6 +41,18 @@ class Attempt:
         return isinstance(self.source, StatusCheck)
 
     @property
+    def is_self_hosted(self) -> bool:
+        name = self.source.runner_name if isinstance(self.source, Job) else None
+        return name is not None and not name.startswith(("GitHub Actions", "Hosted Agent"))
+
+    @property
+    def runner(self) -> str | None:
+        """A hosted runner's name is used once, so its image stands for it."""
+        if not isinstance(self.source, Job):
+            return None
+        return self.source.runner_name if self.is_self_hosted else ", ".join(self.source.labels)
+
+    @property
     def started_at(self) -> float:
         return _seconds(self.source.started_at)
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import ParamSpec, TypeVar, cast
 
 from bot.app.ci.attempts import Attempt, job_histories
@@ -45,10 +46,14 @@ class OnBase:
 class BaseBranch:
     """Lives for one task, and asks GitHub for nothing twice."""
 
-    def __init__(self, context: RepoContext, cache: DiagnosisCache, branch: str) -> None:
+    def __init__(
+        self, context: RepoContext, cache: DiagnosisCache, branch: str, *, may_hold_it: bool = False
+    ) -> None:
+        """With `may_hold_it`, the job's commit may be on the branch, and is then not its own base."""
+        self._leaves_out_own_commit = may_hold_it
         self._context = context
         self._cache = cache
-        self._branch = branch
+        self.branch = branch
         self._answers: dict[object, object] = {}
         self._baselines_left = BASELINES_PER_REFRESH
 
@@ -58,13 +63,13 @@ class BaseBranch:
         except (Refused, Unavailable) as error:
             why = "GitHub would not list its runs"
             return BaseResult(
-                self._branch, "unknown", why_unknown=why, provisional=isinstance(error, Unavailable)
+                self.branch, "unknown", why_unknown=why, provisional=isinstance(error, Unavailable)
             )
 
     async def baseline_for(self, attempt: Attempt) -> Baseline | None:
         """The digest of the job's last green log."""
         try:
-            async for found in self._results(attempt, await self._base_time(attempt)):
+            async for found in self._results(attempt, await self.base_time(attempt)):
                 green = [shard for shard in found.shards if shard.conclusion == "success" and shard.run]
                 if green:
                     return await self._digest(min(green, key=lambda shard: shard.name != attempt.name))
@@ -74,17 +79,23 @@ class BaseBranch:
 
     async def _compare(self, attempt: Attempt) -> BaseResult:
         provisional = False
-        async for found in self._results(attempt, await self._base_time(attempt)):
+        async for found in self._results(attempt, await self.base_time(attempt)):
             provisional |= any(not shard.ended for shard in found.shards)
             failed = await self._failed(found, attempt)
             if found.passed or failed:
-                shard = (failed or found.shards)[0]
+                shard = min(failed or found.shards, key=lambda shard: shard.name != attempt.name)
                 result = BaseResult(
-                    self._branch, "passed", found.origin.sha, shard.url, shard.at, provisional=provisional
+                    self.branch,
+                    "passed",
+                    found.origin.sha,
+                    shard.url,
+                    shard.at,
+                    shard.seconds,
+                    provisional=provisional,
                 )
                 return await self._with_failures(result, failed, found.origin, attempt) if failed else result
         why = "the job is still running there" if provisional else "the job has no recent result there"
-        return BaseResult(self._branch, "unknown", why_unknown=why, provisional=provisional)
+        return BaseResult(self.branch, "unknown", why_unknown=why, provisional=provisional)
 
     async def _failed(self, found: OnBase, attempt: Attempt) -> list[Attempt]:
         """The job's namesake first. Of the cancelled shards the longest is read, in case it timed out."""
@@ -114,7 +125,7 @@ class BaseBranch:
                 return replace(result, fixed_in=newest.origin.sha) if newest.passed and is_later else result
         return result
 
-    async def _base_time(self, attempt: Attempt) -> datetime:
+    async def base_time(self, attempt: Attempt) -> datetime:
         """Base is the branch's tip at this time."""
         run = attempt.run
         if run is None:
@@ -122,7 +133,7 @@ class BaseBranch:
         if run.event not in _BRANCH_EVENTS or self._is_on_branch(run):
             return run.created_at  # it tested a merge with the tip
         api = self._context.api
-        forked_at = await self._once(api.merge_base, self._branch, run.head_sha)
+        forked_at = await self._once(api.merge_base, self.branch, run.head_sha)
         its_runs = await self._once(api.runs_of_commit, forked_at.sha)
         pushed = [r.created_at for r in its_runs if r.event == "push" and self._is_on_branch(r)]
         committer = forked_at.commit.committer
@@ -132,9 +143,11 @@ class BaseBranch:
 
     async def _results(self, attempt: Attempt, until: datetime | None) -> AsyncIterator[OnBase]:
         """Newest first."""
+        own = attempt.source.head_sha if self._leaves_out_own_commit else None
         if attempt.run is None:
             async for origin, checks in self._checks(until):
-                yield OnBase(origin, _shards_of(attempt.name, checks))
+                if origin.sha != own:
+                    yield OnBase(origin, _shards_of(attempt.name, checks))
             return
         runs = await self._runs(attempt.run.workflow_id, until)
         called = attempt.run.reusable_workflows
@@ -142,7 +155,7 @@ class BaseBranch:
             runs = [
                 run for run in await self._runs(None, until) if not called or called & run.reusable_workflows
             ]
-        for run in runs[:COMMITS_TRIED]:
+        for run in [run for run in runs if run.head_sha != own][:COMMITS_TRIED]:
             jobs, name = await self._once(self._jobs, run), attempt.name
             if called and run.workflow_id != attempt.run.workflow_id:
                 name = _under_other_caller(name, jobs)
@@ -150,32 +163,31 @@ class BaseBranch:
 
     async def _runs(self, workflow: int | None, until: datetime | None) -> list[Run]:
         most = RUNS_LISTED if workflow else PAGE_SIZE
-        listed = await self._once(self._context.api.runs_on_branch, workflow, self._branch, until, most)
+        listed = await self._once(self._context.api.runs_on_branch, workflow, self.branch, until, most)
         runs = [
             run for run in listed if self._is_on_branch(run) and (until is None or run.created_at <= until)
         ]
         return sorted(runs, key=lambda run: (run.created_at, run.id), reverse=True)
 
     async def _jobs(self, run: Run) -> list[Attempt]:
-        cache, key = (
-            self._context.services.ended_runs,
-            (self._context.repo.id, run.id, run.run_attempt, run.updated_at),
+        fetch, key = (
+            partial(self._context.api.jobs_of_all_attempts, run.id),
+            (run.id, run.run_attempt, run.updated_at),
         )
-        if (listed := cache.get(key)) is None:
-            listed = await self._context.api.jobs_of_all_attempts(run.id)
-            if run.ended and 0 < len(listed) <= cache.maxsize:
-                cache[key] = listed
+        listed = await (
+            self._context.cached(key, fetch, lambda jobs: 4000 * len(jobs)) if run.ended else fetch()
+        )
         return [history.latest for history in job_histories(run, listed)]
 
     async def _checks(self, until: datetime | None) -> AsyncIterator[tuple[Origin, list[Attempt]]]:
         api, own_id = self._context.api, self._context.settings.gh_app_id
-        for commit in await self._once(api.commits, self._branch, until, COMMITS_TRIED):
+        for commit in await self._once(api.commits, self.branch, until, COMMITS_TRIED):
             histories = await self._once(checks_of_other_apps, api, commit.sha, own_id)
-            yield origin_of_commit(commit, self._branch), [history.latest for history in histories]
+            yield origin_of_commit(commit, self.branch), [history.latest for history in histories]
 
     async def _digest(self, green: Attempt) -> Baseline | None:
         context = self._context
-        name = f"{green.run and green.run.workflow_id}:{self._branch}:{green.name}"
+        name = f"{green.run and green.run.workflow_id}:{self.branch}:{green.name}"
         async with context.services.lock("baseline", context.repo.id, name):
             if stored := await context.query(jobs.baseline, name, green.source.id):
                 return Baseline.from_bytes(stored)
@@ -187,7 +199,7 @@ class BaseBranch:
             return baseline
 
     def _is_on_branch(self, run: Run) -> bool:
-        return is_on_branch(run, self._context.repo.id, self._branch)
+        return is_on_branch(run, self._context.repo.id, self.branch)
 
     async def _once(self, ask: Callable[P, Awaitable[T]], /, *args: P.args, **kwargs: P.kwargs) -> T:
         question = (ask.__name__, repr(args), repr(kwargs))

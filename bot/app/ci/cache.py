@@ -14,7 +14,6 @@ from bot.app.ci.fetch import JobFetcher
 from bot.app.context import LOGS_AT_ONCE, RepoContext
 from bot.app.repo_config import LoadedConfig
 from bot.diagnosis.baseline import Baseline
-from bot.github.models import Job
 from bot.store import jobs
 from bot.store.jobs import JobRecord, Origin
 from bot.triage.model import FAILED
@@ -32,7 +31,8 @@ BaselineFor = Callable[[Attempt], Awaitable[Baseline | None]]
 
 
 class DiagnosisCache:
-    def __init__(self, context: RepoContext, rules: LoadedConfig) -> None:
+    def __init__(self, context: RepoContext, rules: LoadedConfig, at_once: int = LOGS_AT_ONCE) -> None:
+        self._at_once = at_once
         self._context = context
         self._digest = rules.book.digest
         self.fetcher = JobFetcher(context.api, rules.book, context.settings.max_log_bytes)
@@ -73,7 +73,9 @@ class DiagnosisCache:
         """What is stored, and at most `limit` more. The rest are missing from the result."""
         stored = await self._context.query(jobs.get, [attempt.key for attempt in attempts])
         due = [a for a in attempts if a.key not in stored or not self._is_current(stored[a.key])]
-        fresh = await in_parallel([partial(self.read, a, origin, baseline_for) for a in due[:limit]])
+        fresh = await in_parallel(
+            [partial(self.read, a, origin, baseline_for) for a in due[:limit]], self._at_once
+        )
         for attempt in due[limit:]:
             if attempt.key in stored and stored[attempt.key].rules_digest != self._digest:
                 del stored[attempt.key]
@@ -98,8 +100,8 @@ class DiagnosisCache:
             if attempt.run and attempt.run.ended:
                 by_run.setdefault(attempt.run.id, []).append(attempt)
         for run_id, attempts in by_run.items():
-            ran = Counter(_runner(a) for a in attempts if a.conclusion in (*FAILED, "success"))
-            failed = Counter(_runner(a) for a in attempts if a.conclusion in FAILED)
+            ran = Counter(a.runner for a in attempts if a.conclusion in (*FAILED, "success"))
+            failed = Counter(a.runner for a in attempts if a.conclusion in FAILED)
             counts = {runner: (total, failed[runner]) for runner, total in ran.items() if runner}
             await self._context.query(jobs.count_runners, run_id, counts, max(a.at for a in attempts))
 
@@ -132,9 +134,9 @@ def decided_attempts(history: JobHistory, records: Records) -> list[Attempt]:
     return [a for a in history.attempts if a.conclusion == "success" or did_fail(a, records)]
 
 
-async def in_parallel(calls: Sequence[Callable[[], Awaitable[T]]]) -> list[T]:
+async def in_parallel(calls: Sequence[Callable[[], Awaitable[T]]], at_once: int = LOGS_AT_ONCE) -> list[T]:
     """A few at a time. After an error none is started, those under way finish, and the error is raised."""
-    slots = asyncio.Semaphore(LOGS_AT_ONCE)
+    slots = asyncio.Semaphore(at_once)
     results: dict[int, T] = {}
     errors: list[Exception] = []
 
@@ -161,13 +163,11 @@ def _merged(before: JobRecord, record: JobRecord) -> JobRecord:
     explained = gap == "not_yet" and was_stopped(record.diagnosis)
     if gap in LOG_TRIES and tries >= (TRIES_WHEN_EXPLAINED if explained else LOG_TRIES[gap]):
         gap = "missing"
-    return replace(record, tries=tries, gap=gap, verdict=before.verdict, rerun_passed=before.rerun_passed)
-
-
-def _runner(attempt: Attempt) -> str | None:
-    """A hosted runner's name is used once, so its image stands for it."""
-    job = attempt.source
-    if not isinstance(job, Job):
-        return None
-    hosted = not job.runner_name or job.runner_name.startswith(("GitHub Actions", "Hosted Agent"))
-    return ", ".join(job.labels) if hosted else job.runner_name
+    return replace(
+        record,
+        tries=tries,
+        gap=gap,
+        verdict=before.verdict,
+        rerun_passed=before.rerun_passed,
+        issue=before.issue,
+    )

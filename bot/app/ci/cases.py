@@ -1,21 +1,55 @@
-"""Gathers all that is known about one red job or run, as the plain values that `bot.triage` judges."""
+"""Gathers all that is known about each red job or run, as the plain values that `bot.triage` judges."""
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from bot.app.ci.attempts import JobHistory
+from bot.app.ci.attempts import Attempt, JobHistory
 from bot.app.ci.cache import Records, failed_before
+from bot.app.ci.change import fetch_change
 from bot.app.ci.head import Head
+from bot.app.ci.known_issues import KnownIssues
 from bot.diagnosis.model import Cause, Diagnosis, Failure
-from bot.github.models import CheckRun, Run
+from bot.github.models import CheckRun, Job, Run
 from bot.rules.model import Blame
-from bot.store import history
-from bot.triage.model import Case
+from bot.store import history, marks
+from bot.store.marks import Kind, Mark
+from bot.triage.change import Change
+from bot.triage.model import Case, KnownIssue, Waiver
 from bot.triage.verdicts import was_called_off
 
 GATE_SECONDS = 60
 
 
-async def case_of_job(head: Head, job: JobHistory, records: Records) -> Case:
+@dataclass(frozen=True)
+class _Shared:
+    """What is the same for every job of the commit."""
+
+    head: Head
+    records: Records
+    change: Change | None
+    marks: Mapping[tuple[Kind, str], Mark]
+    issues: KnownIssues
+
+
+async def cases_of(
+    head: Head, jobs: Sequence[JobHistory], runs: Sequence[Run], records: Records
+) -> list[Case]:
+    if not (jobs or runs):
+        return []
+    change = await fetch_change(head.context, head.pull) if head.pull else None
+    said = await head.context.query(marks.in_force, head.origin.pull)
+    shared = _Shared(head, records, change, said, KnownIssues(head))
+    cases = [await _case_of_job(job, shared) for job in jobs] + [_case_of_run(run, shared) for run in runs]
+    return [_with_marks(case, shared) for case in cases]
+
+
+def approval_expired(head: Head, run: Run) -> bool:
+    return _may_lack_approval(head, run) and run.changed_at - run.created_at.timestamp() > 86400
+
+
+async def _case_of_job(job: JobHistory, shared: _Shared) -> Case:
+    head, records = shared.head, shared.records
     attempt, run, source = job.latest, job.latest.run, job.latest.source
     record = records.get(attempt.key)
     case = Case(
@@ -27,8 +61,9 @@ async def case_of_job(head: Head, job: JobHistory, records: Records) -> Case:
         key=attempt.key,
         workflow=run.name if run else None,
         run_id=run.id if run else None,
-        in_merge_queue=run is not None and run.in_merge_queue,
+        in_merge_queue=source.head_sha == head.queue_sha,
         gap=record.gap if record else "not_read",
+        sha=head.commit_of(source.head_sha),
     )
     if record is None or was_called_off(case):
         return case
@@ -48,26 +83,74 @@ async def case_of_job(head: Head, job: JobHistory, records: Records) -> Case:
         base=None if attempt.is_status else await head.base.compare(attempt),
         earlier=tuple(failure for before in earlier for failure in before.diagnosis.failures),
         evidence=await head.context.query(history.evidence, head.origin, case.diagnosis.failures, case.at),
+        change=shared.change,
+        passed_in_siblings=_passed_in_siblings(attempt, head),
+        gets_no_secrets=_who_gets_no_secrets(run, head),
+        issues=await _issues_of(case, attempt, shared),
     )
 
 
-def case_of_run(head: Head, run: Run) -> Case:
+def _case_of_run(run: Run, shared: _Shared) -> Case:
     """A run that failed with no failed job could not start, or could not start one of its jobs."""
+    head, change = shared.head, shared.change
+    is_doubtful = _may_lack_approval(head, run) and not (change and change.workflow_file)
     text = f"{run.path or run.title}: {run.conclusion}, with no failed job"
     advice = "Open the run to see GitHub's reason. It is usually a mistake in the workflow file"
     advice += ", or an approval that never came." if _may_lack_approval(head, run) else "."
-    blame: Blame = "unclear" if _may_lack_approval(head, run) else "change"
+    blame: Blame = "unclear" if is_doubtful else "change"
     cause = Cause(0, text, "config", blame, "workflow-did-not-start", "The workflow could not start", advice)
     diagnosis = Diagnosis("failed", cause=cause, failures=(Failure(None, text, "config", blame),), sure=True)
-    at = run.created_at.timestamp()
-    return Case(run.title, run.html_url, run.conclusion or "", diagnosis, at, run_id=run.id)
-
-
-def approval_expired(head: Head, run: Run) -> bool:
-    return _may_lack_approval(head, run) and run.changed_at - run.created_at.timestamp() > 86400
+    at, sha = run.created_at.timestamp(), head.commit_of(run.head_sha)
+    return Case(run.title, run.html_url, run.conclusion or "", diagnosis, at, run_id=run.id, sha=sha)
 
 
 def _may_lack_approval(head: Head, run: Run) -> bool:
     """A fork's run that nobody approves ends as a failure with no jobs, as does a broken workflow."""
     has_jobs = any(job.latest.run is run for job in head.listed.jobs)
     return run.conclusion == "failure" and not has_jobs and not run.is_from(head.context.repo.id)
+
+
+def _passed_in_siblings(attempt: Attempt, head: Head) -> int:
+    def steps(source: Job | CheckRun, conclusion: str) -> set[str]:
+        listed = source.steps or () if isinstance(source, Job) else ()
+        return {step.name for step in listed if step.conclusion == conclusion}
+
+    # Only in the same run does a step's name stand for the same commands.
+    siblings = [
+        job.latest for job in head.listed.jobs if job.latest.run is attempt.run and job.latest != attempt
+    ]
+    failed = steps(attempt.source, "failure")
+    return sum(failed <= steps(sibling.source, "success") for sibling in siblings) if failed else 0
+
+
+def _who_gets_no_secrets(run: Run | None, head: Head) -> Literal["fork", "Dependabot"] | None:
+    if run is None or run.event not in ("pull_request", "push"):
+        return None
+    if not run.is_from(head.context.repo.id):
+        return "fork"
+    return (
+        "Dependabot" if (run.actor.login if run.actor else head.origin.author) == "dependabot[bot]" else None
+    )
+
+
+async def _issues_of(case: Case, attempt: Attempt, shared: _Shared) -> dict[int, KnownIssue]:
+    by_rule = {rule.id: rule.issue for rule in shared.head.rules.config.rules}
+    whole_job = marks.subject_of_job(case.sha, case.name, case.diagnosis)
+    issues = {}
+    for place, failure in enumerate(case.diagnosis.failures):
+        mark = shared.marks.get(("known", failure.fingerprint or f"{whole_job}:{place}"))
+        if number := mark.issue if mark else by_rule.get(failure.rule or ""):
+            issues[place] = await shared.issues.state_of(number, attempt)
+    return issues
+
+
+def _with_marks(case: Case, shared: _Shared) -> Case:
+    whole_job = marks.subject_of_job(case.sha, case.name, case.diagnosis)
+    subjects = [whole_job, *(failure.fingerprint or "" for failure in case.diagnosis.failures)]
+    real = next(filter(None, (shared.marks.get(("real", subject)) for subject in subjects)), None)
+    waiver = shared.marks.get(("waive", whole_job))
+    return replace(
+        case,
+        called_real_by=real.login if real else None,
+        waiver=Waiver(waiver.login, waiver.note or "") if waiver else None,
+    )

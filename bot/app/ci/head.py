@@ -1,7 +1,7 @@
 """A pull request's head commit: the jobs that count for it, before any log is read."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from bot.app.ci.attempts import JobHistory
@@ -20,16 +20,22 @@ from bot.store.jobs import Origin
 @dataclass(frozen=True)
 class Head:
     context: RepoContext
-    pull: Pull
+    pull: Pull | None  # None for a commit that is looked at alone
+    origin: Origin
     rules: LoadedConfig
     listed: CommitRuns
     cache: DiagnosisCache
     base: BaseBranch
+    queue_sha: str | None = None  # of its newest turn in the merge queue, whose jobs count too
 
     @property
-    def origin(self) -> Origin:
-        pull = self.pull
-        return Origin(pull.head.sha, pull.number, pull.author, pull.from_fork, pull.base.ref)
+    def web_url(self) -> str:
+        named = self.pull.base.repo.html_url if self.pull else ""
+        return named or f"{self.context.settings.web_url}/{self.context.api.full_name}"
+
+    def commit_of(self, sha: str) -> str:
+        """A `pull_request_target` run may name the base's commit, but counts for the head."""
+        return sha if sha == self.queue_sha else self.origin.sha
 
     @property
     def jobs(self) -> list[JobHistory]:
@@ -55,15 +61,29 @@ async def list_head(context: RepoContext, pull: Pull, *, with_green: bool = Fals
     rules = await read_config(context)
     watched = await context.query(pulls.note_head, pull.number, pull.head.sha, pull.head.label or "")
     await context.query(links.link_commit, pull.head.sha, pull.number, time.time())
-    listed = await _list(context, pull, with_green or rules.config.scan_passing)
+    config = rules.config
+    with_green |= config.scan_passing or (config.check.enabled and bool(config.check.expect))
+    listed, queue_sha = await _list(context, pull, with_green)
+    origin = Origin(pull.head.sha, pull.number, pull.author, pull.from_fork, pull.base.ref)
     cache = DiagnosisCache(context, rules)
-    head = Head(context, pull, rules, listed, cache, BaseBranch(context, cache, pull.base.ref))
+    head = Head(
+        context, pull, origin, rules, listed, cache, BaseBranch(context, cache, pull.base.ref), queue_sha
+    )
     failed = [attempt.name for job in head.jobs for attempt in job.attempts if attempt.is_red]
     await context.query(pulls.note_failed_jobs, watched, failed + [run.title for run in listed.jobless])
     return head
 
 
-async def _list(context: RepoContext, pull: Pull, with_green: bool) -> CommitRuns:
+async def list_commit_alone(context: RepoContext, sha: str, announced: Mapping[int, float]) -> Head:
+    """A commit with no pull request, compared with the default branch. Every run of it counts."""
+    rules, branch = await read_config(context), context.repo.default_branch
+    listed = await list_commit(context.api, sha, lambda run: run.is_ci, None, lambda run: True, announced)
+    cache = DiagnosisCache(context, rules)
+    base = BaseBranch(context, cache, branch, may_hold_it=True)
+    return Head(context, None, Origin(sha, None, "", False, branch), rules, listed, cache, base)
+
+
+async def _list(context: RepoContext, pull: Pull, with_green: bool) -> tuple[CommitRuns, str | None]:
     """The head commit, runs filed under the base, and the newest turn in the merge queue."""
     red_runs = await context.query(links.red_runs_of, pull.number)
 
@@ -85,4 +105,5 @@ async def _list(context: RepoContext, pull: Pull, with_green: bool) -> CommitRun
         queue = await of_commit(queued, lambda run: run.in_merge_queue)
         if pushed is None or all(run.created_at >= pushed for run in queue.runs):
             listed.add(queue)
-    return listed
+            return listed, queued
+    return listed, None

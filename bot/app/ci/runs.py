@@ -45,6 +45,15 @@ class CommitRuns:
                 raise
             self.unreadable.add(what)
 
+    def only(self, fits: Callable[[str], bool]) -> "CommitRuns":
+        """The part whose commit fits."""
+        return CommitRuns(
+            [run for run in self.runs if fits(run.head_sha)],
+            [job for job in self.jobs if fits(job.latest.source.head_sha)],
+            [run for run in self.jobless if fits(run.head_sha)],
+            self.unreadable,
+        )
+
     def add(self, other: "CommitRuns") -> None:
         self.runs += other.runs
         self.jobs += other.jobs

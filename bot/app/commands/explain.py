@@ -1,15 +1,19 @@
 """`@bot explain`: the evidence, at more length than the summary has room for."""
 
+import re
+
 from bot.app.ci.assess import assess
 from bot.app.ci.attempts import JobHistory
-from bot.app.ci.cases import case_of_job
+from bot.app.ci.cases import cases_of
+from bot.app.ci.extras import with_extras
 from bot.app.ci.head import Head, list_head
 from bot.app.commands.jobs import find_jobs, job_names
 from bot.app.commands.request import Request
 from bot.render import replies
 from bot.render.entries import group
-from bot.render.explanation import diagnosis_markdown, judgement_markdown
+from bot.render.explanation import diagnosis_markdown, failed_test_markdown, judgement_markdown
 from bot.render.markup import paragraphs
+from bot.triage.model import Judgement
 from bot.triage.verdicts import judge
 
 AT_ONCE = 3
@@ -25,11 +29,32 @@ async def explain(request: Request) -> str:
         sections = [(judgement.case.name, judgement_markdown(judgement)) for judgement in failed[:AT_ONCE]]
         return replies.explanations(sections, [judgement.case.name for judgement in failed[AT_ONCE:]], slug)
     fitting = sorted(find_jobs(everything, wanted), key=lambda job: (not job.latest.is_red, job.latest.name))
+    if not fitting and (with_test := await _explain_test(head, wanted)):
+        return with_test
     shown = [job for job in fitting if job.latest.is_red][:AT_ONCE] or fitting
     if not 0 < len(shown) <= AT_ONCE:
         return replies.choices(wanted, job_names(fitting or everything), several_fit=bool(fitting))
     sections = [(job.latest.name, await _explain_job(head, job)) for job in shown]
     return replies.explanations(sections, [job.latest.name for job in fitting[len(shown) :]], slug)
+
+
+async def _explain_test(head: Head, wanted: str) -> str | None:
+    failed = [
+        (failure.test.casefold(), judgement, place)
+        for judgement in (await assess(head)).summary.shown
+        for place, failure in enumerate(judgement.case.diagnosis.failures)
+        if failure.test and wanted.casefold() in failure.test.casefold()
+    ]
+    exact = [one for one in failed if re.search(rf"(?:^|\W){re.escape(wanted.casefold())}$", one[0])]
+    by_test: dict[str, list[tuple[Judgement, int]]] = {}
+    for test, judgement, place in exact or failed:
+        by_test.setdefault(test, []).append((judgement, place))
+    sections = [
+        (test, failed_test_markdown(*its[0], [j.case.name for j, _ in its[1:]]))
+        for test, its in by_test.items()
+    ]
+    others = [test for test, _ in sections[AT_ONCE:]]
+    return replies.explanations(sections[:AT_ONCE], others, head.context.slug or "bot") if sections else None
 
 
 async def _explain_job(head: Head, job: JobHistory) -> str:
@@ -41,5 +66,6 @@ async def _explain_job(head: Head, job: JobHistory) -> str:
     wanted = [each for each in job.attempts if each.is_red] if attempt.is_red else [attempt]
     records = await head.cache.read_many(wanted, head.origin, len(wanted), head.base.baseline_for)
     if attempt.is_red:
-        return judgement_markdown(judge(await case_of_job(head, job, records), head.rules.config))
+        (case,) = await cases_of(head, [job], [], records)
+        return judgement_markdown((await with_extras(head, [judge(case, head.rules.config)]))[0])
     return diagnosis_markdown(records[attempt.key].diagnosis, attempt.url, records[attempt.key].gap)

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+UNKNOWN_VERB = "?"
 MAX_COMMANDS = 3
 MAX_ARGUMENT = 300
 MAX_COMMENT = 65_536
@@ -34,7 +35,8 @@ def find_commands(body: str, takes_argument: Mapping[str, bool]) -> list[ParsedC
     commands = (
         _command(line, takes_argument) for line in _spoken_lines(body[:MAX_COMMENT].removeprefix("\ufeff"))
     )
-    return list(dict.fromkeys(command for command in commands if command))[:MAX_COMMANDS]
+    found = dict.fromkeys(command for command in commands if command)
+    return sorted(found, key=lambda command: command.verb == UNKNOWN_VERB)[:MAX_COMMANDS]
 
 
 def _command(line: str, takes_argument: Mapping[str, bool]) -> ParsedCommand | None:
@@ -43,7 +45,11 @@ def _command(line: str, takes_argument: Mapping[str, bool]) -> ParsedCommand | N
         return None
     to, word, argument = found[1].lower(), found[2].lower().replace("-", ""), (found[3] or "").strip()
     if word not in takes_argument:
-        return ParsedCommand(to, "help") if get_close_matches(word, takes_argument, cutoff=0.8) else None
+        return ParsedCommand(
+            to, "help" if get_close_matches(word, takes_argument, cutoff=0.8) else UNKNOWN_VERB
+        )
+    if (both := f"{word} {argument.lower().rstrip('.!')}") in takes_argument:
+        return ParsedCommand(to, both)
     argument = "" if argument.lower().rstrip(".!") == "please" else argument
     if len(argument) > 1 and argument[0] + argument[-1] in ('""', "''", "``", "“”", "<>"):
         argument = argument[1:-1].strip()

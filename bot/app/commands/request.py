@@ -13,3 +13,4 @@ class Request:
     comment_id: int
     login: str
     argument: str
+    said_at: float | None = None  # by GitHub's clock

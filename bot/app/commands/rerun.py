@@ -1,11 +1,13 @@
 """`@bot rerun`."""
 
+from bot.app.ci.assess import assess
 from bot.app.ci.head import list_head
 from bot.app.commands.jobs import find_jobs, job_names
 from bot.app.commands.request import Request
-from bot.app.publish.rerun import rerun_on_request
+from bot.app.publish.rerun import rerun_curable, rerun_on_request
 from bot.render import replies
 from bot.render.markup import paragraphs
+from bot.store import reruns
 
 
 async def rerun(request: Request) -> str:
@@ -30,4 +32,24 @@ async def rerun(request: Request) -> str:
         head, [job.latest for job in chosen], request.comment_id, whole_runs=whole_runs
     )
     await context.transaction(lambda scheduler: scheduler.refresh(context.repo, request.pull.number))
-    return paragraphs(*problems)
+    judged = (await assess(head)).summary.judgements
+    keys = {job.latest.key for job in chosen}
+    stale = any(j.case.key in keys and j.case.base and j.case.base.fixed_in for j in judged)
+    return paragraphs(*problems, replies.RERUN_TESTS_OLD_MERGE if stale else None)
+
+
+async def rerun_excused(request: Request) -> str | None:
+    context, pull = request.context, request.pull
+    if pull.state != "open":
+        return replies.RERUN_CLOSED
+    head = await list_head(context, pull)
+    may_ask = head.rules.config.rerun.by_authors and request.login.lower() == pull.author.lower()
+    if not (may_ask or await context.api.can_write(request.login)):
+        return replies.RERUN_EXCUSED_NOT_ALLOWED
+    assessment = await assess(head)
+    left = await rerun_curable(assessment, request.comment_id)
+    asked = [
+        r for r in await context.query(reruns.of_commit, pull.head.sha) if r.command == request.comment_id
+    ]
+    await context.transaction(lambda scheduler: scheduler.refresh(context.repo, pull.number))
+    return replies.reran_excused(asked, left, assessment.summary)

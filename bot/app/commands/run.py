@@ -23,16 +23,19 @@ async def run_command(
     to: str,
     verb: str,
     argument: str,
+    said_at: float | None = None,
 ) -> None:
-    if to not in ("bot", (context.slug or "").lower()):
+    # Other bots answer to `@bot` too, so only our own name makes an unknown verb ours.
+    if to not in ((context.slug or "").lower(), "bot" if verb in COMMANDS else None):
         return
+    verb = verb if verb in COMMANDS else "help"
     key, command, writer = f"{comment_id}-{index}", COMMANDS[verb], Writer(context)
     # Others must not be able to use up a maintainer's turns.
     throttle = f"{verb} {login}" if command.needs_write_to else verb
     state = await context.query(commands.begin, number, key, throttle, time.time())
     if state == "done":
         return
-    request = Request(context, await fetch_pull(context, number), comment_id, login, argument)
+    request = Request(context, await fetch_pull(context, number), comment_id, login, argument, said_at)
     with suppress(Refused):  # the answer matters more than the acknowledgement
         await writer.react(comment_id, "confused" if state == "throttled" else "eyes")
     if state == "throttled":

@@ -4,9 +4,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bot.app.commands.explain import explain
+from bot.app.commands.marks import known, real, waive
 from bot.app.commands.refresh import refresh
 from bot.app.commands.request import Request
-from bot.app.commands.rerun import rerun
+from bot.app.commands.rerun import rerun, rerun_excused
 from bot.render import replies
 
 
@@ -29,10 +30,23 @@ async def _help(request: Request) -> str:
 
 COMMANDS = {
     "explain": Command(
-        explain, "Shows the evidence for the failed jobs, or for one: its name, a part of it, or URL", "[job]"
+        explain, "Shows the evidence for the failed jobs, or for one job or test", "[job or test]"
     ),
     "refresh": Command(refresh, "Rebuilds the summary from GitHub's current state"),
     "rerun": Command(rerun, "Re-runs the failed jobs, or one job", "[job]", needs_write_to="re-run jobs"),
+    "rerun excused": Command(
+        rerun_excused, "Re-runs the jobs that a re-run could cure. The author may, if allowed"
+    ),
+    "known": Command(
+        known, "Ties a failure to an open issue", "#N [job]", needs_write_to="mark a failure as known"
+    ),
+    "real": Command(real, "Withdraws an excuse", "[job]", needs_write_to="withdraw an excuse"),
+    "waive": Command(
+        waive,
+        "Lets the `whyred` check pass with the failures shown",
+        "REASON",
+        needs_write_to="waive failures",
+    ),
     "help": Command(_help, "Shows this table"),
 }
 TAKES_ARGUMENT = {verb: bool(command.argument) for verb, command in COMMANDS.items()}

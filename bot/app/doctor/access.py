@@ -14,10 +14,11 @@ _LEVELS = {"read": 1, "write": 2, "admin": 3}
 # All else works with these lesser levels.
 _OPTIONAL = {
     ("actions", "read"): "may only read actions, so re-runs are off",
-    ("checks", "read"): "may only read checks, so the configuration check is off",
+    ("checks", "read"): "may only read checks, so its own checks are off",
+    ("issues", "read"): "may only read issues, so tracking issues are off",
     ("statuses", None): "may not read statuses, so it misses them and calls nothing green",
 }
-_OPTIONAL_EVENTS = {"status"}
+_OPTIONAL_EVENTS = {"status", "issues"}
 _PAGE = "under Permissions & events in the App's settings"
 
 

@@ -16,12 +16,8 @@ log = structlog.get_logger()
 
 
 async def own_comments(context: RepoContext, number: int, marker: str) -> list[Comment]:
-    def is_ours(comment: Comment) -> bool:
-        user = comment.user
-        by_us = user is not None and user.login.lower() == context.login.lower()
-        return by_us and (comment.body or "").startswith(marker)
-
-    return [comment for comment in await context.api.comments(number) if is_ours(comment)]
+    comments = await context.api.comments(number)
+    return [c for c in comments if context.is_us(c.user) and (c.body or "").startswith(marker)]
 
 
 async def find_summary(context: RepoContext, number: int) -> Comment | None:

@@ -13,43 +13,63 @@ from bot.github.errors import Refused
 from bot.render import replies
 from bot.rules.globs import matches_any
 from bot.store import reruns
-from bot.triage.model import Verdict
-from bot.triage.summary import Rerun
+from bot.triage.reruns import plan_rerun
+from bot.triage.summary import NotRerun, Rerun
 
 _SETTLED = ("started", "refused")
 
 
-async def rerun_automatically(assessment: Assessment) -> None:
-    head = assessment.head
+async def rerun_curable(assessment: Assessment, command: int | None = None) -> list[NotRerun]:
+    """Re-runs the jobs that a re-run could cure, within the caps, and returns those that it leaves.
+
+    `command` is the comment in which the author asked. Their request goes on until each job has had its turn.
+    """
+    head, left = assessment.head, []
     context, config, sha = head.context, head.rules.config, head.origin.sha
-    if not config.rerun.enabled or context.slug is None or assessment.again_in == 0:
-        return
+    stored = await context.query(reruns.of_commit, sha)
     # "asked" is a request whose answer was never recorded. If it did arrive, the run has moved on.
-    settled = {
-        (r.run_id, r.attempt) for r in await context.query(reruns.of_commit, sha) if r.state in _SETTLED
-    }
-    attempts = {job.latest.key: job.latest for job in head.listed.jobs}
-    for run in head.listed.runs:
-        if not run.ended or run.in_merge_queue or run.run_attempt >= config.rerun.max_attempts:
+    settled = {(r.run_id, r.attempt) for r in stored if r.state in _SETTLED}
+    for run in head.listed.runs if context.slug and assessment.again_in != 0 else ():
+        asked = command or next((r.command for r in stored if r.run_id == run.id and r.by_author), None)
+        if not (config.rerun.enabled or asked):
             continue
-        judged = [j for j in assessment.summary.judgements if j.case.run_id == run.id]
-        curable = [attempts[j.case.key] for j in judged if j.may_rerun and j.case.key in attempts]
-        stopped = any(j.case.diagnosis.cancellation in ("person", "superseded") for j in judged)
-        if stopped or not curable or (run.id, run.run_attempt) in settled:
+        red = {
+            job.latest.key: job.latest
+            for job in head.listed.jobs
+            if job.latest.run is run and job.latest.is_red
+        }
+        judged = [j for j in assessment.summary.judgements if j.case.key in red]
+        plan = plan_rerun(
+            judged,
+            config.rerun.max_attempts - run.run_attempt,
+            hides_jobs=len(judged) < len(red)
+            or any(matches_any(a.name, config.never_flaky) for a in red.values()),
+            only_curable=asked is not None,
+        )
+        names = tuple(judgement.case.name for judgement in plan.jobs)
+        if plan.jobs and (run.in_merge_queue or not run.ended):
+            curable = tuple(judgement.case.name for judgement in judged if judgement.may_rerun)
+            left.append(NotRerun(curable, "in_queue" if run.in_merge_queue else "running"))
             continue
-        red = [a for a in attempts.values() if a.run is run and a.is_red]
-        harmless = [j for j in judged if j.may_rerun or j.verdict is Verdict.LEFT_OUT]
-        whole = len(harmless) == len(red) and not any(matches_any(a.name, config.never_flaky) for a in red)
-        # GitHub re-runs either every failed job or one, and refuses a second request until the run ends.
-        chosen = curable if whole else curable[:1]
-        if (await context.api.pull(head.pull.number)).head.sha != sha:
-            return
-        rerun = Rerun(run.id, run.run_attempt, tuple(attempt.name for attempt in chosen), "asked")
-        budget = context.settings.whyred_reruns_per_hour
-        if await context.query(reruns.save_within_budget, sha, rerun, time.time(), budget):
-            await request_rerun(context, sha, rerun, None if whole else chosen[0])
-        else:
-            await context.query(reruns.save, sha, replace(rerun, state="over_budget"), time.time())
+        left += [plan.left] if plan.left else []
+        if plan.jobs and (run.id, run.run_attempt) not in settled:
+            only = None if plan.whole else red[plan.jobs[0].case.key]
+            await _within_budget(
+                head, Rerun(run.id, run.run_attempt, names, "asked", asked, bool(asked)), only
+            )
+    return left
+
+
+async def _within_budget(head: Head, rerun: Rerun, only: Attempt | None) -> None:
+    context, sha = head.context, head.origin.sha
+    if head.pull is None or (await context.api.pull(head.pull.number)).head.sha != sha:
+        return
+    if await context.query(
+        reruns.save_within_budget, sha, rerun, time.time(), context.settings.whyred_reruns_per_hour
+    ):
+        await request_rerun(context, sha, rerun, only)
+    else:
+        await context.query(reruns.save, sha, replace(rerun, state="over_budget"), time.time())
 
 
 async def request_rerun(context: RepoContext, sha: str, rerun: Rerun, only: Attempt | None) -> Refused | None:

@@ -38,6 +38,16 @@ class Writer:
     async def create_check_run(self, fields: Mapping[str, Any]) -> None:
         await self._send("check", "POST", "check-runs", fields)
 
+    async def update_check_run(self, check_run_id: int, fields: Mapping[str, Any]) -> None:
+        await self._send("check", "PATCH", f"check-runs/{check_run_id}", fields)
+
+    async def create_issue(self, fields: Mapping[str, Any]) -> int | None:
+        created = await self._send("issue", "POST", "issues", fields)
+        return int(created["number"]) if created else None
+
+    async def edit_issue(self, number: int, fields: Mapping[str, Any]) -> bool:
+        return await self._send("issue", "PATCH", f"issues/{number}", fields) is not None
+
     async def _send(self, what: str, method: str, path: str, fields: Mapping[str, Any]) -> Any:
         """GitHub's answer, or None in a dry run."""
         if self.context.settings.whyred_dry_run:

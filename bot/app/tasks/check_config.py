@@ -14,6 +14,7 @@ from sqlalchemy import Connection
 from bot.app.ci.fetch import JobFetcher
 from bot.app.ci.head import fetch_pull
 from bot.app.context import RepoContext
+from bot.app.publish.check_run import own_checks
 from bot.app.publish.writer import Writer
 from bot.app.repo_config import CONFIG_PATHS, LoadedConfig, parse, read_config
 from bot.github.errors import Refused
@@ -36,8 +37,7 @@ async def check_proposed_config(context: RepoContext, number: int) -> None:
     if path is None:
         return
     sha = (await fetch_pull(context, number)).head.sha
-    existing = await context.api.check_runs(sha, check_name=CHECK_NAME)
-    if any(check.app and check.app.id == context.settings.gh_app_id for check in existing):
+    if await own_checks(context, sha, CHECK_NAME):
         return
     conclusion, output = await _review(context, path, sha)
     fields = {"name": CHECK_NAME, "head_sha": sha, "conclusion": conclusion, "output": output}

@@ -2,42 +2,71 @@
 
 from bot.app.ci.attempts import JobHistory, job_histories
 from bot.app.ci.base_branch import BaseBranch, origin_of_commit, origin_on_branch
-from bot.app.ci.cache import DiagnosisCache
+from bot.app.ci.cache import DiagnosisCache, Records, did_fail
 from bot.app.ci.checks import checks_of_other_apps
-from bot.app.context import RepoContext
-from bot.app.repo_config import read_config
+from bot.app.context import LOGS_AT_ONCE, RepoContext
+from bot.app.repo_config import LoadedConfig, read_config
 from bot.app.scheduler import Scheduler
+from bot.github.models import Run
 from bot.queue.work import Priority
 from bot.rules.globs import matches_any
+from bot.store import branch
 from bot.store.jobs import Origin
 from bot.store.repositories import Repo
+from bot.triage.branch import BranchRun
 from bot.triage.model import FAILED
+from bot.triage.shards import without_shard
 
 READ_AT_ONCE = 60
 
 
 async def record_run(context: RepoContext, run_id: int) -> None:
-    run = await context.api.run(run_id)
-    histories = job_histories(run, await context.api.jobs_of_all_attempts(run_id))
-    if (wait := await _record(context, histories, origin_on_branch(run))) is not None:
-        await context.transaction(lambda scheduler: enqueue_record_run(scheduler, context.repo, run_id, wait))
+    rules = await read_config(context)
+    wait = await record_branch_run(context, rules, await context.api.run(run_id))
+
+    def plan(scheduler: Scheduler) -> None:
+        if wait is not None:
+            enqueue_record_run(scheduler, context.repo, run_id, wait)
+        if rules.config.issues.enabled:
+            scheduler.track_issues(context.repo)
+
+    await context.transaction(plan)
 
 
 async def record_checks(context: RepoContext, sha: str) -> None:
     histories = await checks_of_other_apps(context.api, sha, context.settings.gh_app_id)
     for commit in await context.api.commits(sha, None, limit=1):
-        await _record(context, histories, origin_of_commit(commit, context.repo.default_branch))
+        origin = origin_of_commit(commit, context.repo.default_branch)
+        await record_jobs(context, await read_config(context), histories, origin)
 
 
 def enqueue_record_run(scheduler: Scheduler, repo: Repo, run_id: int, delay: float) -> None:
     scheduler.enqueue(repo, "record_run", run_id, priority=Priority.BACKGROUND, delay=delay, run_id=run_id)
 
 
-async def _record(context: RepoContext, everything: list[JobHistory], origin: Origin) -> float | None:
+async def record_branch_run(
+    context: RepoContext, rules: LoadedConfig, run: Run, at_once: int = LOGS_AT_ONCE
+) -> float | None:
     """Returns the seconds until there is more to read, if there will be."""
-    rules = await read_config(context)
-    cache = DiagnosisCache(context, rules)
-    histories = [job for job in everything if not matches_any(job.latest.name, rules.config.ignore_jobs)]
+    histories = job_histories(run, await context.api.jobs_of_all_attempts(run.id))
+    records, wait = await record_jobs(context, rules, histories, origin_on_branch(run), at_once)
+    if run.ended:
+        results = _results(rules, histories, records)
+        await context.query(branch.save_jobs, as_branch_run(run), results)
+        if not all(passed for _, _, passed in results):
+            await _list_following(context, rules, run)
+    return wait
+
+
+async def record_jobs(
+    context: RepoContext,
+    rules: LoadedConfig,
+    jobs: list[JobHistory],
+    origin: Origin,
+    at_once: int = LOGS_AT_ONCE,
+) -> tuple[Records, float | None]:
+    cache = DiagnosisCache(context, rules, at_once)
+    histories = [job for job in jobs if not matches_any(job.latest.name, rules.config.ignore_jobs)]
     attempts = [attempt for job in histories for attempt in job.attempts]
     conclusions = FAILED | {"success"} if rules.config.scan_passing else FAILED
     wanted = [attempt for attempt in attempts if attempt.conclusion in conclusions]
@@ -45,5 +74,34 @@ async def _record(context: RepoContext, everything: list[JobHistory], origin: Or
     read = await cache.read_many(wanted, origin, READ_AT_ONCE, base.baseline_for)
     read |= await cache.read_cancelled([a for a in attempts if a.conclusion == "cancelled"], origin)
     await cache.learn_from_reruns(histories, read)
-    await cache.count_runners(everything)
-    return cache.next_try(read.values()) if all(attempt.key in read for attempt in wanted) else 0
+    await cache.count_runners(jobs)
+    return read, cache.next_try(read.values()) if all(attempt.key in read for attempt in wanted) else 0
+
+
+def as_branch_run(run: Run) -> BranchRun:
+    created, conclusion = run.created_at.timestamp(), run.conclusion or ""
+    return BranchRun(
+        run.id, run.workflow_id, run.title, run.head_sha, run.html_url, conclusion, created, run.changed_at
+    )
+
+
+async def _list_following(context: RepoContext, rules: LoadedConfig, red: Run) -> None:
+    """Green runs that were heard of before this red one: a run can pass by skipping the job."""
+    later = await context.query(branch.runs_since, red.created_at.timestamp(), workflow_id=red.workflow_id)
+    for green in [run for run in later if run.conclusion == "success"][: branch.PASSES_WATCHED]:
+        if not green.listed:
+            run = await context.api.run(green.run_id)
+            histories = job_histories(run, await context.api.jobs_of_all_attempts(run.id))
+            await context.query(branch.save_jobs, green, _results(rules, histories, {}))
+
+
+def _results(
+    rules: LoadedConfig, histories: list[JobHistory], records: Records
+) -> list[tuple[str, str, bool]]:
+    left_out = rules.config.ignore_jobs
+    return [
+        (attempt.key, without_shard(attempt.name), attempt.conclusion == "success")
+        for attempt in (history.latest for history in histories)
+        if (attempt.conclusion == "success" or did_fail(attempt, records))
+        and not matches_any(attempt.name, left_out)
+    ]

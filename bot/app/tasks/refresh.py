@@ -5,10 +5,11 @@ import time
 from dataclasses import dataclass, replace
 
 from bot.app.ci.assess import Assessment, assess
-from bot.app.ci.head import Head, fetch_pull, list_head
+from bot.app.ci.head import fetch_pull, list_head
 from bot.app.context import RepoContext
+from bot.app.publish.check_run import publish_checks
 from bot.app.publish.comment import find_summary, write_summary
-from bot.app.publish.rerun import rerun_automatically
+from bot.app.publish.rerun import rerun_curable
 from bot.app.scheduler import Scheduler
 from bot.github.errors import Refused, Suspended
 from bot.github.models import Pull
@@ -16,10 +17,12 @@ from bot.queue.work import Priority
 from bot.render.comment import paused_comment, summary_comment
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
-from bot.store import links, pulls, reruns
+from bot.store import links, pulls, repositories, reruns
 from bot.triage.model import Verdict
+from bot.triage.summary import NotRerun, Summary
 
 TOLD_OF_AN_OUTAGE = 10
+PULLS_GIVEN_THE_CHECK = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,8 @@ class Refreshed:
     comment: str | None = None  # as it stands now
     pending: bool = False  # news is still expected, and its webhook may be lost
     again_in: float | None = None  # seconds until there is more to read
+    check_due: float | None = None  # when a pending check stops waiting for CI to start
+    summary: Summary | None = None
 
 
 async def refresh(context: RepoContext, number: int) -> Refreshed:
@@ -48,36 +53,55 @@ async def _refresh(context: RepoContext, number: int) -> Refreshed:
         await context.query(links.wait_for_base, number, pull.base.ref, (), time.time())
         return Refreshed()
     head = await list_head(context, pull)
+    is_muted = _is_muted(pull, head.rules.config)
+    has_check = context.slug is not None and await context.query(repositories.has_enabled, "check")
+    if is_muted and not has_check:
+        return await _pause(context, number)
+    assessment = await assess(head)
+    left = [] if is_muted else await rerun_curable(assessment)
+    # No label turns the check off, since people without write permission can set some.
+    check_due = await publish_checks(assessment) if has_check else None
     try:
-        return await (_pause(head) if _is_muted(pull, head.rules.config) else _publish(await assess(head)))
+        result = await (_pause(context, number) if is_muted else _comment(assessment, pull, left))
     except Refused:
-        if pull.locked:
-            return Refreshed()
-        raise
+        if not pull.locked:
+            raise
+        result = Refreshed()
+    pending = result.pending or check_due is not None
+    return replace(result, pending=pending, again_in=assessment.again_in, check_due=check_due)
 
 
-async def _pause(head: Head) -> Refreshed:
-    if (comment := await find_summary(head.context, head.pull.number)) is None:
+async def refresh_open_pulls(context: RepoContext) -> None:
+    """Gives the check to the pull requests that were open when it was turned on."""
+    numbers = sorted([pull.number async for pull in context.api.recent_open_pulls(PULLS_GIVEN_THE_CHECK)])
+
+    def plan(scheduler: Scheduler) -> None:
+        for number in numbers:
+            pulls.change(scheduler.connection, context.repo.id, number, red=True)
+            scheduler.refresh(context.repo, number, priority=Priority.BACKGROUND)
+
+    await context.transaction(plan)
+
+
+async def _pause(context: RepoContext, number: int) -> Refreshed:
+    if (comment := await find_summary(context, number)) is None:
         return Refreshed()
-    await write_summary(head.context, head.pull.number, comment, paused_comment())
+    await write_summary(context, number, comment, paused_comment())
     return Refreshed(paused_comment())
 
 
-async def _publish(assessment: Assessment) -> Refreshed:
-    head, body = assessment.head, None
-    context, number = head.context, head.pull.number
-    await rerun_automatically(assessment)
-    summary = replace(
-        assessment.summary, reruns=tuple(await context.query(reruns.of_commit, head.origin.sha))
-    )
-    comment = await find_summary(context, number)
+async def _comment(assessment: Assessment, pull: Pull, left: list[NotRerun]) -> Refreshed:
+    context, body = assessment.head.context, None
+    asked_for = await context.query(reruns.of_commit, pull.head.sha)
+    summary = replace(assessment.summary, reruns=tuple(asked_for), not_rerun=tuple(left))
+    comment = await find_summary(context, pull.number)
     if comment or summary.deserves_a_comment:
         body = await asyncio.to_thread(summary_comment, summary, context.slug)
-        await write_summary(context, number, comment, body)
-    await context.transaction(lambda scheduler: _share_news(scheduler, assessment))
-    provisional = any(j.case.base and j.case.base.provisional for j in summary.judgements)
+        await write_summary(context, pull.number, comment, body)
+    await context.transaction(lambda scheduler: _share_news(scheduler, assessment, pull))
+    provisional = any(j.case.is_provisional for j in summary.judgements)
     pending = summary.running or provisional or (comment is not None and not summary.has_results)
-    return Refreshed(body, pending, assessment.again_in)
+    return Refreshed(body, pending, summary=summary)
 
 
 def _is_muted(pull: Pull, config: RepoConfig) -> bool:
@@ -85,12 +109,17 @@ def _is_muted(pull: Pull, config: RepoConfig) -> bool:
     return labelled or (pull.draft and config.skip_drafts)
 
 
-def _share_news(scheduler: Scheduler, assessment: Assessment) -> None:
-    """Two verdicts depend on events elsewhere: the base's repair, and an outage that others met first."""
-    repo, pull = assessment.head.context.repo, assessment.head.pull
+def _share_news(scheduler: Scheduler, assessment: Assessment, pull: Pull) -> None:
+    """Some verdicts depend on events elsewhere: the base's repair, an issue's end, an outage that spreads."""
+    repo = assessment.head.context.repo
     bases = [j.case.base for j in assessment.summary.judgements if Verdict.BROKEN_ON_BASE in j.excuses]
     broken = {base.failed_job for base in bases if base and base.failed_job and not base.fixed_in}
+    broken |= {f"#{issue.number}" for j in assessment.summary.judgements for issue in j.case.issues.values()}
     links.wait_for_base(scheduler.connection, repo.id, pull.number, pull.base.ref, broken, scheduler.now)
+    if assessment.head.rules.config.issues.enabled and (
+        assessment.summary.passed_on_rerun or assessment.summary.passing
+    ):
+        scheduler.track_issues(repo)
     blamed = {
         seen.pull
         for judgement in assessment.changed
@@ -112,6 +141,8 @@ def _plan_next(
         # The longer a pull request has been left pending, the less often it is looked at.
         idle = scheduler.now - watched.asked_at
         sweep_at = scheduler.now + max(scheduler.settings.whyred_sweep_seconds, idle / 4)
+        if result.check_due and result.check_due > scheduler.now:
+            sweep_at = min(sweep_at, result.check_due)
         keep_on = result.pending and idle < pulls.SWEEP_SECONDS
         if watched.asked_at <= started:
             pulls.change(

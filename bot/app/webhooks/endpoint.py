@@ -13,7 +13,7 @@ from bot.app.context import Services
 from bot.app.scheduler import Scheduler
 from bot.app.webhooks.handlers import ROUTES, Plan
 from bot.app.webhooks.payloads import Event, RepositoryEvent
-from bot.store import deliveries, repositories
+from bot.store import deliveries
 
 MAX_BODY_BYTES = 25 * 1024 * 1024  # GitHub sends nothing larger
 MAX_DELIVERY_ID = 100
@@ -98,7 +98,8 @@ def _store(connection: Connection, services: Services, delivery: str, event: Eve
     now = time.time()
     if delivery and not deliveries.receive(connection, delivery, now):
         return False
+    scheduler = Scheduler(connection, services.queue, services.settings, now, delivery, asked_at=now)
     if isinstance(event, RepositoryEvent):
-        repositories.remember(connection, event.repo, now)
-    plan(Scheduler(connection, services.queue, services.settings, now, delivery, asked_at=now))
+        scheduler.remember(event.repo)
+    plan(scheduler)
     return True

@@ -6,16 +6,19 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from bot.app.commands.parser import find_commands, may_hold_a_command
+from bot.app.ci.base_branch import is_on_branch
+from bot.app.commands.parser import UNKNOWN_VERB, find_commands, may_hold_a_command
 from bot.app.commands.table import TAKES_ARGUMENT
 from bot.app.context import Services
 from bot.app.scheduler import Scheduler
+from bot.app.tasks.record_history import as_branch_run, enqueue_record_run
 from bot.app.webhooks import payloads
 from bot.github.models import Run, numbers_in, queued_pull
 from bot.logs.redact import redact
 from bot.queue.work import Priority
-from bot.store import links, pulls, repositories
+from bot.store import branch, links, pulls, repositories
 from bot.triage.model import RED
+from bot.triage.rulings import FLAKY_DAYS
 
 # What a handler wants stored. Most events need nothing, and then nothing is written.
 Plan = Callable[[Scheduler], None]
@@ -48,23 +51,31 @@ async def run_changed(event: payloads.RunEvent, services: Services) -> Plan | No
     run, repo = event.workflow_run, event.repo
     if run is None or not run.is_ci:
         return None
-    rerun_on_default = run.run_attempt > 1 and run.head_branch == repo.default_branch
-    must_locate = run.ended and (run.conclusion in RED or rerun_on_default)
+    on_default = run.ended and is_on_branch(run, repo.id, repo.default_branch)
+    must_locate = run.ended and (run.conclusion in RED or (on_default and run.run_attempt > 1))
     numbers = () if must_locate else await services.database.read(_red_pulls_of, repo.id, run)
+    if run.ended and not (
+        must_locate or numbers or on_default
+    ):  # a pull request that we missed may await its check
+        must_locate = await services.database.read(repositories.has_enabled, repo.id, "check")
 
     def plan(scheduler: Scheduler) -> None:
-        links.announce_run(scheduler.connection, repo.id, run.head_sha, run.id, run.changed_at)
+        connection = scheduler.connection
+        links.announce_run(connection, repo.id, run.head_sha, run.id, run.changed_at)
         if must_locate:
             scheduler.enqueue(repo, "locate_run", f"{run.id}:ended", run_id=run.id, ended=True)
+        if on_default:
+            branch.save_run(connection, repo.id, as_branch_run(run))
+            if branch.is_watched(connection, repo.id, run.workflow_id, scheduler.now - FLAKY_DAYS * 86400):
+                enqueue_record_run(scheduler, repo, run.id, 0)
         scheduler.refresh_all(repo, numbers, at_once=run.ended)
         if run.in_merge_queue:
             for number in numbers:
-                at = run.created_at.timestamp()
                 links.link_commit(
-                    scheduler.connection, repo.id, run.head_sha, number, at, in_merge_queue=True
+                    connection, repo.id, run.head_sha, number, run.created_at.timestamp(), in_merge_queue=True
                 )
 
-    return plan if must_locate or numbers else None
+    return plan if must_locate or numbers or on_default else None
 
 
 async def check_changed(event: payloads.CheckEvent, services: Services) -> Plan | None:
@@ -94,13 +105,24 @@ async def check_changed(event: payloads.CheckEvent, services: Services) -> Plan 
     return plan if numbers or was_red_on_default else None
 
 
+async def check_asked_again(event: payloads.CheckEvent, services: Services) -> Plan | None:
+    """Someone pressed Re-run on one of our own checks."""
+    numbers = await services.database.read(links.pulls_at, event.repo.id, event.check_run.head_sha)
+    return lambda scheduler: scheduler.refresh_all(event.repo, numbers, at_once=True)
+
+
+async def issue_changed(event: payloads.IssueEvent, services: Services) -> Plan | None:
+    numbers = await services.database.read(links.waiting_for, event.repo.id, f"#{event.issue.number}")
+    return (lambda scheduler: scheduler.refresh_all(event.repo, numbers)) if numbers else None
+
+
 async def status_changed(event: payloads.StatusEvent, services: Services) -> Plan | None:
     repo, sha = event.repo, event.sha
     if event.state in ("failure", "error"):
         merged = any(branch.name == repo.default_branch for branch in event.branches)
-        branch = repo.default_branch if merged else event.branch
+        tip_of = repo.default_branch if merged else event.branch
         return lambda scheduler: scheduler.enqueue(
-            repo, "locate_check", sha, sha=sha, branch=branch, numbers=()
+            repo, "locate_check", sha, sha=sha, branch=tip_of, numbers=()
         )
     numbers = (await services.database.read(links.interest_in, repo.id, sha)).failed_jobs
     return (lambda scheduler: scheduler.refresh_all(repo, numbers)) if numbers else None
@@ -111,6 +133,8 @@ async def pull_changed(event: payloads.PullEvent, services: Services) -> Plan | 
     has_new_code = event.action in ("opened", "synchronize", "reopened")
 
     def plan(scheduler: Scheduler) -> None:
+        if repositories.has_enabled(scheduler.connection, repo.id, "check"):  # then all news of it matters
+            pulls.change(scheduler.connection, repo.id, pull.number, red=True)
         watched = pulls.get(scheduler.connection, repo.id, pull.number)
         links.link_commit(scheduler.connection, repo.id, pull.head.sha, pull.number, scheduler.now)
         # With no record of the pull request, one of its comments may still be ours.
@@ -131,6 +155,8 @@ async def comment_created(event: payloads.CommentEvent, services: Services) -> P
     if event.issue.pull_request is None or author is None or author.is_bot or not may_hold_a_command(body):
         return None
     found = await asyncio.to_thread(find_commands, body, TAKES_ARGUMENT)
+    if slug := services.app.known_slug:  # people greet each other with unknown verbs all day
+        found = [command for command in found if command.verb != UNKNOWN_VERB or command.to == slug.lower()]
 
     def plan(scheduler: Scheduler) -> None:
         for index, command in enumerate(found):
@@ -147,12 +173,15 @@ async def comment_created(event: payloads.CommentEvent, services: Services) -> P
                 to=command.to,
                 verb=command.verb,
                 argument=redact(command.argument),
+                said_at=comment.created_at.timestamp() if comment.created_at else None,
             )
 
     return plan if found else None
 
 
 async def pushed(event: payloads.PushEvent, services: Services) -> Plan | None:
+    if (number := queued_pull(event.ref)) and not event.deleted:
+        return await _queued(event, number, services)
     if event.ref != f"refs/heads/{event.repo.default_branch}":
         return None
 
@@ -164,6 +193,19 @@ async def pushed(event: payloads.PushEvent, services: Services) -> Plan | None:
                 scheduler.enqueue(repo, "read_config", "", priority=Priority.BACKGROUND)
 
     return plan
+
+
+async def _queued(event: payloads.PushEvent, number: int, services: Services) -> Plan | None:
+    """A commit in the merge queue needs its check even if it starts no CI."""
+
+    def plan(scheduler: Scheduler) -> None:
+        links.link_commit(
+            scheduler.connection, event.repo.id, event.after, number, scheduler.now, in_merge_queue=True
+        )
+        pulls.change(scheduler.connection, event.repo.id, number, red=True)
+        scheduler.refresh(event.repo, number)
+
+    return plan if await services.database.read(repositories.has_enabled, event.repo.id, "check") else None
 
 
 async def permissions_accepted(event: payloads.InstallationEvent, services: Services) -> Plan | None:
@@ -200,9 +242,20 @@ ROUTES: dict[tuple[str, str | None], Route] = {
     ("check_run", "completed"): (payloads.CheckEvent, check_changed),
     **{
         ("pull_request", action): (payloads.PullEvent, pull_changed)
-        for action in ("opened", "synchronize", "reopened", "ready_for_review", "unlabeled", "unlocked")
+        for action in (
+            "opened",
+            "synchronize",
+            "reopened",
+            "edited",
+            "ready_for_review",
+            "unlabeled",
+            "unlocked",
+        )
     },
     ("issue_comment", "created"): (payloads.CommentEvent, comment_created),
+    ("check_run", "rerequested"): (payloads.CheckEvent, check_asked_again),
+    ("issues", "closed"): (payloads.IssueEvent, issue_changed),
+    ("issues", "reopened"): (payloads.IssueEvent, issue_changed),
     ("status", None): (payloads.StatusEvent, status_changed),
     ("push", None): (payloads.PushEvent, pushed),
     ("installation", "new_permissions_accepted"): (payloads.InstallationEvent, permissions_accepted),

@@ -1,7 +1,18 @@
 """Webhook payloads as typed events."""
 
 from bot.app.repo_config import CONFIG_PATHS
-from bot.github.models import Branch, CheckRun, Comment, Id, Identified, Job, Model, Pull, Repository, Run
+from bot.github.models import (
+    Branch,
+    CheckRun,
+    Comment,
+    Identified,
+    Issue,
+    Job,
+    Model,
+    Pull,
+    Repository,
+    Run,
+)
 from bot.store.repositories import Repo
 
 
@@ -55,13 +66,11 @@ class PullEvent(RepositoryEvent):
     pull_request: PullWithCounts
 
 
-class Issue(Model):
-    number: Id
-    pull_request: dict[str, object] | None = None
-
-
-class CommentEvent(RepositoryEvent):
+class IssueEvent(RepositoryEvent):
     issue: Issue
+
+
+class CommentEvent(IssueEvent):
     comment: Comment
 
 
@@ -73,6 +82,8 @@ class PushedCommit(Model):
 
 class PushEvent(RepositoryEvent):
     ref: str
+    after: str = ""
+    deleted: bool = False
     forced: bool = False
     commits: tuple[PushedCommit, ...] = ()
 

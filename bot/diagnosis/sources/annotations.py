@@ -11,6 +11,7 @@ from bot.logs.clean import clean, shown
 _MAX_ANNOTATIONS = 200
 _MAX_CHARS = 8_192
 _WHOLE_JOB = (None, "", ".github")  # the path of an annotation that is about no file
+_BEFORE_ANY_STEP = ("runner-billing", "runner-image-retired", "runner-not-acquired")
 _CANCELLATIONS: dict[Cancellation, re.Pattern[str]] = {
     "fail-fast": re.compile(r"The (?:strategy configuration|job) was cancell?ed because .{1,300} failed"),
     "superseded": re.compile(r"Cancell?ing since a higher priority waiting request"),
@@ -60,5 +61,9 @@ def _read(annotation: Annotation, labeller: Labeller) -> Report | None:
         blame=rule.blame if rule else "unclear",
         rule=rule.id if rule else None,
         context=tuple(Line(0, line) for line in context),
+        phase="runner" if rule and rule.id in _BEFORE_ANY_STEP else None,
+        transient=rule is not None and rule.blame == "infra",
+        path=path or None,
+        path_line=annotation.line if path else None,
     )
     return Report(failure, rule, bool(path), ends_the_job=not path and failure.category in ENDED_FROM_OUTSIDE)

@@ -1,0 +1,100 @@
+"""The commands of a step's script, and whether they only fetch and set up, by `config/phases.yml`."""
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
+
+from bot.diagnosis.model import Phase
+from bot.diagnosis.steps.purpose import script_of
+from bot.logs.clean import shown
+from bot.logs.steps import SCRIPT_BYTES, Step
+from bot.rules.packs import read_shipped_yaml
+
+MAX_PATHS = 200
+
+_LEADING = re.compile(
+    r"(?:(?:if|then|else|elif|do|while|until|!|time|env|retry|exec|timeout \S+|sudo(?: -\w+)*"
+    r"|\w+=\S*)(?: |$))*"
+    r"(?:\S*/s?bin/|\./(?=gradlew|mvnw))?"
+)
+_SUBSTITUTION = re.compile(r"\$\(([^()]*)\)|`([^`]*)`")
+_ACTION = re.compile(r"Run ([\w-][\w.-]*/[\w./-]+)@")
+_PATH = re.compile(r"[\w.*@+/\\-]+")
+
+
+def phase_of_step(step: Step) -> Phase | None:
+    if step.kind == "setup":
+        return "runner"
+    if step.name == "Post job cleanup":
+        return "transfer"
+    if action := _ACTION.match(step.name or ""):
+        return _phase("actions", action[1].lower())
+    is_whole = step.kind == "script" and len(step.script) < SCRIPT_BYTES
+    return phase_of_script(script_of(step)) if is_whole else None
+
+
+def phase_of_script(script: Iterable[str]) -> Phase | None:
+    """None unless each command fetches, sets up or is harmless. Of several phases, the last."""
+    last = None
+    for command, is_piped in _commands(script):
+        phase = _phase("commands", command)
+        if not (phase or _fits("plain", command) or (is_piped and _fits("filters", command))):
+            return None
+        last = phase or last
+    return last
+
+
+def only_builds(step: Step) -> bool:
+    """Whether all that the step fetches is fetched by a build tool or an installer, not by the project."""
+    if step.kind != "script":
+        return "docker/" in (step.name or "")
+    commands = _commands(script_of(step))
+    return all(
+        _fits("builders", c) or _fits("plain", c) or _phase("commands", c) or piped for c, piped in commands
+    )
+
+
+def paths_in(steps: Iterable[Step]) -> tuple[str, ...]:
+    """Any word of a command, or of an action's inputs, may be a file or a folder."""
+    texts = (f"{step.name}\n" + "\n".join(script_of(step)).partition("\nenv:")[0] for step in steps)
+    words = (word for text in texts for line in text.split("\n") for word in _PATH.findall(shown(line)))
+    plain = (word.replace("\\", "/").removeprefix("./").rstrip("/") for word in words)
+    return tuple(dict.fromkeys(word for word in plain if word.strip(".*") and word[0] != "-"))[:MAX_PATHS]
+
+
+def _commands(script: Iterable[str]) -> Iterator[tuple[str, bool]]:
+    """Each simple command, with whether it reads from a pipe. One that writes to a pipe ends in `|`."""
+    text = re.sub(r"\\\n", " ", "\n".join(script))
+    inner = ["".join(found) for found in _SUBSTITUTION.findall(text)]
+    for line in (*_SUBSTITUTION.sub("x", text).split("\n"), *inner):
+        try:
+            lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
+            lexer.whitespace_split = True
+            tokens = list(lexer)
+        except ValueError:  # a quote that spans lines, which is then an unknown command
+            tokens = ["?"]
+        words: list[str] = []
+        is_piped = False
+        for token in (*tokens, ";"):
+            if token.strip(";&|()"):
+                words.append(token)
+                continue
+            if command := _LEADING.sub("", " ".join(words), count=1):
+                yield command + " |" * (token == "|"), is_piped
+            words, is_piped = [], token == "|"
+
+
+def _phase(section: str, text: str) -> Phase | None:
+    fitting = (phase for phase, patterns in _data()[section].items() if re.match("|".join(patterns), text))
+    return next(fitting, None)
+
+
+def _fits(section: str, command: str) -> bool:
+    return re.match("|".join(_data()[section]), command) is not None
+
+
+@cache
+def _data() -> Any:
+    return read_shipped_yaml("phases.yml")

@@ -1,0 +1,63 @@
+"""The App's verdicts, hidden in its comment, for `whyred status`, which has no history of its own."""
+
+import base64
+import re
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from bot.render.entries import Entry
+from bot.render.markup import plain
+from bot.render.reasons import reasons
+from bot.triage.model import Judgement, Verdict
+from bot.triage.summary import Summary
+
+_KEY_CHARS = 8
+_MAX_BYTES = 2_000_000
+_EMBEDDED = re.compile(r"\n<!-- whyred:verdicts ([\w+/=]+) -->\s*\Z")
+
+
+class AppVerdicts(BaseModel):
+    """Other releases read this, so a new field needs a default."""
+
+    sha: str
+    queue_sha: str | None = None
+    entries: list[tuple[Verdict, list[str], list[str]]]  # each verdict, with its reasons and its jobs' keys
+
+    def applied_to(self, judgement: Judgement) -> Judgement:
+        for verdict, said, keys in self.entries:
+            if judgement.case.key and judgement.case.key[:_KEY_CHARS] in keys:
+                own = (
+                    () if verdict is judgement.verdict else ("The App's history of this repository says so.",)
+                )
+                return replace(judgement, verdict=verdict, recalled=tuple(said) or own)
+        return judgement
+
+
+def embed(summary: Summary, entries: Sequence[Entry], *, with_reasons: bool) -> str:
+    verdicts = AppVerdicts(
+        sha=summary.sha,
+        queue_sha=next((j.case.sha for j in summary.judgements if j.case.in_merge_queue), None),
+        entries=[
+            (
+                entry.first.verdict,
+                [plain(reason) for reason in reasons(entry.first)] if with_reasons else [],
+                [judgement.case.key[:_KEY_CHARS] for judgement in entry.judgements],
+            )
+            for entry in entries
+        ],
+    )
+    packed = base64.b64encode(zlib.compress(verdicts.model_dump_json().encode()))
+    return f"<!-- whyred:verdicts {packed.decode()} -->"
+
+
+def read_embedded(comment: str) -> AppVerdicts | None:
+    if found := _EMBEDDED.search(comment):
+        with suppress(ValueError, zlib.error):
+            return AppVerdicts.model_validate_json(
+                zlib.decompressobj().decompress(base64.b64decode(found[1]), _MAX_BYTES)
+            )
+    return None

@@ -1,0 +1,113 @@
+"""A commit's verdicts as data: for `whyred status --json`, the MCP server, the action and the check run."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from bot.diagnosis.model import Cause
+from bot.render import phrases
+from bot.render.entries import group, title_for
+from bot.render.markup import plain, safe_command
+from bot.render.reasons import advice, reasons
+from bot.rules.model import Blame, Category
+from bot.triage.model import Judgement, Verdict
+from bot.triage.summary import State, Summary
+
+
+@dataclass(frozen=True, slots=True)
+class CauseData:
+    line: int
+    text: str
+    rule: str | None
+    category: Category
+    blame: Blame
+    advice: str | None
+    veto: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class JobStatus:
+    name: str
+    url: str
+    verdict: Verdict
+    title: str
+    reasons: list[str]
+    cause: CauseData | None
+    failed_tests: list[str]
+    reproduce: str | None
+    log_url: str | None
+    source_url: str | None
+    blocks_merge: bool | None
+    waived_by: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    repo: str
+    pull: int | None
+    sha: str
+    state: State
+    jobs: list[JobStatus]
+    notes: list[str]
+
+    def as_json(self) -> str:
+        return json.dumps(asdict(self))
+
+
+def status_of(summary: Summary, repo: str, pull: int | None, notes: list[str] | None = None) -> Status:
+    jobs = [_job(judgement) for entry in group(summary.shown) for judgement in entry.judgements]
+    return Status(repo, pull, summary.sha, summary.state, jobs, [*_notes(summary), *(notes or ())])
+
+
+def _job(judgement: Judgement) -> JobStatus:
+    case, failure, extras = judgement.case, judgement.failure, judgement.extras
+    said = (
+        [f"No cause was found: {phrases.why_unknown(case)}."] if judgement.verdict is Verdict.UNKNOWN else []
+    )
+    if case.base:
+        compared = phrases.base_result(case.base, judgement)
+        said.append(f"{compared[0].upper()}{compared[1:]}.")
+    return JobStatus(
+        name=case.name,
+        url=case.url,
+        verdict=judgement.verdict,
+        title=title_for(judgement).text,
+        reasons=[plain(sentence) for sentence in (*said, *advice(judgement), *reasons(judgement))],
+        cause=_cause(judgement),
+        failed_tests=list(case.diagnosis.failed_tests),
+        reproduce=safe_command(judgement.reproduce, failure.test if failure else None),
+        log_url=extras.log_url,
+        source_url=extras.source.url if extras.source else None,
+        blocks_merge=extras.blocks_merge,
+        waived_by=case.waiver.login if case.waiver else None,
+    )
+
+
+def _cause(judgement: Judgement) -> CauseData | None:
+    """Of the failure that decided the verdict, which is the one to act on."""
+    cause, failure = judgement.cause, judgement.failure
+    if cause is None and failure:
+        line = next((row.line for row in failure.context if row.text.strip() in failure.text), 0)
+        cause = Cause(line, failure.text, failure.category, failure.blame, failure.rule, veto=failure.veto)
+    if cause is None:
+        return None
+    return CauseData(
+        cause.line, cause.text, cause.rule, cause.category, cause.blame, cause.advice, cause.veto
+    )
+
+
+def _notes(summary: Summary) -> list[str]:
+    cancelled = sum(
+        j.verdict is Verdict.LEFT_OUT and j.case.conclusion == "cancelled" for j in summary.judgements
+    )
+    cancelled += summary.abandoned
+    broken = summary.broken_config
+    notes = [
+        "Other jobs are still running." * (summary.running and bool(summary.shown)),
+        "CI is waiting for a maintainer's approval." * summary.awaiting_approval,
+        "Nobody approved CI in time. Push again, and ask a maintainer." * summary.approval_expired,
+        f"{phrases.count(cancelled, 'job')} ended with no result." * bool(cancelled),
+        f"{phrases.count(summary.ignored, 'failed job')} in ignore_jobs." * bool(summary.ignored),
+        f"Not read, for lack of permission: {' and '.join(summary.unreadable)}." * bool(summary.unreadable),
+        f"{broken.path} could not be used, so only the built-in rules were." if broken else "",
+    ]
+    return list(filter(None, notes))

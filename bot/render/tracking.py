@@ -1,0 +1,125 @@
+"""The text of a tracking issue. It holds no time that moves, so it is edited only when there is news."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from bot.diagnosis.model import Failure, Line
+from bot.render.markup import clean, code, excerpt, link, paragraphs, reproduce
+from bot.render.phrases import commit, count
+from bot.render.titles import short_test
+from bot.triage.rulings import FLAKY_DAYS
+from bot.triage.tracking import Breakage, Flake
+
+SHOWN_IN_FULL = 5
+LISTED = 100
+RUNS_CITED = 5
+
+_FOOTER = (
+    "<sub>whyred edits this issue, and closes it when it is over. The issue alone excuses no failure.</sub>"
+)
+
+
+class IssueText(NamedTuple):
+    title: str
+    body: str
+
+
+class Suspects(NamedTuple):
+    commits: int
+    looked_at: int
+    pulls: tuple[int, ...]
+
+
+def issue_marker(key: str) -> str:
+    return f"<!-- whyred:issue {key} -->"
+
+
+def breakage_text(
+    breakages: Sequence[Breakage], branch: str, suspects: Suspects | None, is_open: bool
+) -> IssueText:
+    first = min(breakages, key=lambda breakage: breakage.failed[0].at)
+    what = f"{_name(first.job)} fails" if len(breakages) == 1 else f"{len(breakages)} jobs fail"
+    return IssueText(
+        f"{what} on {_name(branch)}",
+        paragraphs(
+            None if is_open else "✅ It passes again.",
+            _range(first, suspects),
+            *(
+                paragraphs(_broken(breakage), _shown(breakage.failure))
+                for breakage in breakages[:SHOWN_IN_FULL]
+            ),
+            "\n".join(f"- {_broken(breakage, 1)}" for breakage in breakages[SHOWN_IN_FULL:LISTED]),
+            _FOOTER,
+        ),
+    )
+
+
+def flake_text(flakes: Sequence[Flake], branch: str, is_open: bool) -> IssueText:
+    failure = flakes[0].failure
+    what = _name(short_test(failure.test) if failure.test else flakes[0].job)
+    return IssueText(
+        f"{what} is flaky" if len(flakes) == 1 else f"{len(flakes)} flaky failures",
+        paragraphs(
+            None if is_open else f"✅ Not seen for {FLAKY_DAYS} days, in which its job has passed often.",
+            *(paragraphs(_flaky(flake, branch), _shown(flake.failure)) for flake in flakes[:SHOWN_IN_FULL]),
+            "\n".join(f"- {_flaky(flake, branch, 1)}" for flake in flakes[SHOWN_IN_FULL:LISTED]),
+            _FOOTER,
+        ),
+    )
+
+
+def _range(breakage: Breakage, suspects: Suspects | None) -> str:
+    bad, good = breakage.failed[0], breakage.last_good
+    since = f"It has failed since {datetime.fromtimestamp(bad.at, UTC):%Y-%m-%d %H:%M} UTC."
+    if good and good.sha == bad.sha:
+        return (
+            f"{since} The same commit, {commit(good.sha, good.url)}, passed before, so no commit caused it."
+        )
+    if not (good and breakage.points_at_commits):
+        why = "It may be flaky" if good else "No run of it is known to have passed"
+        return f"{since} {why}, so no commit is named."
+    first, last = commit(bad.sha, bad.url), commit(good.sha, good.url)
+    said = f"{since} The first bad commit is {first}, and the last good one {last}."
+    if suspects is None or not suspects.pulls:
+        return said
+    among = f", among the first {suspects.looked_at} of {suspects.commits} commits" * (
+        suspects.commits > suspects.looked_at
+    )
+    return f"{said} Merged between them{among}: {', '.join(f'#{number}' for number in suspects.pulls)}."
+
+
+def _broken(breakage: Breakage, cited: int = RUNS_CITED) -> str:
+    # A link names a run, as a commit's name would point at it.
+    runs = ", ".join(_run(result.at, result.url) for result in breakage.failed[: -cited - 1 : -1])
+    passing = f" It has passed {count(breakage.passes_since, 'time')} since." * bool(breakage.passes_since)
+    failed = f"failed {count(len(breakage.failed), 'time')} in a row"
+    return f"**{code(breakage.job, 80)}** of {code(breakage.workflow, 60)} {failed} ({runs}).{passing}"
+
+
+def _flaky(flake: Flake, branch: str, cited: int = RUNS_CITED) -> str:
+    runs = ", ".join(_run(seen.at, seen.url) for seen in flake.sightings[:cited])
+    seen = (
+        f"failed and then passed {count(len(flake.sightings), 'time')} in {FLAKY_DAYS} days"
+        + f" ({runs})" * bool(runs)
+    )
+    rate = f"{flake.failed_runs} of {count(flake.runs, 'run')} ({flake.failed_runs / (flake.runs or 1):.0%})"
+    on_branch = f" On {code(branch, 60)} it hit {rate}." if flake.runs else ""
+    what = code(flake.failure.test or flake.failure.text, 100)
+    return f"**{what}** in {code(flake.job, 80)} {seen}.{on_branch}"
+
+
+def _shown(failure: Failure | None) -> str | None:
+    if failure is None:
+        return None
+    return paragraphs(
+        excerpt(failure.context or [Line(0, failure.text)]), reproduce(failure.reproduce, failure.test, 400)
+    )
+
+
+def _run(at: float, url: str) -> str:
+    return link(f"{datetime.fromtimestamp(at, UTC):%b %d %H:%M}", url)
+
+
+def _name(text: str) -> str:
+    return f"`{clean(text, 100).replace('`', chr(39))}`"

@@ -1,0 +1,122 @@
+"""The breakages and flakes that tracking issues are about, from the stored history."""
+
+import hashlib
+from collections.abc import Collection, Iterator
+from itertools import takewhile
+
+from sqlalchemy import Connection
+
+from bot.diagnosis.model import Failure
+from bot.store import branch, history, jobs
+from bot.store.jobs import JobRecord, Origin
+from bot.triage.branch import BranchJob, Result
+from bot.triage.model import Evidence
+from bot.triage.rulings import FLAKY_DAYS, FLAKY_SPELLS, has_flaked, not_only_forks
+from bot.triage.shards import without_shard
+from bot.triage.tracking import FLAKY_COMMITS, Breakage, Flake
+
+LOOK_BACK_DAYS = 60
+RUNS_COMPARED = 50
+
+
+def breakages(
+    connection: Connection, repository_id: int, default_branch: str, now: float
+) -> Iterator[Breakage]:
+    start = now - LOOK_BACK_DAYS * 86400
+    workflows = {run.workflow_id: run.workflow for run in branch.runs_since(connection, repository_id, start)}
+    for job in branch.failing_jobs(connection, repository_id, start):
+        newest_first = branch.timeline(connection, repository_id, job, start)[::-1]
+        passes = list(takewhile(lambda result: not result.failed_keys, newest_first))
+        failed = list(takewhile(lambda result: result.failed_keys, newest_first[len(passes) :]))
+        # The oldest matter as much as the newest: they say when it began.
+        keys = [
+            key
+            for result in (*failed[:RUNS_COMPARED], *failed[-RUNS_COMPARED:])
+            for key in result.failed_keys
+        ]
+        records = jobs.get(connection, repository_id, keys)
+        latest = next((records[key] for key in keys if key in records), None)
+        if latest is None or latest.diagnosis.gate:
+            continue
+        failure, with_it = _lasting_failure(latest, failed, records)
+        evidence = _evidence(connection, repository_id, default_branch, failure, now)
+        yield Breakage(
+            id=hashlib.sha256(ascii(tuple(job)).encode()).hexdigest()[:16],
+            job=job.name,
+            workflow=workflows[job.workflow_id],
+            failure=failure,
+            failed=tuple(reversed(with_it)),
+            last_good=next(iter(newest_first[len(passes) + len(failed) :]), None),
+            passes_since=sum(not result.is_assumed for result in passes),
+            failed_again=jobs.failed_on_rerun(connection, repository_id, latest),
+            may_be_flaky=failure is not None and (failure.blame == "infra" or has_flaked(evidence)),
+        )
+
+
+def flakes(
+    connection: Connection, repository_id: int, default_branch: str, tracked: Collection[str], now: float
+) -> Iterator[Flake]:
+    common = history.flaky_fingerprints(connection, repository_id, now - FLAKY_DAYS * 86400, FLAKY_COMMITS)
+    start = now - LOOK_BACK_DAYS * 86400
+    for fingerprint in dict.fromkeys([*tracked, *common]):
+        key = history.last_job_with(connection, repository_id, fingerprint) or ""
+        if (record := jobs.get(connection, repository_id, [key]).get(key)) is None:
+            continue
+        failures = (*record.diagnosis.failures, *record.diagnosis.recovered)
+        failure = next(failure for failure in failures if failure.fingerprint == fingerprint)
+        evidence = _evidence(connection, repository_id, default_branch, failure, now)
+        seen = evidence.recoveries if not_only_forks(evidence.recoveries) else ()
+        seen = max(seen, evidence.spells if len(evidence.spells) >= FLAKY_SPELLS else (), key=len)
+        if failure.blame == "infra":
+            continue
+        name = without_shard(record.name)
+        results = _results_of(connection, repository_id, name, start)
+        keys = {one.key for one in branch.failures_with(connection, repository_id, fingerprint, start)}
+        shas = {sighting.sha for sighting in seen}
+        yield Flake(
+            id=fingerprint,
+            failure=failure,
+            job=name,
+            sightings=seen,
+            last_at=record.at,
+            runs=len(results),
+            failed_runs=sum(
+                result.sha in shas or not keys.isdisjoint(result.failed_keys) for result in results
+            ),
+            passes_since=sum(result.at > record.at and not result.failed_keys for result in results),
+        )
+
+
+def _lasting_failure(
+    latest: JobRecord, failed: list[Result], records: dict[str, JobRecord]
+) -> tuple[Failure | None, list[Result]]:
+    """The failure that has lasted longest, and the runs that had it. A run that was not read may have."""
+
+    def runs_with(failure: Failure) -> list[Result]:
+        def has_it(result: Result) -> bool:
+            read = [records[key] for key in result.failed_keys if key in records]
+            return not read or any(
+                f.fingerprint == failure.fingerprint for r in read for f in r.diagnosis.failures
+            )
+
+        return list(takewhile(has_it, failed))
+
+    failure = max(latest.diagnosis.failures, key=lambda failure: len(runs_with(failure)), default=None)
+    return failure, runs_with(failure) or failed[:1] if failure else failed
+
+
+def _results_of(connection: Connection, repository_id: int, name: str, start: float) -> list[Result]:
+    workflows = branch.workflows_with(connection, repository_id, name)
+    return [
+        r
+        for each in workflows
+        for r in branch.timeline(connection, repository_id, BranchJob(each, name), start)
+    ]
+
+
+def _evidence(
+    connection: Connection, repository_id: int, default_branch: str, failure: Failure | None, now: float
+) -> Evidence:
+    nobody = Origin("", None, "(nobody)", False, default_branch)
+    found = history.evidence(connection, repository_id, nobody, [failure] if failure else [], now)
+    return next(iter(found.values()), Evidence())

@@ -1,0 +1,201 @@
+"""Whose one failure is: the first excuse that nothing speaks against, or else how sure the blame is."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.diagnosis.categories import COMPILE_OR_LINT, MACHINE
+from bot.diagnosis.model import Failure
+from bot.rules.config import RepoConfig
+from bot.rules.globs import matches_any
+from bot.triage.change import text_of
+from bot.triage.model import Case, Evidence, MovedVersion, Reason, Ruling, Sighting, Verdict, Why
+
+FLAKY_RECOVERIES = 2
+FLAKY_SPELLS = 3
+FLAKY_DAYS = 14
+SUSPICIOUS_AUTHORS = 2
+WIDESPREAD_AUTHORS = 3
+WIDESPREAD_HOURS = 6
+
+
+def rule_on(failure: Failure, place: int, case: Case, config: RepoConfig) -> Ruling:
+    withheld: tuple[Verdict, Reason] | None = None
+    for excuse, objection in _excuses(failure, place, case, config):
+        if objection is None:
+            return Ruling(excuse, may_rerun=_is_curable(excuse, failure, case))
+        withheld = withheld or (excuse, objection)
+    if withheld is None:
+        return _blame(failure, case)
+    excuse, objection = withheld
+    issue = case.issues.get(place)
+    has_lapsed = objection.why is Why.ISSUE_LAPSED and issue and issue.state != "fixed_on_base"
+    # These two never were excuses, so the failure is blamed as any other is.
+    if has_lapsed or (excuse is Verdict.OUTSIDE_CHANGE and objection.why is not Why.NOT_COMPARED):
+        blamed = _blame(failure, case)
+        return Ruling(blamed.verdict, objection if has_lapsed else blamed.reason or objection, excuse)
+    return Ruling(Verdict.NEEDS_LOOK, objection, excuse)
+
+
+def _excuses(
+    failure: Failure, place: int, case: Case, config: RepoConfig
+) -> Iterator[tuple[Verdict, Reason | None]]:
+    """Each excuse that fits, best first, with what speaks against it."""
+    evidence = case.evidence_for(failure)
+    if case.base and failure.fingerprint in case.base.fingerprints:
+        yield Verdict.BROKEN_ON_BASE, None
+    if does_not_compile(failure):
+        return
+    if (issue := case.issues.get(place)) and not failure.in_compiler:
+        yield (
+            Verdict.KNOWN_ISSUE,
+            _edits(failure, case) if issue.state == "open" else Reason(Why.ISSUE_LAPSED),
+        )
+    if _is_widespread(evidence.nearby):
+        yield (
+            Verdict.WIDESPREAD,
+            None if _is_widespread(_not_from_base(evidence, case)) else Reason(Why.BROKE_BASE),
+        )
+    if failure.blame == "infra" and not is_repeated(failure, case):
+        yield Verdict.INFRASTRUCTURE, _against_infrastructure(failure, case)
+    if _is_flaky(failure, evidence, config) and not is_repeated(failure, case):
+        yield Verdict.FLAKY, _edits(failure, case)
+    if failure.phase:
+        yield Verdict.OUTSIDE_CHANGE, _against_outside(failure, case)
+
+
+def _blame(failure: Failure, case: Case) -> Ruling:
+    edits = _edits(failure, case)
+    if moved := next((one for one in case.moved if is_about(one, failure)), None):
+        return Ruling(Verdict.NEEDS_LOOK, Reason(Why.VERSION_MOVED, moved.name))
+    if does_not_compile(failure):
+        return Ruling(Verdict.NEEDS_FIX)
+    if lacks_a_secret(failure, case) and not edits:
+        return Ruling(Verdict.NEEDS_LOOK)
+    if len(case.evidence_for(failure).bystanders) >= SUSPICIOUS_AUTHORS and not (
+        edits or is_repeated(failure, case)
+    ):
+        return Ruling(Verdict.NEEDS_LOOK, Reason(Why.SEEN_BY_OTHERS), may_rerun=not case.earlier)
+    if failure.blame == "change":
+        return Ruling(Verdict.NEEDS_FIX)
+    if failure.blame == "unclear" and _passed_on_base(case) and not (failure.transient or failure.veto):
+        from_outside = failure.category in ("runner", "timeout", "resource")
+        if reason := edits or (None if from_outside else _edits_input(case, or_folder=False)):
+            return Ruling(Verdict.NEEDS_FIX, reason)
+    return Ruling(Verdict.NEEDS_LOOK)
+
+
+def _against_infrastructure(failure: Failure, case: Case) -> Reason | None:
+    if (change := case.change) is None:
+        return None
+    if failure.category == "network":
+        nearby = (line.text for line in case.diagnosis.brief)
+        if source := change.source_added("\n".join([text_of(failure), *nearby])):
+            return Reason(Why.ADDS_SOURCE, source)
+        if change.unread_input:
+            return Reason(Why.INPUT_UNREAD, change.unread_input)
+    if failure.category == "gpu" and (variable := change.gpu_variable):
+        return Reason(Why.ADDS_NAME, variable)
+    return _edits(failure, case) if failure.test or failure.category in MACHINE else None
+
+
+def _against_outside(failure: Failure, case: Case) -> Reason | None:
+    change = case.change
+    if change is None or not change.all_listed:
+        return Reason(Why.DIFF_UNREAD)
+    if lacks_a_secret(
+        failure, case
+    ):  # no dependency can take a secret away, and Dependabot changes nothing else
+        edits_input = Reason(Why.EDITS_INPUT, change.workflow_file) if change.workflow_file else None
+    else:
+        edits_input = _edits_input(case, or_folder=True)
+    if objection := _edits(failure, case) or edits_input:
+        return objection
+    if name := change.name_added(failure):
+        return Reason(Why.ADDS_NAME, name)
+    if change.moved_file and not (failure.transient or failure.needs_secret or failure.phase == "runner"):
+        return Reason(Why.MOVES_FILE, change.moved_file)
+    if not change.is_whole:
+        return Reason(Why.DIFF_UNREAD)
+    return None if _passed_on_base(case) or case.passed_in_siblings else Reason(Why.NOT_COMPARED)
+
+
+def _edits(failure: Failure, case: Case) -> Reason | None:
+    path = case.change and case.change.file_named_by(failure)
+    return Reason(Why.EDITS_FILE, path) if path else None
+
+
+def _edits_input(case: Case, *, or_folder: bool) -> Reason | None:
+    if (change := case.change) is None:
+        return None
+    named = change.file_among(case.diagnosis.step_paths, or_folder=or_folder)
+    path = named or change.dependency_file or change.workflow_file
+    return Reason(Why.EDITS_INPUT, path) if path else None
+
+
+def _passed_on_base(case: Case) -> bool:
+    return case.base is not None and case.base.state == "passed"
+
+
+def _is_curable(excuse: Verdict, failure: Failure, case: Case) -> bool:
+    if excuse is Verdict.OUTSIDE_CHANGE:
+        return failure.transient and not (lacks_a_secret(failure, case) or case.earlier)
+    return excuse in (Verdict.INFRASTRUCTURE, Verdict.FLAKY)
+
+
+def _is_flaky(failure: Failure, evidence: Evidence, config: RepoConfig) -> bool:
+    is_listed = failure.test is not None and matches_any(failure.test, config.flaky_tests)
+    return is_listed or has_flaked(evidence)
+
+
+def has_flaked(evidence: Evidence) -> bool:
+    has_recovered = len(evidence.recoveries) >= FLAKY_RECOVERIES and not_only_forks(evidence.recoveries)
+    return has_recovered or len(evidence.spells) >= FLAKY_SPELLS
+
+
+def _is_widespread(nearby: Sequence[Sighting]) -> bool:
+    return len(one_per_author(nearby)) >= WIDESPREAD_AUTHORS and not_only_forks(nearby)
+
+
+def _not_from_base(evidence: Evidence, case: Case) -> list[Sighting]:
+    """Those who met it while base had it say nothing of a change that brings it back."""
+    fixed_at = case.base.at if case.base and _passed_on_base(case) and evidence.broke_default_at else None
+    return [s for s in evidence.nearby if s.verdict != Verdict.BROKEN_ON_BASE and s.at > (fixed_at or 0)]
+
+
+def one_per_author(sightings: Sequence[Sighting]) -> list[Sighting]:
+    return list({seen.author.lower(): seen for seen in sightings if seen.pull is not None}.values())
+
+
+def not_only_forks(sightings: Sequence[Sighting]) -> bool:
+    # A fork can print whatever it likes.
+    return any(not seen.from_fork for seen in sightings)
+
+
+def lacks_a_secret(failure: Failure, case: Case) -> bool:
+    return failure.needs_secret and case.gets_no_secrets is not None
+
+
+def is_about(moved: MovedVersion, failure: Failure) -> bool:
+    """Whether the failure lies inside the package, or names it other than as a part of a path."""
+    name = "[-_]".join(map(re.escape, re.split("[-_]", moved.name)))
+    inside = rf"(?:-packages|node_modules|/pkg/mod|/registry/src/[^/]+)[/\\]{name}[/\\@.-]"
+    return bool(re.search(rf"(?i){inside}|(?<![\w./\\-]){name}(?![\w/\\-])", text_of(failure)))
+
+
+def does_not_compile(failure: Failure) -> bool:
+    # An unknown error in a step that builds or lints need not come from a compiler or a linter.
+    is_a_guess = failure.rule is None and (
+        failure.phase or (failure.category, failure.blame) == ("build", "unclear")
+    )
+    return (failure.in_compiler and failure.blame != "infra") or (
+        failure.category in COMPILE_OR_LINT and not is_a_guess
+    )
+
+
+def is_repeated(failure: Failure, case: Case) -> bool:
+    return any(
+        (failure.fingerprint is not None and failure.fingerprint == before.fingerprint)
+        or (failure.test is not None and failure.test == before.test)
+        or (failure.blame == "infra" and failure.rule == before.rule)
+        for before in case.earlier
+    )

@@ -1,0 +1,53 @@
+"""Runners that fail more than their share."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+RUNNER_RUNS = 3
+RUNNER_FALSE_ALARMS = 0.01
+
+# One run's {runner: (jobs, failed jobs)}.
+RunnerCounts = Mapping[str, tuple[int, int]]
+
+
+@dataclass(frozen=True, slots=True)
+class Runner:
+    name: str
+    jobs: int
+    failed: int
+    expected: float
+    p_value: float
+
+
+def failing_runners(runs: Iterable[RunnerCounts]) -> list[Runner]:
+    """Runners are compared within each run, so that a broken commit counts against none of them.
+
+    If the runner made no difference, its failures in a run would be hypergeometric. The binomial
+    tail with the same mean bounds the sum of those (Hoeffding, 1956). Bonferroni's correction
+    allows for the number of runners tested.
+    """
+    shares: dict[str, list[tuple[int, int, float]]] = defaultdict(list)
+    for run in runs:
+        jobs, failed = (sum(counts[column] for counts in run.values()) for column in (0, 1))
+        if len(run) > 1 and 0 < failed < jobs:
+            for name, (its_jobs, its_failed) in run.items():
+                shares[name].append((its_jobs, its_failed, its_jobs * failed / jobs))
+    tested = {name: share for name, share in shares.items() if len(share) >= RUNNER_RUNS}
+    found = []
+    for name, share in tested.items():
+        jobs, failed, expected = (sum(column) for column in zip(*share, strict=True))
+        if sum(its_failed > 0 for _, its_failed, _ in share) >= RUNNER_RUNS and failed >= expected + 1:
+            p_value = _binomial_tail(failed, jobs, expected / jobs) * len(tested)
+            if p_value < RUNNER_FALSE_ALARMS:
+                found.append(Runner(name, jobs, failed, round(expected, 1), p_value))
+    return sorted(found, key=lambda runner: (runner.expected - runner.failed, runner.name))
+
+
+def _binomial_tail(least: int, trials: int, chance: float) -> float:
+    def log_chance_of(hits: int) -> float:
+        ways = math.lgamma(trials + 1) - math.lgamma(hits + 1) - math.lgamma(trials - hits + 1)
+        return ways + hits * math.log(chance) + (trials - hits) * math.log1p(-chance)
+
+    return sum(math.exp(log_chance_of(hits)) for hits in range(least, trials + 1))
