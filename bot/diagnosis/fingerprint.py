@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 
 from bot.rules.model import Rule
 
@@ -78,6 +79,7 @@ def normalise(text: str) -> str:
     return text if _COMPARES.search(text) else _IDS.sub("<id>", text)
 
 
+@lru_cache(maxsize=256)
 def _steadied(text: str) -> str:
     text = text[:_MAX_CHARS].strip()
     for pattern, replacement in _VOLATILE:

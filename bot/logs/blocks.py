@@ -10,6 +10,7 @@ from bot.logs import limits
 from bot.logs.clean import clean
 from bot.logs.private_keys import start_of_open_key
 
+_RECENT_BLOCKS = 128
 _TIME = re.compile(rb"(?:\xef\xbb\xbf)?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z)")
 
 
@@ -30,6 +31,7 @@ class JobLog:
     step_names: list[tuple[int, str]] = field(default_factory=list)  # (first line, name), as `gh` gives them
     truncated: bool = False
     blocks: list[Block] = field(default_factory=list)
+    _recent: dict[Block, bytes] = field(default_factory=dict)  # the end of a log is usually read twice
 
     def read(self) -> Iterator[tuple[Block, bytes]]:
         """Every block with its clean text. The pieces of an overlong line share its number."""
@@ -49,12 +51,15 @@ class JobLog:
             newlines = raw.count(b"\n")
             block = Block(offset, len(raw), line, line + newlines - raw.endswith(b"\n"))
             self.blocks.append(block)
-            yield block, _text(raw)
+            self._recent[block] = _text(raw)
+            if len(self.blocks) > _RECENT_BLOCKS:
+                self._recent.pop(self.blocks[-_RECENT_BLOCKS - 1])
+            yield block, self._recent[block]
             offset += len(raw)
             line += newlines
 
     def text_of(self, block: Block) -> bytes:
-        return _text(self._raw(block))
+        return self._recent.get(block) or _text(self._raw(block))
 
     def time_at(self, line: int) -> datetime | None:
         for block in self.blocks:

@@ -10,16 +10,15 @@ from bot.logs import limits
 from bot.logs.blocks import JobLog
 from bot.logs.clean import BOM
 
-_COLUMNS = rb"([^\t\n]{1,300})\t([^\t\n]{1,1000})\t"
-_STAMPED_LINE = re.compile(rb"^" + _COLUMNS + rb"(?:\xef\xbb\xbf)?\d{4}-\d\d-\d\dT\d\d:", re.MULTILINE)
+_START = rb"((?P<job>[^\t\n]{1,300})\t(?P<step>[^\t\n]{1,1000})\t)(?:\xef\xbb\xbf)?\d{4}-\d\d-\d\dT\d\d:"
+_STAMPED_LINE = re.compile(rb"(?m)^" + _START)
+_RUN = re.compile(_START + rb".*+\n?(?:\1.*+\n?)*+")  # such a line, and those after it with the same columns
 _CHUNK = 256 * 1024
 
 
 def is_gh_output(head: bytes) -> bool:
-    first = _STAMPED_LINE.search(head)
-    return (
-        first is not None and head.count(b"\n", 0, first.start()) < 5 and not re.match(rb"\d{4}-", first[1])
-    )
+    first = next(filter(None, map(_STAMPED_LINE.match, head.split(b"\n", 5)[:5])), None)
+    return first is not None and not re.match(rb"\d{4}-", first["job"])
 
 
 def split_jobs(whole: JobLog) -> Iterator[JobLog]:
@@ -46,18 +45,12 @@ def _runs(whole: JobLog) -> Iterator[tuple[bytes, bytes, bytes]]:
         chunk += file.readline(_CHUNK)
         start = 0
         while start < len(chunk):
-            found = _STAMPED_LINE.match(chunk, start) if job else _STAMPED_LINE.search(chunk)
-            if found:
-                job, step = found[1], found[2]
-            columns = job + b"\t" + step + b"\t"
-            end = _end_of_run(chunk, start, columns)
-            yield job, step, (b"\n" + chunk[start:end]).replace(b"\n" + columns, b"\n")[1:]
+            found = _RUN.match(chunk, start)
+            if named := found or (not job and _STAMPED_LINE.search(chunk)):
+                job, step = named["job"], named["step"]
+            end = found.end() if found else chunk.find(b"\n", start) + 1 or len(chunk)
+            yield job, step, (b"\n" + chunk[start:end]).replace(b"\n%s\t%s\t" % (job, step), b"\n")[1:]
             start = end
         if file.tell() >= limits.MAX_LOG_BYTES:
             whole.truncated |= bool(file.read(1))
             return
-
-
-def _end_of_run(chunk: bytes, start: int, columns: bytes) -> int:
-    other = re.compile(rb"\n(?!" + re.escape(columns) + rb")").search(chunk, start)
-    return other.end() if other else len(chunk)

@@ -10,7 +10,7 @@ from typing import Any
 
 import re2
 
-from bot.logs.private_keys import mask_private_keys
+from bot.logs.private_keys import MARKER, mask_private_keys
 
 MASK = "***"
 
@@ -151,11 +151,20 @@ _NO_SECRET = re.compile(
     rb"""[\\"'.,:)]*|(?:is|must|can.?t|cannot|should|expected|invalid|please) .*)"""
 )
 _MASKED_IN_BRACKETS = re.compile(rb"\*\*\*[)\]}>]+")
+_LONG_RUN = re.compile(rb"[^A-Za-z0-9+/\\][A-Za-z0-9+/\\]{40}")
 # A whole line of base64 that mixes cases and digits.
 _BASE64_LINE = re.compile(
     rb"(?m)^([ \t]*+)(?=\S*[A-Z])(?=\S*[a-z])(?=\S*\d)[A-Za-z0-9+][A-Za-z0-9+/]{39,}+={0,2}$"
 )
 _PATTERNS = (*_LIKELY, *_ALWAYS)
+# Most text has none of these, and then no pattern needs to be tried, or even compiled.
+_CLUES = (
+    r"(?i)pass(?:[^e]|$)|pwd|secret|token|key|auth|credential|cookie|bearer|signature|identified by",
+    r"(?i)[?&;](?:sig|code|jwt)=",
+    r"""://\S*@|@(?:tcp|unix)\(|sqlplus|oracle:|hooks|curl|mysql|mariadb|7z|\brar|[\s"']-p[\s"'\\]""",
+    *_PASSWORD_FLAGS,
+    *(re.sub(r"\[[^]]*\][{+*].*", "", token) for token in _TOKENS),  # how each starts
+)
 _MAX_PASSES = 8
 
 
@@ -170,11 +179,12 @@ def redact(text: str) -> str:
 
 
 def _redact_once(data: bytes) -> bytes:
-    data = mask_private_keys(data)
-    for index in sorted(_any_pattern().Match(data) or ()):
+    if has_base64 := MARKER in data or _LONG_RUN.search(b" " + data):
+        data = mask_private_keys(data)
+    for index in sorted((_any_of(_CLUES).Match(data) and _any_of(_PATTERNS).Match(data)) or ()):
         mask = partial(_masked, unless=_NO_SECRET if index < len(_LIKELY) else _MASKED_IN_BRACKETS)
         data = re2.sub(_PATTERNS[index].encode(), mask, data)
-    return _BASE64_LINE.sub(rb"\1***", data)
+    return _BASE64_LINE.sub(rb"\1***", data) if has_base64 else data
 
 
 def _masked(found: Any, unless: re.Pattern[bytes]) -> bytes:
@@ -185,9 +195,9 @@ def _masked(found: Any, unless: re.Pattern[bytes]) -> bytes:
 
 
 @cache
-def _any_pattern() -> Any:
+def _any_of(patterns: tuple[str, ...]) -> Any:
     present = re2.Set.SearchSet()
-    for pattern in _PATTERNS:
+    for pattern in patterns:
         present.Add(pattern)
     present.Compile()
     return present

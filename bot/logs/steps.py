@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+import re2
+
 from bot.logs.limits import MAX_STEPS
 
 # plain: no CI system marks it; post: clean-up that runs whatever happened.
@@ -46,6 +48,7 @@ MARKS = tuple(f"^(?:{mark})" for mark in _MARKS.values())
 _MARK = re.compile(
     (r"(?m)^(?:" + "|".join(f"(?P<{name}>{mark})" for name, mark in _MARKS.items()) + r")[^\n]*\n").encode()
 )
+_FINDS_MARK = re2.compile(("(?m)" + "|".join(MARKS)).encode())  # many times faster than `re` at searching
 _ACTION = re.compile(rb"(?:[\w.-]+/[\w./-]+@\S+|docker://\S+|\./\.github/actions/\S+|\./)$")
 _ERROR_TAG = b"##[error]"
 _END_GROUP = b"##[endgroup]\n"
@@ -91,14 +94,16 @@ class Layout:
     cache_saved: bool = False  # actions save their caches only when the job has passed
     _echoing: bool = False
 
-    def split(self, text: bytes, line: int, has_marks: bool) -> Iterator[tuple[Step, bytes, int]]:
+    def split(self, text: bytes, line: int) -> Iterator[tuple[Step, bytes, int]]:
         """(step, its output, first line) for each part of a block. Echoed scripts are left out."""
         if not self.steps:
             self._open("plain", None, line)
-        start = 0
+        marks = filter(None, (_MARK.match(text, near.start()) for near in _FINDS_MARK.finditer(text)))
+        start, mark = 0, next(marks, None)
         while start < len(text):
             step = self.steps[-1]
-            mark = _MARK.search(text, start) if has_marks else None
+            while mark and mark.start() < start:
+                mark = next(marks, None)
             if self._echoing:
                 end = self._end_of_echo(text, start, mark)
                 step.script += text[start:end][: _SCRIPT_BYTES - len(step.script)]

@@ -7,33 +7,47 @@ wide repeat, such as `.*`, is tried only on text that holds its most literal par
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from bot.rules.matcher import PatternSet
 
-_LOOK_CLOSER = "~look-closer"
-_TOKEN = re.compile(r"(\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|.)((?:[*+?]|\{[\d,]+\})\??)?", re.DOTALL)
-_WIDE = re.compile(r"(?:\.|\\[Sw]|\[.*\])[*+]\??")
-_LITERAL = re.compile(r"\\\W|[^.^$\\]")
+_CLASS = r"\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]"
+_TOKEN = re.compile(rf"(?P<wide>(?:\.|\\[Sw]|{_CLASS})[*+]\??)|(?P<bar>\|)|\\.|{_CLASS}|[()]")
+_RUNS_FAR = re.compile(r"(?<!\\)\.[*+]|\[\^")
+_GROUP = re.compile(r"\(\?:((?:\\.|[^()\\])*)\)")
+_STARTS_WITH_A_CHOICE = re.compile(r"\(\?:([\w :|]+)\)([^?*+{].*)")
+_ONE_CHARACTER = re.compile(rf"(?:{_CLASS}|\\?.)[?+*]?")
 _IGNORE_CASE = "(?i)"
 _UNSAFE_TO_SPLIT = re.compile(r"\(\?[a-zU-]+\)|\\Q|\\[pPx]")
 
 
 class PrefilteredSet:
     def __init__(self, patterns: Iterable[tuple[str, str]], memory: int) -> None:
-        first, second = [], []
+        self._hinted: dict[str, tuple[str, str]] = {}
+        direct = []
         for label, pattern in patterns:
             for whole, hint in _alternatives(pattern):
-                first.append((_LOOK_CLOSER, hint) if hint else (label, whole))
+                direct.append((f"?{label} {whole}", hint) if hint else (label, whole))
                 if hint:
-                    second.append((label, whole))
-        self._first = PatternSet(first, memory // 2)
-        self._second = PatternSet(second, memory // 2)
+                    self._hinted[direct[-1][0]] = (label, whole)
+        self._direct = PatternSet(direct, memory)
+        self._hints = frozenset(self._hinted)
 
-    def labels_in(self, text: bytes) -> frozenset[str]:
-        labels = self._first.labels_in(text)
-        if _LOOK_CLOSER in labels:
-            return labels - {_LOOK_CLOSER} | self._second.labels_in(text)
-        return labels
+    def labels_in_each(self, texts: list[bytes]) -> list[frozenset[str]]:
+        found, is_final = self._direct.labels_in_each(texts), self._hints.isdisjoint
+        return [
+            labels if is_final(labels) else self._confirmed(labels, text)
+            for labels, text in zip(found, texts, strict=True)
+        ]
+
+    def _confirmed(self, labels: frozenset[str], text: bytes) -> frozenset[str]:
+        confirmed = (_alone(self._hinted[hint]).labels_in(text) for hint in labels & self._hints)
+        return (labels - self._hints).union(*confirmed)
+
+
+@cache
+def _alone(pattern: tuple[str, str]) -> PatternSet:
+    return PatternSet([pattern], 1024**2)
 
 
 def _alternatives(pattern: str) -> Iterator[tuple[str, str | None]]:
@@ -43,41 +57,27 @@ def _alternatives(pattern: str) -> Iterator[tuple[str, str | None]]:
     if _UNSAFE_TO_SPLIT.search(body):
         yield pattern, None
         return
-    atoms: list[str] = []
-    for atom in (*_atoms(body), "|"):
-        if atom != "|":
-            atoms.append(atom)
-            continue
-        hint = _most_literal_part(atoms)
-        yield flags + "".join(atoms), hint and flags + hint
-        atoms = []
+    for alternative in _split(body, "bar"):
+        is_short_lived = alternative.startswith("^") and not _RUNS_FAR.search(alternative)
+        parts = [] if is_short_lived else _split(alternative, "wide")
+        hint = max(parts, key=_rarity) if len(parts) > 1 else None
+        choice = None if hint else _STARTS_WITH_A_CHOICE.fullmatch(alternative)
+        for one in [word + choice[2] for word in choice[1].split("|")] if choice else [alternative]:
+            yield flags + one, hint and flags + hint
 
 
-def _atoms(pattern: str) -> Iterator[str]:
-    """Characters, classes and whole groups, each with its repeat."""
-    depth = start = 0
+def _rarity(part: str) -> int:
+    """About how long its shortest match is."""
+    shortest = _GROUP.sub(lambda group: min(group[1].split("|"), key=len), part)
+    return len(_ONE_CHARACTER.findall(shortest))
+
+
+def _split(pattern: str, at: str) -> list[str]:
+    """The parts between the tokens of one kind that stand outside all groups."""
+    parts, depth, start = [], 0, 0
     for token in _TOKEN.finditer(pattern):
-        depth += (token[1] == "(") - (token[1] == ")")
-        if depth == 0:
-            yield pattern[start : token.end()]
+        depth += (token[0] == "(") - (token[0] == ")")
+        if token.lastgroup == at and depth == 0:
+            parts.append(pattern[start : token.start()])
             start = token.end()
-
-
-def _most_literal_part(atoms: list[str]) -> str | None:
-    parts: list[list[str]] = [[]]
-    for atom in atoms:
-        if len(atom) > 1 and _WIDE.fullmatch(atom):
-            parts.append([])
-        else:
-            parts[-1].append(atom)
-    if len(parts) == 1:
-        return None
-    best = max(parts, key=_literal_length)
-    return "".join(best) or None
-
-
-def _literal_length(atoms: list[str]) -> int:
-    groups = [atom[3:-1].split("|") for atom in atoms if atom.startswith("(?:") and atom.endswith(")")]
-    return sum(1 for atom in atoms if _LITERAL.fullmatch(atom)) + sum(
-        min(map(len, group)) for group in groups
-    )
+    return [*parts, pattern[start:]]

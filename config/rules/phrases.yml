@@ -106,9 +106,9 @@ rules:
       match: [checking for md5sum... not found, "-- Could NOT find Doxygen (missing: DOXYGEN_EXECUTABLE)"]
 
   - id: tool-chatter
-    title: Cargo or node-gyp reported its progress
+    title: Cargo, node-gyp or sccache reported its progress
     role: harmless
-    match: '^\s*cargo:|\bgyp (?:info|http|verb|WARN) '
+    match: '^\s*cargo:|\bgyp (?:info|http|verb|WARN) | sccache::server: '
     advice: Nothing to do.
     examples:
       match: ["  cargo:rerun-if-env-changed=ERROR_LIMIT", gyp info it worked if it ends with ok]

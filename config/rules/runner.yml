@@ -44,7 +44,7 @@ rules:
     title: The runner image is retired
     category: config
     blame: change
-    match: 'This is a scheduled \S+(?: \S+)* (?:brownout|retirement)|The \S+ based runner images are (?:now )?retired'
+    match: 'This is a scheduled \S.* (?:brownout|retirement)|The \S+ based runner images are (?:now )?retired'
     advice: Change `runs-on` to a current image.
     examples:
       match: [This is a scheduled Ubuntu 20.04 retirement.]

@@ -208,6 +208,12 @@ def test_a_cause_thousands_of_lines_up():
     assert found.cause.rule == "c-compile-error"
 
 
+@pytest.mark.parametrize("error", ["docs/a.adoc:12:3: the heading is too long", "AssertionError", REAL])
+def test_an_error_that_no_rule_knows_is_read_in_the_middle_of_a_long_step(error):
+    found = diagnose(failing([*work(3000), error, *work(3000)]))
+    assert error in shown_text(found.excerpt)
+
+
 def test_hundreds_of_expected_errors_in_passing_tests():
     noise = [
         "ERROR app: Connection reset by peer",

@@ -213,6 +213,15 @@ def test_redacting_again_changes_nothing(text):
     assert redact(redact(text)) == redact(text)
 
 
+def test_the_quick_look_for_clues_hides_nothing(monkeypatch):
+    texts = [
+        one.replace("§", value) for one in lines(TOKENS + PLACES + RANDOM_VALUES) for value in (SECRET, "a b")
+    ]
+    quickly = list(map(redact, texts))
+    monkeypatch.setattr("bot.logs.redact._CLUES", ("",))
+    assert list(map(redact, texts)) == quickly
+
+
 def test_a_secret_is_masked_before_the_line_is_cut():
     assert "ghp_" not in shown("x " * 245 + "ghp_" + SECRET)
 

@@ -70,4 +70,5 @@ def test_the_prefilter_changes_no_answer():
     plain, fast = PatternSet(patterns, 2**26), PrefilteredSet(patterns, 2**26)
     lines = {line for path in FIXTURES.glob("*.log") for line in output_of(path.stem)}
     lines |= {text for rule in builtin_rules() for text in rule.examples_match + rule.examples_no_match}
-    assert [line for line in lines if plain.labels_in(line.encode()) != fast.labels_in(line.encode())] == []
+    texts = [line.encode() for line in lines]
+    assert fast.labels_in_each(texts) == plain.labels_in_each(texts)

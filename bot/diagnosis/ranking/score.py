@@ -48,7 +48,7 @@ def rank(steps: list[FailedStep], scan: Scan, baseline: Baseline | None) -> Rank
 
 
 def _ranked(step: FailedStep, scan: Scan, share: float, baseline: Baseline | None) -> list[Candidate]:
-    lines, table = scan.read_closely(step.step, share), weights()
+    lines, table = scan.read_closely(step.step, share, skip_quiet=baseline is None), weights()
     candidates = candidates_in(lines, baseline)
     mark_features(candidates, lines, baseline)
     if step.specific_only:

@@ -1,6 +1,6 @@
 """The text that a runner prints above and below a marked line, kept unparsed and bounded."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.diagnosis.runners.spec import groups_of, regex
 
@@ -10,8 +10,7 @@ _MAX_LINES = 400
 _MAX_MENTIONS = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Chunk:
+class Chunk(NamedTuple):
     """Whole lines that follow one another."""
 
     text: bytes
@@ -55,8 +54,7 @@ class FailureText:
         return range(self.head.first_line, self.runs[-1].next_line)
 
 
-@dataclass(frozen=True, slots=True)
-class LookBehind:
+class LookBehind(NamedTuple):
     """For runners that print a test's error before they say that it failed."""
 
     previous: Chunk | None

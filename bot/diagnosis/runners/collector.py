@@ -1,6 +1,6 @@
 """Hands a step's blocks to the parsers of the runners seen in it, and joins what they found."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.diagnosis.runners.buffers import Chunk
 from bot.diagnosis.runners.messages import describe
@@ -86,7 +86,7 @@ def _failed_through_subtests(parent: _Found, found: list[_Found]) -> bool:
     subtests = [one for one in found if one.test.id.startswith(parent.test.id + separator)]
     for subtest in subtests:
         if not subtest.test.message:  # the runner printed its error under the parent's name
-            subtest.test = replace(parent.test, id=subtest.test.id, reproduce=subtest.test.reproduce)
+            subtest.test = parent.test._replace(id=subtest.test.id, reproduce=subtest.test.reproduce)
     return any(one.entry.scope == parent.entry.scope and one.flaky <= parent.flaky for one in subtests)
 
 
@@ -98,8 +98,8 @@ def _unwrapped(found: list[_Found]) -> list[_Found]:
         for inner in found:
             if inner.tool is not outer.tool and any(inner.entry.failed_at in span for span in spans):
                 shown = inner.test if inner.test.message else outer.test
-                inner.test = replace(
-                    shown, id=inner.test.id, tool=outer.tool.name, reproduce=outer.test.reproduce
+                inner.test = shown._replace(
+                    id=inner.test.id, tool=outer.tool.name, reproduce=outer.test.reproduce
                 )
                 inner.flaky = outer.flaky
                 wrappers.add(outer)

@@ -1,7 +1,7 @@
 """Reads a test's own error, its place and the lines that show it out of the details kept for it."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.diagnosis.runners.buffers import FailureText
 from bot.diagnosis.runners.model import FailedTest
@@ -22,8 +22,7 @@ _NOT_OURS = re.compile(
 _WORKSPACE = re.compile(r"^(?:file://)?(?:.*?[/\\](?:_?work|__w|a)[/\\]([^/\\]+)[/\\]\1[/\\]|\./)?")
 
 
-@dataclass(frozen=True, slots=True)
-class _Line:
+class _Line(NamedTuple):
     number: int
     text: bytes
 

@@ -1,10 +1,9 @@
 """What a step's test runners reported. The text is the log's own: the caller redacts it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class FailedTest:
+class FailedTest(NamedTuple):
     id: str
     tool: str
     line: int  # names the test
@@ -15,8 +14,7 @@ class FailedTest:
     reproduce: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class TestResults:
+class TestResults(NamedTuple):
     failed: tuple[FailedTest, ...] = ()
     flaky: tuple[FailedTest, ...] = ()  # failed, and the runner says that they passed when tried again
     more: bool = False  # more tests failed than `failed` holds

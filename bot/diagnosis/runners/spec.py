@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import re2
 
@@ -20,8 +20,7 @@ Meaning = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Mark:
+class Mark(NamedTuple):
     """A kind of line that a runner prints."""
 
     match: str
@@ -42,8 +41,7 @@ class Mark:
         return bool(self.each or self.name) or "(?P<name>" in self.match
 
 
-@dataclass(frozen=True, slots=True)
-class Pick:
+class Pick(NamedTuple):
     """How to choose one line of a failure's detail."""
 
     match: str

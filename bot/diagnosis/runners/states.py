@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot.diagnosis.runners.buffers import FailureText
 from bot.diagnosis.runners.spec import Mark
@@ -16,8 +16,7 @@ _SEPARATORS = re.compile(r" [›>] |::|[.#]")
 State = Literal["failed", "retried", "flaky"]  # a test left "retried" counts as failed
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     line: int
     text: str
     message: str | None = None  # given on the line itself

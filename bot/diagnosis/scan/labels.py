@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 from functools import cache
+from operator import or_
 
 from bot.diagnosis.categories import CODE, MACHINE
 from bot.diagnosis.runners.spec import TRIGGERS
@@ -14,7 +15,7 @@ from bot.rules.model import Rule
 from bot.rules.packs import builtin_rules, read_shipped_yaml
 from bot.rules.prefilter import PrefilteredSet
 
-_MEMORY = 48 * 1024**2
+_MEMORY = 40 * 1024**2  # an automaton that outgrows it is built anew, which is slow. Most logs need a tenth
 _ROLES = ("note", "cause", "gate", "summary", "wrapper", "format")  # best first. The others are wording
 _BLAMES = ("change", "unclear", "infra")
 
@@ -55,17 +56,20 @@ def wording_patterns() -> list[tuple[str, str]]:
 def _signatures() -> PrefilteredSet:
     patterns = [
         *labelled_patterns(rule for rule in builtin_rules() if rule.role in _ROLES),
-        *((STEP_MARK, mark) for mark in MARKS),
         *((PREFIXED, "^" + prefix) for prefix in PREFIXES),
         *((TEST_OUTPUT, trigger) for trigger in TRIGGERS),
         (ANY_ERROR, r"^(?:\[?(?:ERROR|FATAL)|[Ee]rror|fatal|panic|Traceback)|\w(?:Error|Exception): "),
+        (
+            ANY_ERROR,
+            r"[A-Za-z]\d?(?::\d+:\d+:? |:\d+: ?(?i:error|fatal)|\(\d+,\d+\):)|Assertion|assertion fail",
+        ),
     ]
     return PrefilteredSet(patterns, _MEMORY)
 
 
 @cache
 def _wording() -> PrefilteredSet:
-    return PrefilteredSet(wording_patterns(), _MEMORY // 3)
+    return PrefilteredSet([*wording_patterns(), *((STEP_MARK, mark) for mark in MARKS)], _MEMORY // 2)
 
 
 def _precedence(rule: Rule) -> tuple[int, bool, int]:
@@ -88,14 +92,19 @@ class Labeller:
         }
 
     def labels_in(self, text: bytes) -> frozenset[str]:
-        return self.signatures_in(text) | (_wording().labels_in(text) - self._dropped)
+        return self.labels_in_each([text])[0]
 
-    def signatures_in(self, text: bytes) -> frozenset[str]:
+    def labels_in_each(self, texts: list[bytes], has_signatures: bool = True) -> list[frozenset[str]]:
+        found = self._kept(_wording().labels_in_each(texts))
+        return list(map(or_, found, self.signatures_in_each(texts))) if has_signatures else found
+
+    def signatures_in_each(self, texts: list[bytes]) -> list[frozenset[str]]:
         """Labels without the wording, which nearly every block of a log would have."""
-        labels = _signatures().labels_in(text)
-        if self._dropped:
-            labels -= self._dropped
-        return labels | self._own.labels_in(text) if self._own_ids else labels
+        found = self._kept(_signatures().labels_in_each(texts))
+        return list(map(or_, found, map(self._own.labels_in, texts))) if self._own_ids else found
+
+    def _kept(self, found: list[frozenset[str]]) -> list[frozenset[str]]:
+        return [labels - self._dropped for labels in found] if self._dropped else found
 
     def rules_among(self, labels: frozenset[str], in_step: frozenset[str]) -> list[Rule]:
         """The rules that `labels` name, in the book's order, less those that `unless` stops in the step."""

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from bot.diagnosis.runners.collector import TestCollector
 from bot.diagnosis.runners.model import TestResults
-from bot.diagnosis.scan.labels import PREFIXED, STEP_MARK, TEST_OUTPUT, Labeller
+from bot.diagnosis.scan.labels import PREFIXED, TEST_OUTPUT, Labeller
 from bot.logs.blocks import Block, JobLog
 from bot.logs.clean import strip_prefixes
 from bot.logs.limits import MAX_STEPS
 from bot.logs.steps import Layout, Step
-from bot.rules.matcher import NOTHING
 from bot.rules.model import Rule
 
 _BLOCKS_PER_LABEL = 6  # the first three and the last three
 _STEPS_WITH_TESTS = 20  # whose tests are all remembered
+_LAST_LINES = 500
 _TAIL_BLOCKS = 16
 _CLOSE_BLOCKS = 160
 _CLOSE_LINES = 40_000
@@ -99,8 +99,10 @@ class Scan:
         self.labeller = labeller
         self.layout = Layout()
         self._hits: dict[Step, StepHits] = {}
+        self._has_news: dict[Block, bool] = {}  # of each block with a label: is any more than a prefix?
         self._with_tests: deque[StepHits] = deque()
         self._unfed: tuple[Step, bytes, int] | None = None
+        self._label_sets: dict[frozenset[str], frozenset[str]] = {}  # lines share equal sets, to save memory
         for block, text in log.read():
             self._take(block, text)
 
@@ -116,14 +118,15 @@ class Scan:
         return self.labeller.rules_among(labels, labels)
 
     def _take(self, block: Block, text: bytes) -> None:
-        in_block = self.labeller.signatures_in(text)
-        for step, part, line in self.layout.split(text, block.first_line, STEP_MARK in in_block):
-            labels = in_block if len(part) == len(text) else self.labeller.signatures_in(part)
+        for step, part, line in self.layout.split(text, block.first_line):
+            (labels,) = self.labeller.signatures_in_each([part])
             if PREFIXED in labels:
                 part = strip_prefixes(part)
-                labels |= self.labeller.signatures_in(part)
+                labels |= self.labeller.signatures_in_each([part])[0]
             hits = self.hits(step)
             hits.record(labels, block)
+            if labels:
+                self._has_news[block] = self._has_news.get(block) or labels != {PREFIXED}
             if TEST_OUTPUT in labels or (hits.collector and hits.collector.wants_more):
                 collector = self._collector_of(hits)
                 if self._unfed and self._unfed[0] is step:  # some runners print the error above the name
@@ -143,9 +146,11 @@ class Scan:
                 self._with_tests.popleft().forget_details()
         return hits.collector
 
-    def read_closely(self, step: Step, share: float = 1.0) -> StepLines:
+    def read_closely(self, step: Step, share: float, skip_quiet: bool) -> StepLines:
         hits = self.hits(step)
         everything = self._blocks_between(step.output_line, step.last_line)
+        if skip_quiet:  # a long stretch without a hit, far from the step's end, explains nothing
+            everything = [block for block in everything if self._is_near_news(block, step)]
         chosen: set[Block] = set()
         lines = 0
         for block in self._by_importance(step, everything):
@@ -159,8 +164,12 @@ class Scan:
             skipped = hits.overflowed | {
                 label for label, blocks in hits.blocks.items() if not chosen.issuperset(blocks)
             }
-        rows = [row for block in sorted(chosen) for row in self.rows_of(block, step)]
+        rows = [row for block in sorted(chosen) for row in self._rows_of(block, step)]
         return StepLines(step, rows, hits.tests, hits.labels, skipped, self.labeller)
+
+    def _is_near_news(self, block: Block, step: Step) -> bool:
+        near = self._blocks_between(block.first_line - 1, block.last_line + 1)
+        return block.last_line >= step.end_line - _LAST_LINES or any(map(self._has_news.get, near))
 
     def _by_importance(self, step: Step, everything: list[Block]) -> Iterator[Block]:
         hits = self.hits(step)
@@ -173,7 +182,7 @@ class Scan:
         for blocks in by_rule:
             yield from self._blocks_between(blocks[0].first_line - 1, blocks[0].last_line + 1)[:3]
         yield from everything[: -_TAIL_BLOCKS - 1 : -1]
-        yield from (block for blocks in hits.blocks.values() for block in blocks)
+        yield from (block for label, blocks in hits.blocks.items() if label != PREFIXED for block in blocks)
         if len(everything) <= _CLOSE_BLOCKS:
             yield from reversed(everything)
 
@@ -182,21 +191,27 @@ class Scan:
         start = bisect_left(blocks, first, key=lambda block: block.last_line)
         return blocks[start : bisect_right(blocks, last, key=lambda block: block.first_line)]
 
-    def rows_of(self, block: Block, step: Step) -> Iterator[LabelledLine]:
+    def _rows_of(self, block: Block, step: Step) -> list[LabelledLine]:
         skip = max(0, step.output_line - block.first_line)
         lines = self.log.text_of(block).split(b"\n")[:-1][
             skip : max(0, step.last_line - block.first_line + 1)
         ]
-        seen: dict[frozenset[str], frozenset[str]] = {}  # rows share equal sets, to save memory
-        for number, line in enumerate(lines, block.first_line + skip):
+        distinct, rows = list(set(lines)), {}
+        for line, labels in zip(
+            distinct, self.labeller.labels_in_each(distinct, block in self._has_news), strict=True
+        ):
             text = bare = line.decode(errors="replace")
-            labels = self.labeller.labels_in(line) if line else NOTHING
             if PREFIXED in labels:
-                stripped = strip_prefixes(line)
-                bare = stripped.decode(errors="replace")
+                bare = (stripped := strip_prefixes(line)).decode(errors="replace")
                 labels |= self.labeller.labels_in(stripped)
-            yield LabelledLine(number, text, bare, seen.setdefault(labels, labels))
+            rows[line] = (text, bare, self._label_sets.setdefault(labels, labels))
+        return [
+            LabelledLine._make((number, *rows[line]))
+            for number, line in enumerate(lines, block.first_line + skip)
+        ]
 
     def first_row(self, step: Step, label: str) -> LabelledLine | None:
-        rows = self.rows_of(self.hits(step).blocks[label][0], step)
-        return next((row for row in rows if label in row.labels), None)
+        return next(
+            (row for row in self._rows_of(self.hits(step).blocks[label][0], step) if label in row.labels),
+            None,
+        )
