@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
-CAUSE = "src/cart.cpp:7:3: error: 'total' was not declared in this scope"
+_CAUSE = "src/cart.cpp:7:3: error: 'total' was not declared in this scope"
 _STAMP = "2026-03-01T10:00:00.0000000Z "
 _START = f"{_STAMP}##[group]Run make check\n{_STAMP}shell: /usr/bin/bash -e {{0}}\n{_STAMP}##[endgroup]\n"
-_END = f"{_STAMP}{CAUSE}\n{_STAMP}##[error]Process completed with exit code 2.\n"
+_END = f"{_STAMP}{_CAUSE}\n{_STAMP}##[error]Process completed with exit code 2.\n"
 _WORDS = (
     "error tensor cache index parse retry socket kernel graph fail layout buffer stream timeout device "
     "module export linear sparse config network memory killed fatal test build lock permission"

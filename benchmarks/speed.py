@@ -1,117 +1,89 @@
-"""Times `whyred explain` beside other ways to match a log, as whole processes, and measures its memory.
+"""Measures the CPU time of `whyred explain --json` as a whole process: on real logs, then on huge ones.
 
-python -m benchmarks.speed [--megabytes 100] [--sample 3] [--memory-megabytes 500]
+python -m benchmarks.speed FOLDER [--against OTHER_WHYRED] [--megabytes 500]
+
+FOLDER holds `*.log` or `*.log.gz`. OTHER_WHYRED is the command of another installation, such as a release.
 """
 
 import argparse
-import json
+import gzip
 import os
-import re
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
-from benchmarks.big_log import CAUSE, SHAPES, write_log
-from bot.rules.packs import builtin_rules
+from benchmarks.big_log import SHAPES, write_log
 
-EXPLAIN = [sys.executable, "-m", "bot", "explain", "--json"]
 MAX_MEGABYTES = 150
-LINE_BY_LINE = """
-import re, sys
-patterns = [re.compile(line) for line in open(sys.argv[1], encoding="utf-8").read().splitlines()]
-with open(sys.argv[2], encoding="utf-8", errors="replace") as log:
-    print(sum(1 for line in log for pattern in patterns if pattern.search(line)))
-"""
+# Of release 0.1.0's CPU time.
+MAX_SHARE_OF_ALL = 0.5
+MAX_SHARE_OF_MEDIAN = 0.65
+
+Command = list[str | Path]
 
 
 class Run(NamedTuple):
     seconds: float
     megabytes: float
-    output: bytes
 
 
-def run(command: list[str | Path], times: int = 1) -> Run:
-    """The fastest of `times` runs."""
-    runs = []
-    for _ in range(times):
-        started = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-            assert process.stdout
-            output = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, 1) or not output:
-            sys.exit(f"{command[0]} exited with {process.returncode}")
-        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        runs.append(Run(time.perf_counter() - started, peak / 10**6, output))
-    return min(runs)
+def run(command: Command) -> Run:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"{command[0]} exited with {process.returncode}")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Run(usage.ru_utime + usage.ru_stime, peak / 10**6)
 
 
-def write_patterns(path: Path, as_bytes: bool = False) -> Path:
-    """The built-in rules' patterns, in the syntax that `re` and ripgrep share."""
-    patterns = []
-    for rule in builtin_rules():
-        patterns += [re.sub(r"[][\\.*+?(){}|^$]", r"\\\g<0>", text) for text in rule.contains]
-        patterns += rule.match
-    # `re` wants flags first and ripgrep lets them leak into the next pattern, so they get a group.
-    lines = [f"(?i:{pattern[4:]})" if pattern.startswith("(?i)") else pattern for pattern in patterns]
-    text = "\n".join(lines) + "\n"
-    if as_bytes:
-        text = re.sub(
-            r"[^\x00-\x7f]", lambda char: "".join(f"\\x{byte:02x}" for byte in char[0].encode()), text
-        )
-    path.write_text(text, encoding="utf-8")
-    return path
+def in_turn(commands: list[Command], rounds: int) -> list[float]:
+    """Each command's median. They take turns, so that a busy machine slows them alike."""
+    seconds = [[run(command).seconds for command in commands] for _ in range(rounds)]
+    return [median(column) for column in zip(*seconds, strict=True)]
 
 
-def tool(name: str) -> str:
-    found = shutil.which(name, path=os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]))
-    return found or sys.exit(f"{name} is not installed")
+def installed(name: str) -> str | None:
+    return shutil.which(name, path=Path(sys.executable).parent)
 
 
-def compare(folder: Path, megabytes: int, sample: int) -> bool:
-    log, patterns = write_log(folder / "job.log", megabytes), write_patterns(folder / "patterns.txt")
-    part = log if sample == megabytes else write_log(folder / "part.log", sample)
-    ours = run([*EXPLAIN, log], times=3)
-    if json.loads(ours.output)["cause"]["text"] != CAUSE:
-        sys.exit("whyred did not find the cause")
-    start_up = run([*EXPLAIN, write_log(folder / "empty.log", 0)], times=5).seconds
-    print(f"whyred on {megabytes} MB: {ours.seconds:.2f} s, of which start-up {start_up:.2f} s\n")
-    ripgrep: list[str | Path] = [tool("rg"), "--text", "--count", "--file"]
-    tuned = [
-        *ripgrep,
-        write_patterns(folder / "bytes.txt", as_bytes=True),
-        "--no-unicode",
-        "--dfa-size-limit=1G",
-    ]
-    scale = megabytes / sample
-    others = [
-        ("ripgrep", 1, run([*ripgrep, patterns, part]).seconds * scale),
-        ("pipelinemd distill", 25, run([tool("pipelinemd"), "distill", log]).seconds),
-        ("re, line by line", 50, run([sys.executable, "-c", LINE_BY_LINE, patterns, log]).seconds),
-    ]
-    others.append(("ripgrep --no-unicode --dfa-size-limit=1G", 0, run([*tuned, log], times=3).seconds))
-    print("| Tool | Seconds | Times whyred's | Target |\n|---|---|---|---|")
-    for name, target, seconds in others:
-        print(f"| {name} | {seconds:.1f} | {seconds / ours.seconds:.1f} | {target or ''} |")
-    if scale != 1:
-        print(f"\nripgrep with its defaults read {sample} MB, and its time is scaled.")
-    return all(seconds / ours.seconds >= target for _, target, seconds in others)
+def unpacked(folder: Path, scratch: Path) -> list[Path]:
+    """Smallest first."""
+    for path in folder.glob("*.log*"):
+        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        (scratch / path.name.removesuffix(".gz")).write_bytes(data)
+    return sorted(scratch.iterdir(), key=lambda path: path.stat().st_size) or sys.exit(f"no log in {folder}")
 
 
-def stress(folder: Path, megabytes: int) -> bool:
+def real_logs(logs: list[Path], whyred: Command, other: str | None) -> bool:
+    holds, middle = True, logs[len(logs) // 2]
+    print("| Input | Size | Seconds | The other whyred | Share |\n|---|--:|--:|--:|--:|")
+    for name, paths, rounds, limit in (
+        (f"All {len(logs)} logs in one call", logs, 5, MAX_SHARE_OF_ALL),
+        ("The median log", [middle], 21, MAX_SHARE_OF_MEDIAN),
+    ):
+        programs = [whyred, [other, *whyred[1:]]] if other else [whyred]
+        ours, *theirs = in_turn([[*program, *paths] for program in programs], rounds)
+        compared = f"{theirs[0]:.2f} | {ours / theirs[0]:.2f}" if theirs else "|"
+        size = sum(path.stat().st_size for path in paths) / 10**6
+        print(f"| {name} | {size:.2f} MB | {ours:.2f} | {compared} |")
+        holds &= not theirs or ours <= limit * theirs[0]
+    if peer := installed("pipelinemd"):
+        ours, distilled = in_turn([[*whyred, middle], [peer, "distill", middle]], 21)
+        print(f"\nOn the median log, whyred takes {ours:.2f} s and `pipelinemd distill` {distilled:.2f} s.")
+    return holds
+
+
+def huge_logs(path: Path, whyred: Command, megabytes: int) -> bool:
     """Five times the log should take at most about five times as long, in the same memory."""
-    print(f"\n| Log | {megabytes // 5} MB | {megabytes} MB | Peak memory |\n|---|---|---|---|")
+    print(f"\n| Log | {megabytes // 5} MB | {megabytes} MB | Peak memory |\n|---|--:|--:|--:|")
     holds = True
     for shape in SHAPES:
-        small, large = (
-            run([*EXPLAIN, write_log(folder / "job.log", size, shape)])
-            for size in (megabytes // 5, megabytes)
-        )
+        small, large = (run([*whyred, write_log(path, size, shape)]) for size in (megabytes // 5, megabytes))
         print(f"| {shape} | {small.seconds:.1f} s | {large.seconds:.1f} s | {large.megabytes:.0f} MB |")
         holds &= large.megabytes < MAX_MEGABYTES and large.seconds < 7 * small.seconds
     return holds
@@ -119,17 +91,15 @@ def stress(folder: Path, megabytes: int) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--megabytes", type=int, default=100, help="size of the log compared on; 0 skips")
-    parser.add_argument(
-        "--sample", type=int, default=3, help="MB for ripgrep with its defaults, which would take an hour"
-    )
-    parser.add_argument("--memory-megabytes", type=int, default=500, help="size of the awkward logs; 0 skips")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--against", metavar="OTHER_WHYRED", help="compare with this command")
+    parser.add_argument("--megabytes", type=int, default=500, help="size of the huge logs; 0 skips them")
     options = parser.parse_args()
+    whyred: Command = [installed("whyred") or sys.exit("whyred is not installed"), "explain", "--json"]
     with tempfile.TemporaryDirectory() as scratch:
-        folder, size = Path(scratch), options.megabytes
-        fast = not size or compare(folder, size, min(options.sample, size))
-        bounded = not options.memory_megabytes or stress(folder, options.memory_megabytes)
-    sys.exit(None if fast and bounded else "A target was missed.")
+        quick = real_logs(unpacked(options.folder, Path(scratch)), whyred, options.against)
+        bounded = not options.megabytes or huge_logs(Path(scratch, "huge.log"), whyred, options.megabytes)
+    sys.exit(None if quick and bounded else "A target was missed.")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ def main() -> None:
         gc.set_threshold(100_000)  # start-up and a log's lines make many objects, and few cycles
         from bot.cli.explain import explain
 
-        explain(sources, as_json="--json" in sys.argv)
+        explain(sources, "json" if "--json" in sys.argv else "terminal")
     else:
         from bot.cli.main import app
 

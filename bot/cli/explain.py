@@ -13,91 +13,60 @@ from bot.logs.formats import UnreadableLog
 from bot.render.json import diagnosis_json
 from bot.rules.book import RuleBook, rulebook
 
-_MAX_CONFIG_BYTES = 4 * 1024**2  # the loader refuses far less; this only bounds the read
-
-
-class _BadSource(Exception):
-    """One source cannot be read; the others still are."""
-
 
 def explain(
-    sources: list[str],
-    as_json: bool,
-    markdown: bool = False,
-    config: Path | None = None,
-    baseline: Path | None = None,
+    sources: list[str], style: str, book: RuleBook | None = None, baseline: Path | None = None
 ) -> None:
-    if as_json and markdown:
-        refuse("choose one of --json and --markdown")
-    book = _book(config) if config else rulebook()
+    """`style` is "json", "markdown" or "terminal". A source that cannot be read does not stop the others."""
     passing = _baseline(baseline) if baseline else None
     all_read = True
     for source in sources:
         try:
-            for diagnosis in _diagnoses(source, book, passing):
-                _print(diagnosis, source, as_json, markdown)
-        except _BadSource as error:
-            print(printable(f"whyred: cannot read {source}: {error}"), file=sys.stderr)
-            all_read = False
+            for diagnosis in _diagnoses(source, book or rulebook(), passing):
+                _print(diagnosis, source, style)
         except BrokenPipeError:  # as after `| head`
             sys.stderr.close()  # or Python would complain of the output that is left
             raise SystemExit(1) from None
+        except (OSError, UnreadableLog) as error:
+            print(printable(f"whyred: cannot read {source}: {_reason(error)}"), file=sys.stderr)
+            all_read = False
     if not all_read:
         raise SystemExit(UNUSABLE_INPUT)
-
-
-def _book(config: Path) -> RuleBook:
-    from bot.rules.loader import ConfigError, load_config
-
-    try:
-        with config.open("rb") as file:
-            return load_config(file.read(_MAX_CONFIG_BYTES)).book()
-    except OSError as error:
-        refuse(f"cannot read {config}: {error.strerror}")
-    except ConfigError as error:
-        refuse(printable("\n  ".join([f"{config} is not valid:", *map(str, error.problems)])))
 
 
 def _baseline(path: Path) -> Baseline:
     try:
         with path.open("rb") as file:
             return Baseline.from_file(file)
-    except OSError as error:
-        refuse(f"cannot read the baseline {path}: {error.strerror}")
-    except UnreadableLog as error:
-        refuse(f"cannot read the baseline {path}: {error}")
+    except (OSError, UnreadableLog) as error:
+        refuse(f"cannot read the baseline {path}: {_reason(error)}")
+
+
+def _reason(error: Exception) -> object:
+    return getattr(error, "strerror", None) or error
 
 
 def _diagnoses(source: str, book: RuleBook, baseline: Baseline | None) -> Iterator[Diagnosis]:
-    try:
-        if source.lower().startswith(("http://", "https://")):
-            yield from _remote_diagnoses(source, book, baseline)
-        elif source == "-":
-            yield from diagnose_file(sys.stdin.buffer, book, baseline)
-        else:
-            with open(source, "rb") as file:
-                yield from diagnose_file(file, book, baseline)
-    except OSError as error:
-        raise _BadSource(error.strerror or error) from error
-    except UnreadableLog as error:
-        raise _BadSource(error) from error
+    if source.lower().startswith(("http://", "https://")):
+        from bot.cli.remote import RemoteError, diagnose_url
+
+        try:
+            yield from diagnose_url(source, book, baseline)
+        except RemoteError as error:
+            raise UnreadableLog(error) from error
+    elif source == "-":
+        yield from diagnose_file(sys.stdin.buffer, book, baseline)
+    else:
+        with open(source, "rb") as file:
+            yield from diagnose_file(file, book, baseline)
 
 
-def _remote_diagnoses(url: str, book: RuleBook, baseline: Baseline | None) -> list[Diagnosis]:
-    from bot.cli.remote import RemoteError, diagnose_url
-
-    try:
-        return diagnose_url(url, book, baseline)
-    except RemoteError as error:
-        raise _BadSource(error) from error
-
-
-def _print(diagnosis: Diagnosis, source: str, as_json: bool, markdown: bool) -> None:
-    if as_json:
+def _print(diagnosis: Diagnosis, source: str, style: str) -> None:
+    if style == "json":
         print(diagnosis_json(diagnosis, source), flush=True)
         for warning in diagnosis.warnings:
             print(f"whyred: {warning}", file=sys.stderr)
-    elif markdown:
+    elif style == "markdown":
         from bot.render.explanation import diagnosis_markdown
 
         print(diagnosis_markdown(diagnosis), end="\n\n", flush=True)

@@ -6,21 +6,19 @@ from typing import Annotated
 import typer
 
 from bot.cli import comment, demo, doctor, report, rules, serve
+from bot.cli.errors import refuse
 
 
 def explain(
     sources: Annotated[
         list[str],
         typer.Argument(
-            metavar="SOURCE...",
-            help="Log files (text, gzip or zip), - for standard input, or a job, run or PR URL.",
+            metavar="SOURCE...", help="Logs (text, gzip or zip), - for stdin, or a job, run or PR URL."
         ),
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object per job.")] = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A whyred.yml whose rules apply.")
-    ] = None,
+    config: rules.ConfigOption = None,
     baseline: Annotated[
         Path | None, typer.Option(metavar="PASSING_LOG", help="A log of the same job when it passed.")
     ] = None,
@@ -28,7 +26,10 @@ def explain(
     """Say why a CI job failed."""
     from bot.cli.explain import explain
 
-    explain(sources, as_json, markdown, config, baseline)
+    if as_json and markdown:
+        refuse("choose one of --json and --markdown")
+    style = "json" if as_json else "markdown" if markdown else "terminal"
+    explain(sources, style, rules.load(config).book() if config else None, baseline)
 
 
 app = typer.Typer(

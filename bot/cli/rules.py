@@ -25,7 +25,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 @app.command("list")
 def list_rules(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """Show the rules in force: a configuration's own, then the built-in ones."""
-    book = _load(config).book()
+    book = load(config).book()
     rules = [(rule, "repository") for rule in book.own] + [(rule, "built-in") for rule in book.builtin]
     if as_json:
         for rule, origin in rules:
@@ -70,7 +70,7 @@ def try_rules(
     from bot.cli.rules_report import print_trial, with_progress
     from bot.cli.rules_trial import Trial, find_logs
 
-    trial = Trial(_load(config).book())
+    trial = Trial(load(config).book())
     for path in paths:
         if not path.exists():
             refuse(printable(f"{path}: no such file or folder"))
@@ -110,14 +110,14 @@ def _read(path: Path) -> bytes:
         refuse(printable(f"cannot read {path}: {error.strerror}"))
 
 
-def _load(path: Path | None) -> "RepoConfig":
+def load(path: Path | None) -> "RepoConfig":
     from bot.rules.loader import ConfigError, load_config
 
     try:
         return load_config(_read(path) if path else b"")
     except ConfigError as error:
         refuse(
-            "\n".join(printable(f"{path}:{problem.line}: {problem.message}") for problem in error.problems)
+            printable("\n".join(f"{path}:{problem.line}: {problem.message}" for problem in error.problems))
         )
 
 

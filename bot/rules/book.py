@@ -32,20 +32,11 @@ def rulebook(rules: tuple[Rule, ...] = (), disable: tuple[str, ...] = ()) -> Rul
     wanted = tuple(rule for rule in rules if rule.id not in disable)
     own, patterns = _compiled(wanted)
     used = {rule.id for rule in own}
-    dropped = {*disable, *used}
-    return RuleBook(
-        own=own,
-        builtin=tuple(rule for rule in builtin_rules() if rule.id not in dropped),
-        own_patterns=patterns,
-        digest=hashlib.sha256(
-            ascii((ENGINE_VERSION, _shipped_digest(), rules, disable)).encode()
-        ).hexdigest(),
-        warnings=tuple(
-            f"Rule {rule.id} was not used: its pattern is invalid or too large."
-            for rule in wanted
-            if rule.id not in used
-        ),
-    )
+    builtin = tuple(rule for rule in builtin_rules() if rule.id not in used and rule.id not in disable)
+    digest = hashlib.sha256(ascii((ENGINE_VERSION, _shipped_digest(), rules, disable)).encode()).hexdigest()
+    unused = (rule.id for rule in wanted if rule.id not in used)
+    warnings = tuple(f"Rule {name} was not used: its pattern is invalid or too large." for name in unused)
+    return RuleBook(own, builtin, patterns, digest, warnings)
 
 
 def applies_to(rule: Rule, job: str | None) -> bool:
@@ -74,6 +65,5 @@ def _shipped_digest() -> str:
     paths = [CONFIG_DIR]
     for path in paths:
         paths += sorted(path.iterdir(), key=str) if path.is_dir() else []
-    return hashlib.sha256(
-        b"".join(path.read_bytes() for path in paths if path.name.endswith(".yml"))
-    ).hexdigest()
+    data = b"".join(path.read_bytes() for path in paths if path.name.endswith(".yml"))
+    return hashlib.sha256(data).hexdigest()

@@ -1,8 +1,4 @@
-"""Tells a rule that names one failure from a rule that would swallow unrelated ones.
-
-A pattern is tried on lines that no sound rule matches. Their variable parts are nonsense ("qzx"), so it
-can only match them by their boilerplate.
-"""
+"""Tells a rule that names one failure from one that would swallow others, by the lines of too-broad.yml."""
 
 import re
 import string
@@ -10,83 +6,20 @@ from collections.abc import Callable, Sequence
 
 from bot.rules.matcher import PatternSet
 from bot.rules.model import Blame
+from bot.rules.packs import read_shipped_yaml
 from bot.rules.problems import quoted
 
 _MIN_LITERAL_CHARS = 3
-_BARE_WORDS = (
-    *("error", "errors", "failed", "failure", "fail", "fatal", "exception", "warning", "panic", "aborted"),
-    *("test", "tests", "build", "the", "not", "and", "for", "with", "from", "info", "debug", "passed"),
-    *("cannot", "could not", "unable to", "failed to", "not found", "invalid", "unexpected"),
-)
-_WRAPPER_LINES = (
-    *(f"Process completed with exit code {code}." for code in (1, 2)),
-    "##[error]Process completed with exit code 1.",
-    "Error: Process completed with exit code 1.",
-    "The operation was canceled.",
-    "##[error]The operation was canceled.",
-    "##[error]Executing the custom container implementation failed. "
-    "Please contact your self hosted runner administrator.",
-    "##[error]The process '/usr/bin/qzx' failed with exit code 1",
-    "ERROR: script returned exit code 1",
-    "ERROR: Job failed: exit code 1",
-    'The command "qzx" exited with 1.',
-    "error Command failed with exit code 1.",
-    "Command 'qzx' returned non-zero exit status 1.",
-    "exit status 1",
-    "Got exit code 1",
-    "qzx 1/1 failed!",
-    "make: *** [Makefile:1: qzx] Error 1",
-    "make: *** [Makefile:1: qzx] Error 2",
-    "ninja: build stopped: subcommand failed.",
-    "npm ERR! qzx",
-    "npm error qzx",
-    "BUILD FAILED in 1s",
-    "[INFO] BUILD FAILURE",
-    "FAILURE: Build failed with an exception.",
-    "Traceback (most recent call last):",
-    "=========== FAILURES ===========",
-    "=========== short test summary info ===========",
-    "=========== 1 failed, 1 passed in 1.00s ===========",
-)
+_PROBES = read_shipped_yaml("too-broad.yml")
+_WORDS = [case(word) for word in _PROBES["words"] for case in (str.lower, str.capitalize, str.upper)]
 _SAYS_NOTHING = (
-    *_WRAPPER_LINES,
-    *(
-        form.format(word)
-        for bare in _BARE_WORDS
-        for word in (bare, bare.capitalize(), bare.upper())
-        for form in ("{}", "{}: qzx", "qzx {} qzx")
-    ),
+    *_PROBES["wrappers"],
+    *(form.format(word) for word in _WORDS for form in ("{}", "{}: qzx", "qzx {} qzx")),
     *("", "    qzx", "[ERROR] qzx", "[INFO] qzx", "##[group]Run qzx", "qzx/qzx.qzx:1:1", "0123456789"),
-    *string.digits,
-    *string.punctuation,
-    " ".join(["qzx"] * 60),
-    "qzx" * 60,
+    *(*string.digits, *string.punctuation, " ".join(["qzx"] * 60), "qzx" * 60),
 )
-# A rule may well name these, but not to excuse them.
-_EVERYDAY_FAILURES = (
-    "FAILED tests/test_qzx.py::test_qzx - AssertionError: qzx",
-    "E       assert qzx == xzq",
-    "E       AssertionError: assert qzx",
-    *(
-        f"{kind}Error: qzx"
-        for kind in ("Assertion", "Type", "Value", "Runtime", "Key", "Syntax", "Attribute")
-    ),
-    "java.lang.NullPointerException: qzx",
-    "--- FAIL: TestQzx (0.00s)",
-    "[  FAILED  ] Qzx.Qzx (0 ms)",
-    "test qzx ... FAILED",
-    "thread 'qzx' panicked at src/qzx.rs:1:1:",
-    "Error: expect(received).toBe(expected)",
-    "src/qzx.c:1:1: error: qzx",
-    "src/qzx.ts(1,1): error TS0000: qzx",
-    "error[E0000]: qzx",
-    "error: could not compile `qzx` (lib) due to 1 previous error",
-    "[ERROR] COMPILATION ERROR :",
-    "qzx.c:(.text+0x1): undefined reference to `qzx'",
-)
-_KNOWS_ITS_PLACE = re.compile(
-    r"\\[Az]|\(\?\w*-"
-)  # such a pattern can tell a line from a part of a longer text
+# Such a pattern can tell a line by itself from a line of a longer text.
+_KNOWS_ITS_PLACE = re.compile(r"\\[Az]|\(\?\w*-")
 
 
 def literal_too_broad(text: str, blame: Blame) -> str | None:
@@ -114,9 +47,9 @@ def _too_broad(source: str, matches_any: Callable[[Sequence[str]], bool], blame:
 
     fix = "use words that only this failure prints"
     if matches_any(_SAYS_NOTHING):
-        such_as = f", such as {wrapper}" if (wrapper := example(_WRAPPER_LINES)) else ""
+        such_as = f", such as {wrapper}" if (wrapper := example(_PROBES["wrappers"])) else ""
         return f"{quoted(source)} is too broad: it matches nearly anything that fails{such_as}; {fix}"
-    if blame == "infra" and matches_any(_EVERYDAY_FAILURES):
-        everyday = example(_EVERYDAY_FAILURES)
+    if blame == "infra" and matches_any(_PROBES["everyday"]):
+        everyday = example(_PROBES["everyday"])
         return f"{quoted(source)} is too broad for blame infra: it would excuse any {everyday}; {fix}"
     return None

@@ -39,6 +39,14 @@ def test_standard_input_may_be_a_compressed_pipe():
     assert json.loads(done.stdout)["cause"]["rule"] == "rust-compile-error"
 
 
+def test_a_plain_call_imports_no_heavy_library_and_prints_the_same():
+    command = [sys.executable, "-X", "importtime", "-m", "bot", "explain", RUSTC, "--json"]
+    done = subprocess.run(command, capture_output=True, check=True, text=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "re2" in imported and not imported & {"pydantic", "rich", "typer"}
+    assert done.stdout == explain("--json", RUSTC).stdout
+
+
 def test_a_bad_source_does_not_lose_the_others(tmp_path):
     result = explain("--json", tmp_path / "absent.log", written(tmp_path / "empty.log", ""), tmp_path, RUSTC)
     assert result.exit_code == 2

@@ -66,11 +66,12 @@ def test_a_bare_rule_is_unclear_and_titled_by_its_id():
         EXAMPLE.encode("utf-16-le"),
         EXAMPLE.encode("utf-16-be"),
         EXAMPLE.encode("utf-32"),
+        f"# {'配置说明' * 100}\n{EXAMPLE}".encode("utf-16-le"),
         f"---\n{EXAMPLE}\n---\n".encode(),
         EXAMPLE.replace("blame: infra", "Blame: INFRA").replace("rules:", "RULES:").encode(),
         EXAMPLE.replace(": false", ": No").encode(),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_files_as_people_save_them(saved):
     assert load_config(saved) == load_config(EXAMPLE.encode())
@@ -221,7 +222,7 @@ def test_a_file_at_the_limits_has_all_its_rules_in_force():
     ],
     ids=str,
 )
-def test_report_08_a_rule_that_matches_nearly_anything_is_refused(keys):
+def test_a_rule_that_matches_nearly_anything_is_refused(keys):
     (problem,) = problems_of(one_rule(**keys))
 
     assert problem.line == 3
@@ -244,7 +245,7 @@ def test_a_specific_rule_is_accepted(keys):
     assert check_config(one_rule(**keys).encode()) == ()
 
 
-def test_report_08_a_rule_is_tested_against_its_counter_examples():
+def test_a_rule_is_tested_against_its_counter_examples():
     text = b"""\
 rules:
   - id: db
@@ -268,14 +269,14 @@ rules:
     assert load_config(text).rules[0].id == "db"
 
 
-def test_report_30_a_pattern_that_would_backtrack_is_harmless():
+def test_a_pattern_that_would_backtrack_is_harmless():
     # A backtracking engine needs about 2**3000 steps for this example.
     text = one_rule(match="^(x+x+)+y$", examples={"no_match": "x" * 3000, "match": "xxy"})
 
     assert check_config(text.encode()) == ()
 
 
-def test_report_30_a_pattern_too_costly_to_compile_is_refused_by_name():
+def test_a_pattern_too_costly_to_compile_is_refused_by_name():
     (problem,) = problems_of(one_rule(match=r"db \pL{900}"))
 
     assert problem.message.startswith('rule "mine": match: ')

@@ -6,46 +6,21 @@ from bot.diagnosis.ranking.candidates import Candidate
 from bot.diagnosis.scan.labels import Wording
 from bot.diagnosis.weights import LineKind
 from bot.rules.model import Category
-
-Topics = dict[Category, re.Pattern[str]]
+from bot.rules.packs import read_shipped_yaml
 
 _REACH = 60  # lines between an error and its tool's summary
-_WORDS: Topics = {
-    "config": re.compile(
-        r"(?i:environment variable|not authori[sz]ed|insufficient permissions)|\b[A-Z_]+_(?:TOKEN|KEY)\b"
-        r"|^\S+\.sh: line \d+: |^jq: "
-    ),
-    "network": re.compile(
-        r"(?i)(?:failed to|unable to|could(?: not|n.t)) (?:download|fetch|connect|establish)"
-        r"|\bHTTP\D{0,9}5\d\d\b|internal server error|while sending the request|network error"
-    ),
-}
-_COMMANDS: Topics = {
-    "lint": re.compile(
-        r"lint|\bfmt\b|format\b|clippy|prettier|\bruff\b|flake8|mypy|pre-commit|rubocop|spell"
-        r"|(?:dart|flutter) analyze|phpstan|psalm|pyright|\b(?:biome|black|knip|credo|vet)\b"
-    ),
-    "test": re.compile(
-        r"(?:\b|_|py|vi|c|unit)tests?\b|\b(?:jest|mocha|rspec|phpunit|tox|e2e|cypress|behave|make check)\b"
-    ),
-    "dependency": re.compile(
-        r"\b(?:pip3?|npm|pnpm|yarn|bun|bundle|composer|pod|apt-get|apt|brew|poetry|uv) (?:install|ci|sync)\b"
-        r"|\bgo (?:mod|get)\b|\baudit\b|cargo.deny"
-    ),
-    "build": re.compile(r"build|compile|assemble|\b(?:c?make|ninja|hugo|mkdocs|tsc)\b"),
-    "config": re.compile(r"publish|deploy|release|login|\bgh |\bgit "),
-}
+_PATTERNS: dict[str, dict[Category, str]] = read_shipped_yaml("categories.yml")
 
 
 def category_near(cause: Candidate, summary: Category | None) -> Category:
     step = cause.lines.step
     if step.cancel_line or cause.kind is LineKind.WRAPPER:
         return "other"
-    if category := summary or _topic(_WORDS, cause.row.bare):
+    if category := summary or _category_by("words", cause.row.bare):
         return category
     if step.kind == "setup":
         return "runner"
-    if category := _topic(_COMMANDS, (step.name or "").lower()):
+    if category := _category_by("commands", (step.name or "").lower()):
         return category
     if cause.kind is LineKind.DIAGNOSTIC and Wording.ASSERTION in cause.row.labels:
         return "test"
@@ -64,5 +39,5 @@ def category_of_summary(cause: Candidate) -> Category | None:
     return None
 
 
-def _topic(topics: Topics, text: str) -> Category | None:
-    return next((category for category, words in topics.items() if words.search(text)), None)
+def _category_by(table: str, text: str) -> Category | None:
+    return next((category for category, words in _PATTERNS[table].items() if re.search(words, text)), None)

@@ -99,7 +99,7 @@ class Scan:
         self.labeller = labeller
         self.layout = Layout()
         self._hits: dict[Step, StepHits] = {}
-        self._has_news: dict[Block, bool] = {}  # of each block with a label: is any more than a prefix?
+        self._has_signal: dict[Block, bool] = {}  # of each block with a label: is any more than a prefix?
         self._with_tests: deque[StepHits] = deque()
         self._unfed: tuple[Step, bytes, int] | None = None
         self._label_sets: dict[frozenset[str], frozenset[str]] = {}  # lines share equal sets, to save memory
@@ -126,7 +126,7 @@ class Scan:
             hits = self.hits(step)
             hits.record(labels, block)
             if labels:
-                self._has_news[block] = self._has_news.get(block) or labels != {PREFIXED}
+                self._has_signal[block] = self._has_signal.get(block) or labels != {PREFIXED}
             if TEST_OUTPUT in labels or (hits.collector and hits.collector.wants_more):
                 collector = self._collector_of(hits)
                 if self._unfed and self._unfed[0] is step:  # some runners print the error above the name
@@ -150,7 +150,7 @@ class Scan:
         hits = self.hits(step)
         everything = self._blocks_between(step.output_line, step.last_line)
         if skip_quiet:  # a long stretch without a hit, far from the step's end, explains nothing
-            everything = [block for block in everything if self._is_near_news(block, step)]
+            everything = [block for block in everything if self._is_near_a_signal(block, step)]
         chosen: set[Block] = set()
         lines = 0
         for block in self._by_importance(step, everything):
@@ -167,9 +167,9 @@ class Scan:
         rows = [row for block in sorted(chosen) for row in self._rows_of(block, step)]
         return StepLines(step, rows, hits.tests, hits.labels, skipped, self.labeller)
 
-    def _is_near_news(self, block: Block, step: Step) -> bool:
+    def _is_near_a_signal(self, block: Block, step: Step) -> bool:
         near = self._blocks_between(block.first_line - 1, block.last_line + 1)
-        return block.last_line >= step.end_line - _LAST_LINES or any(map(self._has_news.get, near))
+        return block.last_line >= step.end_line - _LAST_LINES or any(map(self._has_signal.get, near))
 
     def _by_importance(self, step: Step, everything: list[Block]) -> Iterator[Block]:
         hits = self.hits(step)
@@ -192,26 +192,18 @@ class Scan:
         return blocks[start : bisect_right(blocks, last, key=lambda block: block.first_line)]
 
     def _rows_of(self, block: Block, step: Step) -> list[LabelledLine]:
-        skip = max(0, step.output_line - block.first_line)
-        lines = self.log.text_of(block).split(b"\n")[:-1][
-            skip : max(0, step.last_line - block.first_line + 1)
-        ]
+        first, last = max(step.output_line, block.first_line), min(step.last_line, block.last_line)
+        lines = self.log.text_of(block).split(b"\n")[first - block.first_line :][: max(0, last - first + 1)]
         distinct, rows = list(set(lines)), {}
-        for line, labels in zip(
-            distinct, self.labeller.labels_in_each(distinct, block in self._has_news), strict=True
-        ):
+        found = self.labeller.labels_in_each(distinct, has_signatures=block in self._has_signal)
+        for line, labels in zip(distinct, found, strict=True):
             text = bare = line.decode(errors="replace")
             if PREFIXED in labels:
                 bare = (stripped := strip_prefixes(line)).decode(errors="replace")
                 labels |= self.labeller.labels_in(stripped)
             rows[line] = (text, bare, self._label_sets.setdefault(labels, labels))
-        return [
-            LabelledLine._make((number, *rows[line]))
-            for number, line in enumerate(lines, block.first_line + skip)
-        ]
+        return [LabelledLine._make((number, *rows[line])) for number, line in enumerate(lines, first)]
 
     def first_row(self, step: Step, label: str) -> LabelledLine | None:
-        return next(
-            (row for row in self._rows_of(self.hits(step).blocks[label][0], step) if label in row.labels),
-            None,
-        )
+        rows = self._rows_of(self.hits(step).blocks[label][0], step)
+        return next((row for row in rows if label in row.labels), None)

@@ -122,7 +122,7 @@ def test_a_playwright_report_that_names_a_step_is_the_same_test():
     )
 
 
-def test_report_02_bazel_targets_are_told_apart_by_their_own_errors():
+def test_bazel_targets_are_told_apart_by_their_own_errors():
     text = (FIXTURES / "written/bazel.log").read_text()
 
     first, other = (
