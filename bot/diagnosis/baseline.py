@@ -5,6 +5,7 @@ import struct
 import zlib
 from array import array
 from bisect import bisect_left
+from collections.abc import Iterable
 from typing import BinaryIO
 
 from bot.logs.blocks import JobLog
@@ -31,8 +32,12 @@ class Baseline:
     @classmethod
     def from_file(cls, stream: BinaryIO) -> "Baseline":
         """From every job in a user's file, in any format."""
+        return cls.from_jobs(job_logs(stream))
+
+    @classmethod
+    def from_jobs(cls, jobs: Iterable[JobLog]) -> "Baseline":
         hashes: dict[int, None] = {}
-        for job in job_logs(stream):
+        for job in jobs:
             hashes = _hashes_of(job, hashes)
         return cls(array("I", sorted(hashes)))
 

@@ -86,6 +86,15 @@ class Hang:
     silent_seconds: float | None = None  # from its last output to the limit; None without timestamps
 
 
+@dataclass(frozen=True, slots=True)
+class MovedVersion:
+    """A package, action or runner image that differs between a passing log and a later one."""
+
+    name: str
+    before: str
+    after: str
+
+
 class Report(NamedTuple):
     """A failure that something other than the log tells of. It is not stored."""
 

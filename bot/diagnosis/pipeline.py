@@ -21,6 +21,7 @@ from bot.diagnosis.steps.commands import paths_in
 from bot.diagnosis.steps.failed import failed_steps, outcome_of
 from bot.diagnosis.steps.purpose import is_gate, title_of
 from bot.diagnosis.weights import LineKind
+from bot.logs.blocks import JobLog
 from bot.logs.clean import shown
 from bot.logs.formats import as_plain_text, job_logs
 from bot.rules.book import RuleBook
@@ -38,8 +39,11 @@ def diagnose_job(
 
 def diagnose_file(stream: BinaryIO, book: RuleBook, baseline: Baseline | None = None) -> Iterator[Diagnosis]:
     """Each job in a user's file, in any format. Raises `UnreadableLog` if the file is not a log."""
-    for log in job_logs(stream):
-        yield diagnose(Scan(log, Labeller(book, log.name)), JobFacts(log.name), baseline)
+    return (diagnose_log(log, book, baseline) for log in job_logs(stream))
+
+
+def diagnose_log(log: JobLog, book: RuleBook, baseline: Baseline | None = None) -> Diagnosis:
+    return diagnose(Scan(log, Labeller(book, log.name)), JobFacts(log.name), baseline)
 
 
 def diagnose(scan: Scan, facts: JobFacts, baseline: Baseline | None = None) -> Diagnosis:

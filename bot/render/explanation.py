@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.diagnosis.model import Diagnosis, Line
+from bot.diagnosis.model import Diagnosis, Line, MovedVersion
 from bot.render import phrases
 from bot.render.entries import places
 from bot.render.markup import code, excerpt, fence, fold, link, paragraphs, prose, reproduce
-from bot.render.reasons import describe_hang, elsewhere, reasons, recoveries
+from bot.render.reasons import describe_hang, elsewhere, moved_versions, reasons, recoveries
 from bot.rules.suggest import suggest_rule
 from bot.triage.model import Gap, Judgement, Verdict
 
@@ -31,13 +31,16 @@ _CANCELLATIONS = {
 }
 
 
-def diagnosis_markdown(diagnosis: Diagnosis, url: str | None = None, gap: Gap | None = None) -> str:
+def diagnosis_markdown(
+    diagnosis: Diagnosis, url: str | None = None, gap: Gap | None = None, moved: tuple[MovedVersion, ...] = ()
+) -> str:
     icon, outcome = _OUTCOMES[diagnosis.outcome]
     name = link(code(diagnosis.job), url) if diagnosis.job else "The job"
     return paragraphs(
         f"### {icon} {name} {outcome}",
         _finding(diagnosis),
         f"{describe_hang(diagnosis.hang)}." if diagnosis.hang else None,
+        moved_versions(moved, "since the passing log"),
         "The log was cut, so a part of it was not read." if diagnosis.truncated else None,
         f"There was no log to read: {phrases.GAPS[gap]}." if gap else None,
         _appendix(diagnosis)

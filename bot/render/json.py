@@ -1,12 +1,13 @@
 """The JSON that `whyred explain --json` prints: one object per job, on one line."""
 
 import json
+from dataclasses import asdict
 
-from bot.diagnosis.model import Diagnosis
+from bot.diagnosis.model import Diagnosis, MovedVersion
 from bot.render.titles import title_of_job
 
 
-def diagnosis_json(diagnosis: Diagnosis, source: str) -> str:
+def diagnosis_json(diagnosis: Diagnosis, source: str, moved: tuple[MovedVersion, ...] = ()) -> str:
     cause = diagnosis.cause
     return json.dumps(
         {
@@ -26,5 +27,6 @@ def diagnosis_json(diagnosis: Diagnosis, source: str) -> str:
             "failed_tests": diagnosis.failed_tests,
             "flaky_tests": diagnosis.flaky_tests,
             "notes": [{"line": note.line, "text": note.text, "rule": note.rule} for note in diagnosis.notes],
+            "moved_versions": [asdict(one) for one in moved],
         }
     )

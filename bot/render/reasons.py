@@ -1,6 +1,6 @@
 """Why a verdict is what it is, and what to do about it. All return Markdown."""
 
-from bot.diagnosis.model import Failure, Hang, Phase
+from bot.diagnosis.model import Failure, Hang, MovedVersion, Phase
 from bot.render.markup import code, link, prose
 from bot.render.phrases import GAPS, cite, commit, count, issue_link, label, span
 from bot.triage.model import (
@@ -10,7 +10,6 @@ from bot.triage.model import (
     Evidence,
     Judgement,
     KnownIssue,
-    MovedVersion,
     Reason,
     Verdict,
     Why,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from bot.diagnosis.model import Cause, Diagnosis
+from bot.diagnosis.model import Cause, Diagnosis, MovedVersion
 from bot.logs.clean import printable
 
 _OUTCOMES = {
@@ -18,15 +18,15 @@ _BLAMES = {
     "change": ("needs a fix: a re-run will not help", "red"),
     "unclear": ("needs a look", "yellow"),
 }
-_TESTS_SHOWN = 10
+_LISTED = 10
 _ASIDE_CHARS = 160
 
 
-def diagnosis_text(diagnosis: Diagnosis, source: str) -> Text:
-    return Text("\n").join([*_lines(diagnosis, source), Text()])
+def diagnosis_text(diagnosis: Diagnosis, source: str, moved: tuple[MovedVersion, ...] = ()) -> Text:
+    return Text("\n").join([*_lines(diagnosis, source, moved), Text()])
 
 
-def _lines(diagnosis: Diagnosis, source: str) -> Iterator[Text]:
+def _lines(diagnosis: Diagnosis, source: str, moved: tuple[MovedVersion, ...]) -> Iterator[Text]:
     where = " › ".join(printable(part) for part in (source, diagnosis.job, diagnosis.step) if part)
     yield Text.assemble(_OUTCOMES[diagnosis.outcome], "  ", (where, "bold"))
     if diagnosis.truncated:
@@ -38,8 +38,10 @@ def _lines(diagnosis: Diagnosis, source: str) -> Iterator[Text]:
     if diagnosis.reproduce:
         yield _field("Reproduce", diagnosis.reproduce, "green")
     yield from _excerpt(diagnosis)
-    yield from _tests("Failed tests", diagnosis.failed_tests)
-    yield from _tests("Passed on retry", diagnosis.flaky_tests)
+    yield from _listed("Failed tests", diagnosis.failed_tests)
+    yield from _listed("Passed on retry", diagnosis.flaky_tests)
+    steps = tuple(f"{one.name} went from {one.before} to {one.after}" for one in moved)
+    yield from _listed("Moved since the passing log", steps)
     if diagnosis.runners_up:
         yield _heading("Also considered")
     for other in diagnosis.runners_up:
@@ -79,12 +81,12 @@ def _excerpt(diagnosis: Diagnosis) -> Iterator[Text]:
         previous = row.line
 
 
-def _tests(title: str, tests: tuple[str, ...]) -> Iterator[Text]:
-    if tests:
-        yield _heading(f"{title} ({len(tests)})")
-    yield from (Text(f"    {test}") for test in tests[:_TESTS_SHOWN])
-    if len(tests) > _TESTS_SHOWN:
-        yield Text(f"    and {len(tests) - _TESTS_SHOWN} more", "dim")
+def _listed(title: str, items: tuple[str, ...]) -> Iterator[Text]:
+    if items:
+        yield _heading(f"{title} ({len(items)})")
+    yield from (Text(f"    {item}") for item in items[:_LISTED])
+    if len(items) > _LISTED:
+        yield Text(f"    and {len(items) - _LISTED} more", "dim")
 
 
 def _aside(line: int, text: str, remark: str) -> Iterator[Text]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Literal, NamedTuple
 
-from bot.diagnosis.model import Cause, Diagnosis, Failure
+from bot.diagnosis.model import Cause, Diagnosis, Failure, MovedVersion
 from bot.triage.change import Change
 
 FAILED = frozenset({"failure", "timed_out", "startup_failure"})
@@ -77,13 +77,6 @@ class KnownIssue:
 class Waiver(NamedTuple):
     login: str
     reason: str
-
-
-@dataclass(frozen=True, slots=True)
-class MovedVersion:
-    name: str
-    before: str
-    after: str
 
 
 @dataclass(frozen=True, slots=True)

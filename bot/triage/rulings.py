@@ -1,14 +1,14 @@
 """Whose one failure is: the first excuse that nothing speaks against, or else how sure the blame is."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from bot.diagnosis.categories import COMPILE_OR_LINT, MACHINE
-from bot.diagnosis.model import Failure
+from bot.diagnosis.model import Failure, MovedVersion
+from bot.diagnosis.versions import is_mentioned
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
 from bot.triage.change import text_of
-from bot.triage.model import Case, Evidence, MovedVersion, Reason, Ruling, Sighting, Verdict, Why
+from bot.triage.model import Case, Evidence, Reason, Ruling, Sighting, Verdict, Why
 
 FLAKY_RECOVERIES = 2
 FLAKY_SPELLS = 3
@@ -176,10 +176,7 @@ def lacks_a_secret(failure: Failure, case: Case) -> bool:
 
 
 def is_about(moved: MovedVersion, failure: Failure) -> bool:
-    """Whether the failure lies inside the package, or names it other than as a part of a path."""
-    name = "[-_]".join(map(re.escape, re.split("[-_]", moved.name)))
-    inside = rf"(?:-packages|node_modules|/pkg/mod|/registry/src/[^/]+)[/\\]{name}[/\\@.-]"
-    return bool(re.search(rf"(?i){inside}|(?<![\w./\\-]){name}(?![\w/\\-])", text_of(failure)))
+    return is_mentioned(moved.name, text_of(failure))
 
 
 def does_not_compile(failure: Failure) -> bool:
