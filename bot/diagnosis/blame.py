@@ -8,7 +8,7 @@ from bot.diagnosis.excerpt.select import text_of
 from bot.diagnosis.failures.describe import Finding
 from bot.diagnosis.model import Diagnosis, Failure, JobFacts, cause_from
 from bot.diagnosis.outage import is_about_own_service
-from bot.diagnosis.ranking.candidates import SURVIVED, Candidate
+from bot.diagnosis.ranking.candidates import OUTWEIGHED, SURVIVED, Candidate
 from bot.diagnosis.ranking.score import why_it_won
 from bot.diagnosis.scan.scanner import Scan
 from bot.diagnosis.sources.timeouts import is_stalled_transfer
@@ -21,35 +21,37 @@ class Evidence(NamedTuple):
 
     line: Candidate
     log_is_cut: bool
-    beside: Sequence[Failure] = ()  # for the job's cause: the failures of its step
+    is_cause: bool
+    beside: Sequence[Failure] = ()  # when the job's cause is judged: the failures of its step
+
+    def has(self, *features: Feature) -> bool:
+        return any(feature in self.line.features for feature in features)
 
 
 # A rule's "infra" becomes "unclear" if one of these holds. The first that does is given as the reason.
 VETOES: dict[str, Callable[[Evidence], bool]] = {
     "the test may fake this error, or the host may be its own": lambda seen: seen.line.may_be_faked,
-    "the passing log has this error too": lambda seen: Feature.IN_BASELINE in seen.line.features,
-    "the step went on after this error": lambda seen: not SURVIVED.isdisjoint(seen.line.features),
-    "another error explains the failure better": lambda seen: seen.line.is_dismissed,
+    "the passing log has this error too": lambda seen: seen.has(Feature.IN_BASELINE),
+    "the step went on after this error": lambda seen: seen.has(*SURVIVED),
+    "this error is not what stopped the step": lambda seen: seen.has(*OUTWEIGHED),
     "the host may be a service of the project's own": lambda seen: _is_own_service(seen.line),
     "a part of the log is missing, and may hold a real failure": lambda seen: seen.log_is_cut,
-    "the step has another failure, which a re-run would not mend": lambda seen: any(
-        failure.blame == "change" for failure in seen.beside
-    ),
+    "the step has another failure, which a re-run would not mend": lambda seen: _has_another_failure(seen),
 }
 
 
 def with_blame(found: Diagnosis, findings: list[Finding], has_baseline: bool) -> Diagnosis:
     """Gives the diagnosis its failures and its cause, which is the first of them."""
-    failures = tuple(_vetoed(_proposed(one), Evidence(one.candidate, found.truncated)) for one in findings)
-    winner = findings[0].candidate
-    beside = [
-        failure
-        for failure, one in zip(failures, findings, strict=True)
-        if one.candidate.lines is winner.lines
-    ]
-    first = _vetoed(replace(failures[0], text=text_of(winner)), Evidence(winner, found.truncated, beside))
+    winner, failures, beside = findings[0].candidate, [], []
+    for finding in findings:
+        line = finding.candidate
+        failures.append(_vetoed(_proposed(finding), Evidence(line, found.truncated, line is winner)))
+        beside += failures[-1:] if line.lines is winner.lines else []
+    first = _vetoed(
+        replace(failures[0], text=text_of(winner)), Evidence(winner, found.truncated, True, beside)
+    )
     cause = cause_from(first, winner.named_by, winner.row.line, why_it_won(winner, has_baseline))
-    return replace(found, failures=failures, cause=cause, reproduce=first.reproduce)
+    return replace(found, failures=tuple(failures), cause=cause, reproduce=first.reproduce)
 
 
 def _proposed(finding: Finding) -> Failure:
@@ -72,25 +74,24 @@ def _is_own_service(line: Candidate) -> bool:
     return is_doubted and line.rule is not None and is_about_own_service(line.lines, line.index, line.rule.id)
 
 
+def _has_another_failure(seen: Evidence) -> bool:
+    is_outweighed = seen.is_cause and seen.has(Feature.BESIDE_REAL_FAILURE)
+    return is_outweighed or any(failure.blame == "change" for failure in seen.beside)
+
+
 def rules_for(facts: JobFacts, book: RuleBook) -> RuleBook:
     """A full disk is the infrastructure's on a self-hosted runner, as another machine may have room."""
-    full = {"disk-full"} if facts.self_hosted else set()
-    return replace(
-        book,
-        builtin=tuple(replace(rule, blame="infra") if rule.id in full else rule for rule in book.builtin),
-    )
+    if not facts.self_hosted:
+        return book
+    rules = (replace(rule, blame="infra") if rule.id == "disk-full" else rule for rule in book.builtin)
+    return replace(book, builtin=tuple(rules))
 
 
 def with_stall_excused(found: Diagnosis, scan: Scan) -> Diagnosis:
     """A time-out is the network's doing if much of the job's time went on only transferring files."""
-    if not (
-        found.cause
-        and found.cause.category == "timeout"
-        and len(found.failures) == 1
-        and is_stalled_transfer(scan)
-    ):
+    only_timed_out = found.cause and found.cause.category == "timeout" and len(found.failures) == 1
+    if not (found.cause and only_timed_out and is_stalled_transfer(scan)):
         return found
-    cause = replace(
-        found.cause, blame="infra", veto=None, advice="A download or upload stalled. Re-run the job."
-    )
+    advice = "A download or upload stalled. Re-run the job."
+    cause = replace(found.cause, blame="infra", veto=None, advice=advice)
     return replace(found, cause=cause, failures=(replace(found.failures[0], blame="infra", veto=None),))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.categories import CODE
@@ -17,15 +17,9 @@ from bot.rules.model import Category, Rule
 ERROR_TAG = "##[error]"
 SPECIFIC = frozenset({LineKind.OWN_RULE, LineKind.TEST, LineKind.RULE})
 UNKNOWN_ERRORS = frozenset({LineKind.DIAGNOSTIC, LineKind.ERROR})
-SURVIVED = frozenset({Feature.RECOVERED, Feature.BEFORE_SUCCESS, Feature.RETRIED, Feature.WORK_FOLLOWED})
-# A line with one of these did not fail the job by itself.
-DISMISSING = SURVIVED | {
-    Feature.LATER_ERROR,
-    Feature.NEXT_ERROR,
-    Feature.TEST_OUTPUT,
-    Feature.INTERRUPTED,
-    Feature.IN_BASELINE,
-}
+SURVIVED = frozenset({Feature.RECOVERED, Feature.WORK_FOLLOWED})
+OUTWEIGHED = frozenset({Feature.LATER_ERROR, Feature.NEXT_ERROR, Feature.TEST_OUTPUT, Feature.INTERRUPTED})
+DISMISSING = SURVIVED | OUTWEIGHED | {Feature.IN_BASELINE}  # such a line did not fail the job by itself
 
 _BY_ROLE = {"cause": LineKind.RULE, "gate": LineKind.RULE, "summary": LineKind.SUMMARY}
 _SAYS_SOMETHING = re.compile(r"[^\W_]{2}")
@@ -57,11 +51,11 @@ class Candidate:
         if self.rule or not self.is_unknown_error:
             return self.rule
         above = self.lines.rows[max(0, self.index - 2) : self.index] if self.under_heading else []
-        roles = [(self.row, "error"), *((row, "heading") for row in above)]
-        return next(
-            (rule for row, role in roles for rule in self.lines.rules_among(row.labels) if rule.role == role),
-            None,
+        wanted = [(self.row, "error"), *((row, "heading") for row in above)]
+        rules = (
+            one for row, role in wanted for one in self.lines.rules_among(row.labels) if one.role == role
         )
+        return next(rules, None)
 
     @property
     def is_specific(self) -> bool:
@@ -106,19 +100,7 @@ def candidate_for(test: FailedTest, lines: StepLines, index: int) -> Candidate:
 
 
 def _by_rule_or_wording(lines: StepLines) -> Iterator[Candidate]:
-    @cache  # few sets of labels differ
-    def classified(
-        labels: frozenset[str], is_marked: bool, under_heading: bool
-    ) -> tuple[LineKind | None, Rule | None]:
-        rule = lines.best_rule(labels)
-        if rule and lines.labeller.is_own(rule):
-            return LineKind.OWN_RULE, rule
-        if rule and rule.role == "wrapper":
-            return LineKind.WRAPPER, rule
-        if Wording.HARMLESS in labels:
-            return None, rule
-        return _BY_ROLE.get(rule.role) if rule else _worded_as(labels, is_marked, under_heading), rule
-
+    classified = cache(partial(_classified, lines))  # few sets of labels differ
     under_heading = False
     for index, (_, text, bare, labels) in enumerate(lines.rows):
         if labels or under_heading:
@@ -127,6 +109,19 @@ def _by_rule_or_wording(lines: StepLines) -> Iterator[Candidate]:
                 if kind:
                     yield Candidate(lines, index, kind, rule, under_heading=under_heading)
                 under_heading = Wording.HEADING in labels
+
+
+def _classified(
+    lines: StepLines, labels: frozenset[str], *place: bool
+) -> tuple[LineKind | None, Rule | None]:
+    rule = lines.best_rule(labels)
+    if rule and lines.labeller.is_own(rule):
+        return LineKind.OWN_RULE, rule
+    if rule and rule.role == "wrapper":
+        return LineKind.WRAPPER, rule
+    if Wording.HARMLESS in labels:
+        return None, rule
+    return _BY_ROLE.get(rule.role) if rule else _worded_as(labels, *place), rule
 
 
 def _worded_as(labels: frozenset[str], is_marked: bool, under_heading: bool) -> LineKind | None:

@@ -122,10 +122,8 @@ def _mark_survived(errors: list[Candidate], lines: StepLines) -> None:
         index, features = error.index, error.features
         if (error.is_specific and error.is_about_code) or _is_tally(error) or Feature.AFTER_FAULT in features:
             pass
-        elif index < succeeded:
-            features[Feature.RECOVERED if error.has_infra_rule else Feature.BEFORE_SUCCESS] = 1
-        elif index in retried and work[-1] > work[index]:
-            features[Feature.RETRIED] = 1
+        elif index < succeeded or (index in retried and work[-1] > work[index]):
+            features[Feature.RECOVERED] = 1
         elif not error.has_infra_rule:
             pass
         elif unrelated and work[unrelated.index - 1] > work[index]:

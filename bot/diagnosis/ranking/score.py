@@ -33,21 +33,20 @@ class Ranking(NamedTuple):
 
 
 def rank(steps: list[FailedStep], scan: Scan, baseline: Baseline | None) -> Ranking | None:
-    ranked = [
-        (one, _ranked(one, scan, _LESSER_SHARE if place else 1, baseline)) for place, one in enumerate(steps)
-    ]
-    ranked = sorted((pair for pair in ranked if pair[1]), key=lambda pair: -pair[1][0].score)
+    found = ((one, _ranked(one, scan, baseline, is_lesser=one is not steps[0])) for one in steps)
+    ranked = sorted((pair for pair in found if pair[1]), key=lambda pair: -pair[1][0].score)
     if not ranked:
         return None
     (first, best), *lesser = ranked
     failed = [others for one, others in lesser if not one.tolerated and not _only_reports(others[0])]
-    earlier = (
-        _new_errors_before(best[0], scan, baseline) if baseline and best[0].kind is LineKind.WRAPPER else []
-    )
+    earlier = _new_errors_before(best[0], scan, baseline) if baseline else []
     return Ranking([candidates for _, candidates in ranked], [best, *failed], earlier, first.name)
 
 
-def _ranked(step: FailedStep, scan: Scan, share: float, baseline: Baseline | None) -> list[Candidate]:
+def _ranked(
+    step: FailedStep, scan: Scan, baseline: Baseline | None, is_lesser: bool = True
+) -> list[Candidate]:
+    share = _LESSER_SHARE if is_lesser else 1
     lines, table = scan.read_closely(step.step, share, skip_quiet=baseline is None), weights()
     candidates = candidates_in(lines, baseline)
     mark_features(candidates, lines, baseline)
@@ -61,10 +60,14 @@ def _ranked(step: FailedStep, scan: Scan, share: float, baseline: Baseline | Non
             one.score += table[feature].points * amount
     candidates.sort(key=lambda one: -one.score)
     # A self-hosted runner's start-up script runs before any code, so its failure is the machine's.
-    hook = (
-        lines.rules_among(lines.labels & _HOOK_RULE) if step.step.failed and step.step.kind == "setup" else []
-    )
-    if hook and candidates and not candidates[0].has_infra_rule:
+    hook = lines.rules_among(lines.labels & _HOOK_RULE)
+    if (
+        hook
+        and candidates
+        and step.step.failed
+        and step.step.kind == "setup"
+        and not candidates[0].has_infra_rule
+    ):
         return [Candidate(lines, candidates[0].index, LineKind.RULE, hook[0], score=candidates[0].score)]
     return candidates
 
@@ -74,9 +77,11 @@ def _only_reports(best: Candidate) -> bool:
 
 
 def _new_errors_before(winner: Candidate, scan: Scan, baseline: Baseline) -> list[Candidate]:
+    if winner.kind is not LineKind.WRAPPER:
+        return []
     steps = scan.layout.steps
     passed = [step for step in steps[: steps.index(winner.lines.step)][-_STEPS_BACK:] if not step.failed]
-    best = [one for step in passed for one in _ranked(FailedStep(step), scan, _LESSER_SHARE, baseline)[:1]]
+    best = [one for step in passed for one in _ranked(FailedStep(step), scan, baseline)[:1]]
     errors = [one for one in best if one.is_specific or one.is_unknown_error]
     return [one for one in reversed(errors) if one.row.bare not in baseline]
 
@@ -89,9 +94,8 @@ def shows_failure(winner: Candidate, outcome: Outcome, scan: Scan) -> bool:
         is_sure = winner.is_specific and not winner.is_dismissed and not winner.has_infra_rule
         is_new = winner.kind is LineKind.ERROR and Feature.IN_BASELINE not in winner.features
         return bool(last) and 0 <= last[0] - line <= _LAST_LINES and (is_sure or is_new)
-    if outcome != "unknown" or any(
-        row.line >= line and "exit-code" in row.labels for row in winner.lines.rows[-20:]
-    ):
+    has_exit_code = any(row.line >= line and "exit-code" in row.labels for row in winner.lines.rows[-20:])
+    if outcome != "unknown" or has_exit_code:
         return True
     mild = {LineKind.TROUBLE, LineKind.VAGUE} if layout.is_ci and not layout.is_actions else set()
     return winner.kind in SHOWS_A_FAILURE | mild and SURVIVED.isdisjoint(winner.features)
@@ -111,9 +115,8 @@ def why_it_lost(loser: Candidate, winner: Candidate) -> str:
     table = weights()
     costs = {table[name].lost: 0.0 for name in Feature}
     for name in Feature:
-        costs[table[name].lost] += table[name].points * (
-            winner.features.get(name, 0) - loser.features.get(name, 0)
-        )
+        more = winner.features.get(name, 0) - loser.features.get(name, 0)
+        costs[table[name].lost] += table[name].points * more
     if not loser.is_dismissed and Feature.BESIDE_REAL_FAILURE not in loser.features:
         costs["it says less about what went wrong"] = table[winner.kind].points - table[loser.kind].points
     worst = max(costs, key=costs.__getitem__)

@@ -31,7 +31,7 @@ class FailedStep(NamedTuple):
 
     @property
     def tolerated(self) -> bool:
-        return self.feature in (Feature.TOLERATED_STEP, Feature.OTHER_STEP, Feature.REPORTED_STEP)
+        return self.feature is Feature.OTHER_STEP or self.specific_only
 
 
 def outcome_of(layout: Layout, facts: JobFacts) -> Outcome:
@@ -77,16 +77,14 @@ def _failed_steps(layout: Layout, facts: JobFacts) -> list[FailedStep]:
     if not failed:
         return _last_steps(layout)
     if not layout.is_actions or len(failed_step_names(facts)) > 1:  # none of them was tolerated
-        found = [
-            FailedStep(step, Feature.LATER_COMMAND if place else None) for place, step in enumerate(failed)
-        ]
+        found = [FailedStep(step, Feature.LATER_STEP if place else None) for place, step in enumerate(failed)]
         return found[:MAX_FAILED_STEPS]
     failed = failed[-4 * MAX_FAILED_STEPS :]
     tolerated = [step for step in failed if _job_went_on(step, failed, steps)]
     first, *later = (step for step in failed if step not in tolerated)
     return [
         FailedStep(first),
-        *(FailedStep(step, Feature.TOLERATED_STEP) for step in tolerated[:-3:-1]),
+        *(FailedStep(step, Feature.OTHER_STEP) for step in tolerated[:-3:-1]),
         *(FailedStep(step, Feature.LATER_STEP) for step in later[: MAX_FAILED_STEPS - 3]),
     ]
 
@@ -119,11 +117,7 @@ def _reported_on(step: Step, steps: list[Step]) -> list[FailedStep]:
     if not only_prints(step):
         return []
     before = [other for other in steps[: steps.index(step)] if other.kind in ("script", "action")]
-    return [
-        FailedStep(other, Feature.REPORTED_STEP, specific_only=True)
-        for other in before[:-3:-1]
-        if not other.failed
-    ]
+    return [FailedStep(other, specific_only=True) for other in before[:-3:-1] if not other.failed]
 
 
 def _named_by_api(steps: list[Step], facts: JobFacts) -> list[tuple[Step, str]]:
