@@ -1,16 +1,13 @@
 """`whyred explain`. What only some calls need is imported where it is used, to keep start-up short."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from bot.cli.answers import Answer, Reader, reason_of, with_reports_in_their_job
 from bot.cli.errors import UNUSABLE_INPUT, refuse
-from bot.diagnosis.model import Diagnosis, MovedVersion
-from bot.diagnosis.pipeline import diagnose_log
-from bot.logs.clean import printable
-from bot.logs.formats import UnreadableLog, job_logs
+from bot.logs.errors import UnreadableLog
+from bot.logs.formats import job_logs
 from bot.render.json import diagnosis_json
 from bot.rules.book import RuleBook, rulebook
 
@@ -18,29 +15,21 @@ if TYPE_CHECKING:
     from bot.cli.passing import PassingLog
 
 
-class _Answer(NamedTuple):
-    source: str
-    diagnosis: Diagnosis
-    moved: tuple[MovedVersion, ...] = ()
-
-
 def explain(
     sources: list[str], style: str, book: RuleBook | None = None, baseline: Path | None = None
 ) -> None:
-    """`style` is "json", "markdown" or "terminal". A source that cannot be read does not stop the others."""
-    passing = _passing_log(baseline) if baseline else None
-    all_read = True
-    for source in sources:
-        try:
-            for answer in _answers(source, book or rulebook(), passing):
+    """`style` is "json", "markdown" or "terminal"."""
+    book = book or rulebook()
+    reader = Reader(book, _passing_log(baseline) if baseline else None)
+    answers = (answer for source in sources for answer in reader.answers(source))
+    try:
+        for answer in with_reports_in_their_job(answers, book):
+            if style == "json" or not answer.is_repeated:  # a program looks for each source that it gave
                 _print(answer, style)
-        except BrokenPipeError:  # as after `| head`
-            sys.stderr.close()  # or Python would complain of the output that is left
-            raise SystemExit(1) from None
-        except (OSError, UnreadableLog) as error:
-            print(printable(f"whyred: cannot read {source}: {_reason(error)}"), file=sys.stderr)
-            all_read = False
-    if not all_read:
+    except BrokenPipeError:  # as after `| head`
+        sys.stderr.close()  # or Python would complain of the output that is left
+        raise SystemExit(1) from None
+    if not reader.all_read:
         raise SystemExit(UNUSABLE_INPUT)
 
 
@@ -51,31 +40,11 @@ def _passing_log(path: Path) -> "PassingLog":
         with path.open("rb") as file:
             return PassingLog(job_logs(file))
     except (OSError, UnreadableLog) as error:
-        refuse(f"cannot read the baseline {path}: {_reason(error)}")
+        refuse(f"cannot read the baseline {path}: {reason_of(error)}")
 
 
-def _reason(error: Exception) -> object:
-    return getattr(error, "strerror", None) or error
-
-
-def _answers(source: str, book: RuleBook, passing: "PassingLog | None") -> Iterator[_Answer]:
-    baseline = passing.baseline if passing else None
-    if source.lower().startswith(("http://", "https://")):
-        from bot.cli.remote import RemoteError, diagnose_url
-
-        try:
-            yield from (_Answer(source, found) for found in diagnose_url(source, book, baseline))
-        except RemoteError as error:
-            raise UnreadableLog(error) from error
-        return
-    with nullcontext(sys.stdin.buffer) if source == "-" else open(source, "rb") as file:
-        for log in job_logs(file):
-            found = diagnose_log(log, book, baseline)
-            yield _Answer(source, found, passing.moved_in(log, found) if passing else ())
-
-
-def _print(answer: _Answer, style: str) -> None:
-    source, diagnosis, moved = answer
+def _print(answer: Answer, style: str) -> None:
+    source, diagnosis, moved, *_ = answer
     if style == "json":
         print(diagnosis_json(diagnosis, source, moved), flush=True)
         for warning in diagnosis.warnings:

@@ -13,7 +13,9 @@ def explain(
     sources: Annotated[
         list[str],
         typer.Argument(
-            metavar="SOURCE...", help="Logs (text, gzip or zip), - for stdin, or a job, run or PR URL."
+            metavar="SOURCE...",
+            help="Logs and JUnit XML reports (plain, gzip, zip or tar), folders of them, - for stdin, "
+            "or a job, run or PR URL. Reports that come with one log are read as that job's.",
         ),
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object per job.")] = False,

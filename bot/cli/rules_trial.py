@@ -10,7 +10,8 @@ from bot.diagnosis.pipeline import diagnose, diagnose_file
 from bot.diagnosis.scan.labels import Labeller
 from bot.diagnosis.scan.scanner import Scan
 from bot.logs.clean import shown
-from bot.logs.formats import UnreadableLog, job_logs
+from bot.logs.errors import UnreadableLog
+from bot.logs.formats import job_logs
 from bot.rules.book import RuleBook, rulebook
 
 

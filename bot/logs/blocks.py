@@ -30,6 +30,7 @@ class JobLog:
     first_line: int = 1
     step_names: list[tuple[int, str]] = field(default_factory=list)  # (first line, name), as `gh` gives them
     truncated: bool = False
+    is_report: bool = False  # JUnit XML, as it was written, and not a log
     blocks: list[Block] = field(default_factory=list)
     _recent: dict[Block, bytes] = field(default_factory=dict)  # the end of a log is usually read twice
 

@@ -34,8 +34,8 @@ PREFIXES = (
     r"@?[a-z][\w/.-]*:(?:build|test|lint|check|type-?check|e2e)[\w:-]*: ",  # Turborepo
     r"(?:\.|[a-z][\w.-]*/[\w/.-]+) (?:build|test|lint|type-?check)[\w:-]*: ",  # pnpm
     r"@[\w.-]+/[\w.-]+: ",  # Lerna
+    r"\[[^\]\n/]*/[^\]\n]+\] +\| ",  # act, whose start the next would take
     r"\[(?:\d\d?|@?[a-z][\w/.-]*)\]:? ",  # concurrently, Yarn workspaces, torchrun
-    r"\[[\w -]+/[^\]\n]+\] +\| ",  # act
     r"\d{1,3}: ",  # ctest --verbose
     r"\[?\d\d:\d\d:\d\d(?:[.,]\d+)?\]? ",  # Jenkins's timestamper, gulp
     r"\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d[\d.,]*Z?\]? (?:(?:- )?\[?INFO\]? (?:- )?)?",  # loggers

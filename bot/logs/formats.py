@@ -1,42 +1,79 @@
-"""Logs as people have them (zip, gzip, UTF-16, `gh` output, lost newlines) to one plain file per job."""
+"""Logs as people have them (archives, UTF-16, `gh` output, lost newlines) to one plain file per job."""
 
 import codecs
 import gzip
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO, BinaryIO, cast
 
 from bot.logs import limits
 from bot.logs.blocks import JobLog
 from bot.logs.encoding import encoding_of
+from bot.logs.errors import NotALog, UnreadableLog
 from bot.logs.gh import is_gh_output, split_jobs
+from bot.logs.page import is_page_copy, with_runner_stamps
 
 _CHUNK = 256 * 1024
-_HEAD = 64 * 1024
+HEAD_BYTES = 64 * 1024
 _STAMP = rb"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{7}Z"
 _JOINED_LINE = re.compile(rb" (?=(?:\xef\xbb\xbf)?" + _STAMP + rb")")
 _GLUED_LINE = re.compile(rb"(?<=[^\n])(?=" + _STAMP + rb")")
+_XML_ROOT = r"(?s)(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>\s*)*+<([\w:.-]+)"
 _CONTROL = bytes([*range(7), *range(14, 27), *range(28, 32)])
 _OTHER_ARCHIVES = {b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zstd", b"BZh91AY": "bzip2", b"7z\xbc\xaf": "7z"}
 
 
-class UnreadableLog(ValueError):
-    """The input is not a log; the message says what it is instead."""
-
-
 def job_logs(stream: BinaryIO) -> Iterator[JobLog]:
     """Each job in a file. A job's log is readable until the next is asked for."""
+    has_logs = False
+    for log in logs_and_reports(stream):
+        if not log.is_report:
+            has_logs = True
+            yield log
+    if not has_logs:
+        raise NotALog("it holds a test report, but no log")
+
+
+def logs_and_reports(stream: BinaryIO) -> Iterator[JobLog]:
+    """Each job and test report in a file. One is readable until the next is asked for."""
     with ExitStack() as stack:
         file, cut = (stream, False) if stream.seekable() else stack.enter_context(_spool(_chunks(stream)))
         if _head(file).startswith(b"\x1f\x8b"):
             file, cut = stack.enter_context(_spool(_gunzip(file)))
-        if _head(file).startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            yield from _zipped_jobs(file)
+        if kind := archive_kind(file):
+            yield from _archived_jobs(file, kind)
         else:
             yield from _text_jobs(file, cut)
+
+
+def joined_logs(parts: Iterable[IO[bytes]], name: str) -> Iterator[JobLog]:
+    """Of a job whose log is in several files, or in one that cannot seek. It closes each."""
+    with _spool(chunk for part in parts for chunk in _closing_chunks(part)) as (joined, cut):
+        yield from _text_jobs(joined, cut, name)
+
+
+def archive_kind(file: BinaryIO) -> str | None:
+    head = _head(file)
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return "zip"
+    return "tar" if head[257:265] in (b"ustar\x0000", b"ustar  \0") else None
+
+
+def is_test_report(head: bytes) -> bool:
+    return _xml_root(head) in ("testsuites", "testsuite")
+
+
+def _xml_root(head: bytes) -> str | None:
+    """The first element's name. Without a declaration, a log may only happen to start with a tag."""
+    if b"<" not in head[:256]:
+        return None
+    text = head.decode(encoding_of(head), errors="replace").lstrip()
+    root = re.match(_XML_ROOT, text)
+    name = root[1] if root else "unknown"
+    return name if text.startswith("<?xml") or name.startswith("testsuite") else None
 
 
 @contextmanager
@@ -49,10 +86,18 @@ def as_plain_text(file: BinaryIO, name: str | None = None, truncated: bool = Fal
         if restored := _restored_newlines(file):
             file, cut = stack.enter_context(_spool(restored))
             truncated |= cut
+        if is_page_copy(_head(file)):
+            file, cut = stack.enter_context(_spool(with_runner_stamps(file)))
+            truncated |= cut
         yield JobLog(file, name, truncated=truncated)
 
 
 def _text_jobs(file: BinaryIO, truncated: bool, name: str | None = None) -> Iterator[JobLog]:
+    if is_test_report(_head(file)):
+        yield JobLog(file, name, is_report=True)
+        return
+    if _xml_root(_head(file)):
+        raise NotALog("it is XML, but not a JUnit report")
     with as_plain_text(file, name, truncated) as log:
         head = _head(log.file)
         _refuse_unless_text(head)
@@ -66,60 +111,35 @@ def _text_jobs(file: BinaryIO, truncated: bool, name: str | None = None) -> Iter
 
 
 def _refuse_unless_text(head: bytes) -> None:
-    if len(head) < _HEAD and not head.removeprefix(codecs.BOM_UTF8).strip():
-        raise UnreadableLog("it is empty")
+    if len(head) < HEAD_BYTES and not head.removeprefix(codecs.BOM_UTF8).strip():
+        raise NotALog("it is empty")
     for magic, kind in _OTHER_ARCHIVES.items():
         if head.startswith(magic):
-            raise UnreadableLog(f"it is compressed with {kind}; unpack it first (gzip and zip are read)")
+            raise UnreadableLog(f"it is compressed with {kind}; unpack it first (gzip, zip and tar are read)")
     sample = head[:4096]
     if len(sample.translate(None, _CONTROL)) < len(sample) * 0.95:
-        raise UnreadableLog("it is binary, not a text log")
+        raise NotALog("it is binary, not a text log")
 
 
-def _zipped_jobs(file: BinaryIO) -> Iterator[JobLog]:
-    import zipfile  # slow to import and seldom needed
+def _archived_jobs(file: BinaryIO, kind: str) -> Iterator[JobLog]:
+    from bot.logs.archives import jobs_among, members_of
 
-    try:
-        with zipfile.ZipFile(file) as archive:
-            entries = [entry for entry in archive.infolist() if entry.file_size]
-            if len(entries) > limits.MAX_ZIP_ENTRIES:
-                raise UnreadableLog(f"the zip has more than {limits.MAX_ZIP_ENTRIES} files")
-            if sum(entry.file_size for entry in entries) > limits.MAX_ZIP_BYTES:
-                raise UnreadableLog(f"the zip expands to more than {limits.MAX_ZIP_BYTES // 1024**3} GB")
-            jobs = _jobs_in_zip([entry.filename for entry in entries])
-            if not jobs:
-                raise UnreadableLog("the zip holds no .txt or .log file")
-            for name, paths in jobs.items():
-                chunks = (chunk for path in paths for chunk in _closing_chunks(archive.open(path)))
-                with _spool(chunks) as (joined, cut), as_plain_text(joined, name, cut) as log:
-                    yield log
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
-        raise UnreadableLog(f"the zip cannot be read: {error}") from error
-
-
-def _jobs_in_zip(paths: list[str]) -> dict[str, list[str]]:
-    """GitHub's archive has `N_job.txt` for a whole job, `job/N_step.txt` for its steps, or both."""
-    whole: dict[str, list[str]] = {}
-    by_step: dict[str, list[str]] = {}
-    numbered = []
-    for path in paths:
-        folder, _, base = path.rpartition("/")
-        parts = re.fullmatch(r"(?:(-?\d{1,9})_)?(.+)\.(?:txt|log)", base, re.IGNORECASE)
-        if parts and base != "system.txt" and not path.startswith("__MACOSX/"):
-            numbered.append((int(parts[1] or 0), path, folder, parts[2], bool(parts[1])))
-    top = min((path.count("/") for _, path, *_ in numbered), default=0)
-    step_folders = {folder for _, _, folder, name, _ in numbered if name == "Set up job"}
-    for _, path, folder, name, has_number in sorted(numbered):
-        if folder and has_number and (folder in step_folders or path.count("/") > top or top == 1):
-            by_step.setdefault(folder.rpartition("/")[2], []).append(path)
-        else:
-            whole[path if name in whole else name] = [path]
-    return whole | {name: steps for name, steps in by_step.items() if name not in whole}
+    with members_of(file, kind, limits.MAX_ZIP_ENTRIES, limits.MAX_ZIP_BYTES) as members:
+        reports = {path: [path] for path in sorted(members) if path.lower().endswith(".xml")}
+        is_empty = True
+        for name, paths in (jobs_among(members, may_lack_steps=kind == "zip") | reports).items():
+            with suppress(NotALog):
+                for log in joined_logs((members[path].open() for path in paths), name):
+                    if log.is_report or name not in reports:
+                        is_empty = False
+                        yield log
+        if is_empty:
+            raise NotALog(f"the {kind} holds no .txt or .log file, and no test report")
 
 
 def _head(file: BinaryIO) -> bytes:
     file.seek(0)
-    head = file.read(_HEAD)
+    head = file.read(HEAD_BYTES)
     file.seek(0)
     return head
 

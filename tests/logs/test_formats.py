@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.logs import limits
-from bot.logs.formats import UnreadableLog
+from bot.logs.errors import UnreadableLog
 from tests.support.joblogs import STAMP, diagnose, diagnose_bytes, failing, job, output_of, step, work
 
 ERROR = "src/cart.c:7:3: error: unknown type name ‘total’"

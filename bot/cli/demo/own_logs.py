@@ -7,7 +7,8 @@ from pathlib import Path
 from bot.cli.demo.stage import open_stage
 from bot.cli.errors import refuse
 from bot.diagnosis.pipeline import diagnose_job
-from bot.logs.formats import UnreadableLog, job_logs
+from bot.logs.errors import UnreadableLog
+from bot.logs.formats import job_logs
 from bot.rules.book import rulebook
 
 _CONCLUSIONS = {"passed": "success", "cancelled": "cancelled"}

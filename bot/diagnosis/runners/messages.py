@@ -14,7 +14,7 @@ _MAX_VALUE_LINES = 4
 _VALUES_WITHIN_LINES = 60
 _MAX_TITLE_LINES = 12
 _MAX_LINE_BYTES = 4_000
-_NOT_OURS = re.compile(
+NOT_OURS = re.compile(
     r"(?:site|dist)-packages|node_modules|^node:|^ext:|^internal/|^<|hostedtoolcache|[/\\]lib[/\\]python\d"
     r"|^/usr/(?:local/)?(?:lib|share|include|go)/|/rustc/|\.cargo/|/gems/|/vendor/|/pkg/mod/"
     r"|/src/(?:testing|runtime|reflect)/|^/_/src/|^/var/folders/|^/tmp/(?:tmp|torchinductor)"
@@ -45,7 +45,7 @@ def describe(tool: Tool, entry: TestState) -> FailedTest | None:
         message = " | ".join([message, *said.values()])
     place, location = _find_location(tool, lines)
     if location is None and "line" in fields and (file := fields.get("file") or fields.get("scope")):
-        location = f"{_relative(file)}:{fields['line']}"
+        location = f"{relative_path(file)}:{fields['line']}"
     if location:
         fields = {"file": location.rpartition(":")[0], "location": location} | fields
     source = _matching(tool.source, lines)
@@ -147,10 +147,10 @@ def _find_location(tool: Tool, lines: list[_Line]) -> tuple[_Line | None, str | 
     for pick in tool.locations:
         for line in _ordered(pick, lines):
             place = groups_of(regex(pick.match).search(line.text))
-            if "file" in place and not _NOT_OURS.search(place["file"]):
-                return line, f"{_relative(place['file'])}:{place['line']}"
+            if "file" in place and not NOT_OURS.search(place["file"]):
+                return line, f"{relative_path(place['file'])}:{place['line']}"
     return None, None
 
 
-def _relative(path: str) -> str:
+def relative_path(path: str) -> str:
     return _WORKSPACE.sub("", path[:500]).replace("\\", "/")

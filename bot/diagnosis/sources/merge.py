@@ -41,9 +41,9 @@ def _merged(found: Diagnosis, reports: list[Report], facts: JobFacts) -> Diagnos
         best.fingerprint and best.blame != "infra" and not any(one.fingerprint for one in found.failures)
     )
     if found.cause is None or found.wrapper_only or (says_more and not found.sure):
-        return _led_by(reports[0], found, (*(one.failure for one in reports), *found.failures[1:]))
+        return led_by(reports[0], found, (*(one.failure for one in reports), *found.failures[1:]))
     if all(failure.blame == "infra" for failure in found.failures):
-        return _with_failures(found, (*found.failures, *real))
+        return with_failures(found, (*found.failures, *real))
     return found
 
 
@@ -53,13 +53,13 @@ def _ended_by(ending: Report, found: Diagnosis, best: Report, real: list[Failure
     if ending.rule and any(failure.rule == ending.rule.id for failure in found.failures):
         return found
     if found.sure and found.cause and found.cause.category in CODE:
-        return _with_failures(found, (*found.failures, ending.failure))
+        return with_failures(found, (*found.failures, ending.failure))
     if found.cause is None and real:
-        return _led_by(best, found, (*real, ending.failure))
-    return _led_by(ending, found, (failure for failure in found.failures if failure.test or found.sure))
+        return led_by(best, found, (*real, ending.failure))
+    return led_by(ending, found, (failure for failure in found.failures if failure.test or found.sure))
 
 
-def _with_failures(found: Diagnosis, failures: Iterable[Failure]) -> Diagnosis:
+def with_failures(found: Diagnosis, failures: Iterable[Failure]) -> Diagnosis:
     kept, more = distinct(failures, lambda failure: failure)
     tests = dict.fromkeys([*found.failed_tests, *(failure.test for failure in kept if failure.test)])
     return replace(
@@ -67,13 +67,15 @@ def _with_failures(found: Diagnosis, failures: Iterable[Failure]) -> Diagnosis:
     )
 
 
-def _led_by(first: Report, found: Diagnosis, others: Iterable[Failure]) -> Diagnosis:
+def led_by(
+    first: Report, found: Diagnosis, others: Iterable[Failure], why: str = "GitHub says so about the job"
+) -> Diagnosis:
     own = first.failure.context
     last_output = found.brief[-4:] if first.failure.category == "timeout" else ()
     return replace(
-        _with_failures(found, (first.failure, *others)),
+        with_failures(found, (first.failure, *others)),
         outcome="failed" if found.outcome == "unknown" else found.outcome,
-        cause=cause_from(first.failure, first.rule, 0, ("GitHub says so about the job",)),
+        cause=cause_from(first.failure, first.rule, 0, (why,)),
         excerpt=(*found.excerpt[len(own) - EXCERPT_LINES :], *own),
         brief=(*last_output, *own),
         reproduce=first.failure.reproduce,
