@@ -10,7 +10,9 @@ from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.categories import ENDED_FROM_OUTSIDE
 from bot.diagnosis.excerpt.select import with_excerpts
 from bot.diagnosis.failures.collect import findings_in, with_tests
+from bot.diagnosis.failures.paths import with_paths
 from bot.diagnosis.failures.phase import with_phases
+from bot.diagnosis.failures.step_lines import with_step_lines
 from bot.diagnosis.model import Diagnosis, JobFacts
 from bot.diagnosis.notes import notes_in
 from bot.diagnosis.ranking.score import Ranking, rank, shows_failure
@@ -56,15 +58,19 @@ def diagnose(scan: Scan, facts: JobFacts, baseline: Baseline | None = None) -> D
     if ranking and shows_failure(ranking.winner, found.outcome, scan):
         # 4. Which lines show it?
         found = with_excerpts(_with_step(found, ranking, scan, facts), ranking)
-        # 5. What else failed, and what was the job doing then?
+        # 5. What else failed, where, and what was the job doing then?
         findings, more = findings_in(ranking)
-        findings = with_phases(findings, scan.layout)
+        findings = with_step_lines(with_paths(with_phases(findings, scan.layout)), ranking, scan, facts)
         # 6. Who is to blame for each failure?
         found = blame.with_blame(replace(found, more_failures=more), findings, baseline is not None)
     found = with_tests(found, ranking if found.cause else None, scan)
     found = replace(found, notes=notes_in(scan, [failure.rule for failure in found.failures]))
     # 7. What do annotations and other sources add?
     found = blame.with_stall_excused(with_other_sources(found, facts, scan), scan)
+    if any(failure.category == "timeout" and not failure.test for failure in found.failures):
+        from bot.diagnosis.sources.hangs import with_hang  # seldom needed, so start-up does not pay for it
+
+        found = with_hang(found, scan)
     return replace(found, job=facts.name and shown(facts.name), warnings=scan.labeller.warnings)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.diagnosis.runners.messages import NOT_OURS, relative_path
@@ -15,11 +16,10 @@ _EXTENSIONS = (
     "|hs|mli?|dart|lua|p[lm]|R|jl|zig|nim|nix|sol|gd|f90|(?:ba)?sh|ps1|sql|proto|tf|cmake|bzl|tex|mdx?|rst"
     "|ya?ml|toml|json|xml|feature"
 )
-_PATH = (
-    r"(?<![\w./\\@+~$-])(?:file://|[A-Za-z]:(?=[/\\]))?(?:[\w./\\@+~$-]|(?<=/)[\[(][\w.\[\]-]+[\])]){0,300}"
-    rf"(?:[\w\]]\.(?:{_EXTENSIONS})|CMakeLists\.txt|Dockerfile)(?![\w/\\-]|\.\w)"
-)
+_END = rf"(?:\.(?:{_EXTENSIONS})|CMakeLists\.txt|Dockerfile)(?![\w/\\-]|\.\w)"
 _LINE = r"""(?::\[?|: ?\(|\(|"?,? (?:on |at )?line |:line |: line )([1-9]\d{0,6})(?!\d)"""
+# Read backwards from the extension, which is far quicker to find. `app/[id]/page.tsx` is one path.
+_BACKWARDS = r"(?:[\w./\\@+~$-]+|[\])][\w.\[\]-]{1,60}[\[(](?=/))*+(?:(?<=[/\\]):[A-Za-z](?!\w)|:elif)?"
 _NOT_IN_THE_CHECKOUT = (
     r"^//|/_(?:temp|actions|tool)/|^/tmp/|^/opt/(?!app)|/\.(?:rustup|nuget|gradle|m2|cache|pub-cache)/"
     r"|/Program Files|^Files/|^/(?:Applications|Library|nix)/|/AppData/|\*\*\*"
@@ -35,10 +35,14 @@ class Place(NamedTuple):
     line: int | None
 
 
+@lru_cache(maxsize=256)
 def project_path(printed: str) -> str | None:
     """Without the checkout's folder. None for a dependency's file, a temporary one or a URL."""
     path = relative_path(printed).removeprefix("/github/workspace/")
-    is_foreign = NOT_OURS.search(path) or re.search(_NOT_IN_THE_CHECKOUT, path)
+    # Only Node's own modules are under `internal/`; Go projects keep their code there.
+    is_foreign = NOT_OURS.search(
+        path if path.endswith(".js") else path.removeprefix("internal/")
+    ) or re.search(_NOT_IN_THE_CHECKOUT, path)
     return path if path and not is_foreign and shown(path) == path else None
 
 
@@ -46,15 +50,25 @@ def places_in(text: str) -> Iterator[Place]:
     """From left to right. A file that has no line number after it is among them."""
     if re.match(_JVM_LIBRARY, text):
         return
-    for found in re.finditer(f"({_PATH})(?:{_LINE})?", text[:_MAX_CHARS]):
-        is_a_module_of_node = text.endswith(("node:", "ext:"), 0, found.start())
-        if not is_a_module_of_node and (path := project_path(found[1])):
-            yield Place(path, int(found[2]) if found[2] else None)
+    text = text[:_MAX_CHARS]
+    for end in re.finditer(f"({_END})(?:{_LINE})?", text):
+        before = re.match(_BACKWARDS, text[: end.start()][::-1])
+        start = end.start() - (before.end() if before else 0)
+        printed = text[start : end.end(1)]
+        is_built_in = text.endswith(("node:", "ext:"), 0, start)
+        has_name = not printed.rpartition("/")[2].startswith(end[1]) or end[1][0] != "."
+        if has_name and not is_built_in and (path := project_path(printed)):
+            yield Place(path, int(end[2]) if end[2] else None)
+
+
+def first_place_in(text: str) -> Place | None:
+    """That has a line number."""
+    return next((place for place in places_in(text) if place.line), None)
 
 
 def place_in_trace(lines: Sequence[str], test_file: str = "") -> Place | None:
     """The deepest frame in the test's own file, or else in the project. `test_file` may be a class's name."""
-    frames = [place for line in lines if re.search(r"\d", line) for place in places_in(line) if place.line]
+    frames = list(filter(None, map(first_place_in, lines)))
     if frames and frames[0].path.endswith(".py"):  # which prints the deepest last
         frames.reverse()
     names = set(re.findall(r"\w+(?:\.(?:test|spec))?", test_file.replace("\\", "/").rpartition("/")[2]))

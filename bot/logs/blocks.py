@@ -63,21 +63,41 @@ class JobLog:
         return self._recent.get(block) or _text(self._raw(block))
 
     def time_at(self, line: int) -> datetime | None:
-        for block in self.blocks:
-            if block.first_line <= line <= block.last_line:
-                found = _TIME.match(self._raw(block).split(b"\n")[line - block.first_line])
-                try:
-                    return datetime.fromisoformat(found[1].decode()) if found else None
-                except ValueError:
-                    return None
-        return None
+        return next((time for _, time, _ in self.timed_lines(line, line)), None)
+
+    def timed_lines(self, first: int, last: int) -> Iterator[tuple[int, datetime | None, bytes]]:
+        """Each line's number, timestamp and raw text."""
+        for block in self._blocks_between(first, last):
+            lines = self._raw(block).split(b"\n")
+            for line in range(max(first, block.first_line), min(last, block.last_line) + 1):
+                yield line, _time_of(lines[line - block.first_line]), lines[line - block.first_line]
+
+    def lines_holding(self, text: bytes, first: int, last: int) -> Iterator[int]:
+        """Their numbers, from `first` to `last`. It is quick, as it searches the raw bytes."""
+        for block in self._blocks_between(first, last):
+            line = block.first_line
+            for before in self._raw(block).split(text)[:-1]:
+                line += before.count(b"\n")
+                if first <= line <= last:
+                    yield line
 
     def step_name_at(self, line: int) -> str | None:
         return next((name for start, name in reversed(self.step_names) if start <= line), None) or None
 
+    def _blocks_between(self, first: int, last: int) -> Iterator[Block]:
+        return (block for block in self.blocks if block.last_line >= first and block.first_line <= last)
+
     def _raw(self, block: Block) -> bytes:
         self.file.seek(block.offset)
         return self.file.read(block.size)
+
+
+def _time_of(line: bytes) -> datetime | None:
+    found = _TIME.match(line)
+    try:
+        return datetime.fromisoformat(found[1].decode()) if found else None
+    except ValueError:
+        return None
 
 
 def _text(raw: bytes) -> bytes:

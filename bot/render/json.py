@@ -27,6 +27,7 @@ def diagnosis_json(diagnosis: Diagnosis, source: str, moved: tuple[MovedVersion,
             "failed_tests": diagnosis.failed_tests,
             "flaky_tests": diagnosis.flaky_tests,
             "notes": [{"line": note.line, "text": note.text, "rule": note.rule} for note in diagnosis.notes],
+            "hang": diagnosis.hang and asdict(diagnosis.hang),
             "moved_versions": [asdict(one) for one in moved],
         }
     )

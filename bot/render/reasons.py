@@ -1,5 +1,7 @@
 """Why a verdict is what it is, and what to do about it. All return Markdown."""
 
+from collections.abc import Callable
+
 from bot.diagnosis.model import Failure, Hang, MovedVersion, Phase
 from bot.render.markup import code, link, prose
 from bot.render.phrases import GAPS, cite, commit, count, issue_link, label, span
@@ -231,9 +233,9 @@ def _hang(case: Case) -> str:
     return f"{describe_hang(hang)}{usually}."
 
 
-def describe_hang(hang: Hang) -> str:
+def describe_hang(hang: Hang, quote: Callable[[str, int], str] = code) -> str:
     what, silent = hang.test or hang.command, hang.silent_seconds
-    where = f" in {code(what, 100)}" if what else ""
+    where = f" in {quote(what, 100)}" if what else ""
     if silent is None:
         return f"Time ran out{where}"
     if silent >= SILENT_SECONDS:

@@ -35,6 +35,10 @@ def _lines(diagnosis: Diagnosis, source: str, moved: tuple[MovedVersion, ...]) -
         yield _field("Cancelled", diagnosis.cancellation)
     if diagnosis.cause:
         yield from _cause(diagnosis.cause)
+    if diagnosis.hang:
+        from bot.render.reasons import describe_hang  # it is slow to import
+
+        yield _field("Time-out", describe_hang(diagnosis.hang, lambda text, width: text) + ".", "yellow")
     if diagnosis.reproduce:
         yield _field("Reproduce", diagnosis.reproduce, "green")
     yield from _excerpt(diagnosis)

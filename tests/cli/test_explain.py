@@ -28,7 +28,7 @@ def test_json_is_one_object_per_job_with_the_documented_keys():
     assert result.exit_code == 0
     assert " ".join(first) == (
         "source job outcome step truncated title cause excerpt reproduce failed_tests flaky_tests notes"
-        " moved_versions"
+        " hang moved_versions"
     )
     assert " ".join(first["cause"]) == "line text rule category blame advice veto"
     assert (first["source"], first["cause"]["rule"]) == (RUSTC, "rust-compile-error")

@@ -25,15 +25,16 @@ MAX_FILES = 5_000
 MAX_EXPANDED_BYTES = 4 * 1024**3  # with the files that are not read, such as videos
 MAX_CASES = 250_000
 MAX_ELEMENTS = 1_000_000
+MAX_CASE_ELEMENTS = 20_000  # only these are held at once
 MAX_DEPTH = 100
 MAX_TAG_BYTES = 8 * 1024**2  # the parser reads an unfinished tag again with each chunk
 _CHUNK = 1024**2
 _RESULTS = frozenset(("failure", "error", "skipped", "flakyFailure", "flakyError"))
 _EIGHT_BIT = re.compile(rb"""\s*<\?xml[^>]*encoding=["'](?:iso-8859-1|windows-1252)["']""", re.IGNORECASE)
 # XML forbids these, but runners copy them from a test's output.
-_ESCAPE = re.compile(r"\x1b|&#(?:27|x0*1[bB]);")
+_ESCAPE = re.compile(r"&#(?:27|x0*1[bB]);")
 _CONTROL = re.compile(r"&#(?:[0-8]|1[124-9]|2\d|3[01]|x0*(?:[0-8bcefBCEF]|1[\da-fA-F]));")
-_NO_CONTROL = dict.fromkeys([*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF])
+_NO_CONTROL = bytes([*range(9), 11, 12, *range(14, 32)])
 
 
 def read_artifact(file: BinaryIO) -> JUnitReport:
@@ -86,7 +87,7 @@ class _Reader:
         self._more = self._counts_failures = self._shows_errors = False
         self._suites: list[_Suite] = []
         self._case: TreeBuilder | None = None
-        self._case_depth = 0
+        self._case_depth = self._case_start = 0
         self._failed: list[ReportedTest] = []
         self._flaky: list[ReportedTest] = []
         self._tries: dict[tuple[_Suite, str | None, str | None], list[int]] = {}  # places in `_failed`
@@ -131,9 +132,15 @@ class _Reader:
             elif self._depth == 1:
                 raise UnreadableReport("it is XML, but not a JUnit report")
             elif tag == "testcase":
-                self._case, self._case_depth = TreeBuilder(), self._depth
+                self._case, self._case_depth, self._case_start = (
+                    TreeBuilder(),
+                    self._depth,
+                    self._spent.elements,
+                )
             elif tag in ("failure", "error"):  # of a whole suite
                 self._more = True
+        elif self._spent.elements - self._case_start > MAX_CASE_ELEMENTS:
+            raise UnreadableReport(f"a test case has more than {MAX_CASE_ELEMENTS:,} XML elements")
         if self._case:
             self._case.start(tag, attributes)
 
@@ -201,5 +208,6 @@ def _as_legal_utf8(head: bytes, chunks: Iterator[bytes]) -> Iterator[bytes]:
         text = held + text if count else text.lstrip()
         cut = text.rfind("&", -8)
         text, held = (text[:cut], text[cut:]) if cut >= 0 else (text, "")
-        yield _CONTROL.sub("", _ESCAPE.sub("^[", text)).translate(_NO_CONTROL).encode()
+        text = _ESCAPE.sub("^[", text.replace("\x1b", "^[")).replace("\ufffe", "").replace("\uffff", "")
+        yield _CONTROL.sub("", text).encode().translate(None, _NO_CONTROL)
     yield held.encode()

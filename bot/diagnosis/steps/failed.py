@@ -51,6 +51,12 @@ def failed_step_names(facts: JobFacts) -> list[str]:
     return failed or [name for name, conclusion in facts.steps if conclusion == "cancelled"][:1]
 
 
+def own_step_names(facts: JobFacts) -> list[str]:
+    """Of the workflow's steps that ran."""
+    ran = [name for name, conclusion in facts.steps if conclusion not in (None, "skipped")]
+    return [name for name in ran if not _RUNNERS_OWN.match(name)]
+
+
 def failed_steps(scan: Scan, facts: JobFacts, outcome: Outcome, has_baseline: bool) -> list[FailedStep]:
     """The likeliest first. There is more than one, as a log does not say which failures were tolerated."""
     layout = scan.layout
@@ -123,8 +129,7 @@ def _reported_on(step: Step, steps: list[Step]) -> list[FailedStep]:
 def _named_by_api(steps: list[Step], facts: JobFacts) -> list[tuple[Step, str]]:
     """The log's steps that the API calls failed, if they can be told: by name, or else by position."""
     names = failed_step_names(facts)
-    ran = [name for name, conclusion in facts.steps if conclusion not in (None, "skipped")]
-    own = [name for name in ran if not _RUNNERS_OWN.match(name)]
+    own = own_step_names(facts)
     logged = [step for step in steps if step.kind in ("script", "action")]
     found = []
     for name in names:

@@ -80,6 +80,14 @@ def title_of(step: Step) -> str | None:
     return "Run " + (_commands(step) or script_of(step))[0].strip().removesuffix("\\").strip()
 
 
+def command_of(step: Step) -> str | None:
+    """An action's name, or all of a script's commands on one line."""
+    if step.kind != "script":
+        return (step.name or "").removeprefix("Run ") if step.kind == "action" else None
+    commands = "\n".join(line.strip() for line in _commands(step) or script_of(step))
+    return re.sub(r" ?\\\n", " ", commands).replace("\n", "; ")
+
+
 def script_of(step: Step) -> list[str]:
     echoed = "\n" + step.script.decode(errors="replace").removesuffix("##[endgroup]\n")
     return echoed.partition("\nshell: ")[0].rstrip().split("\n")[1:] or [
