@@ -6,28 +6,23 @@ import logging
 import os
 import tempfile
 import time
-from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from bot.app.context import RepoContext, Services, open_services
 from bot.app.logging import configure_logging
+from bot.app.retry import patiently
 from bot.app.tasks.locate import pulls_of_run
 from bot.app.tasks.refresh import refresh
 from bot.github.client import Client, PlainToken
-from bot.github.errors import RateLimited, Refused, Unavailable
+from bot.github.errors import Refused
 from bot.github.models import User
 from bot.github.repository import RepositoryApi
 from bot.settings import SettingsError, load_settings
 from bot.store import links, repositories
 from bot.store.repositories import Repo
 
-T = TypeVar("T")
-
-TRIES = 4
 ROUNDS = 12
-LONGEST_WAIT = 120
 
 
 async def comment_once(
@@ -41,9 +36,9 @@ async def comment_once(
         settings = load_settings(database_url=f"sqlite:///{scratch}/whyred.db")
         settings = settings.model_copy(update={"whyred_dry_run": dry_run or settings.whyred_dry_run})
         async with open_services(settings) as services:
-            context = await _patiently(services, partial(_context, services, full_name))
+            context = await patiently(services, partial(_context, services, full_name))
             numbers = (
-                [number] if number else await _patiently(services, partial(_locate, context, run_id or 0))
+                [number] if number else await patiently(services, partial(_locate, context, run_id or 0))
             )
             return {each: await _refresh_to_the_end(context, each) for each in numbers}
 
@@ -72,26 +67,11 @@ async def _locate(context: RepoContext, run_id: int) -> list[int]:
 async def _refresh_to_the_end(context: RepoContext, number: int) -> str | None:
     """No worker will come after us, so wait here for the logs that are late or still unread."""
     for _ in range(ROUNDS):
-        result = await _patiently(context.services, partial(refresh, context, number))
+        result = await patiently(context.services, partial(refresh, context, number))
         if result.again_in is None or result.again_in > 4 * context.settings.whyred_retry_seconds:
             break
         await asyncio.sleep(result.again_in)
     return result.comment
-
-
-async def _patiently(services: Services, call: Callable[[], Awaitable[T]]) -> T:
-    for attempt in range(TRIES - 1):
-        wait = services.settings.whyred_retry_seconds * 2**attempt
-        try:
-            return await call()
-        except RateLimited as limit:
-            wait = 30 * wait if limit.wait is None else limit.wait
-            if wait > LONGEST_WAIT:
-                raise
-        except Unavailable:
-            pass
-        await asyncio.sleep(wait)
-    return await call()
 
 
 def _from_workflow_event() -> tuple[int | None, int | None]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import comment, demo, doctor, report, rules, serve
+from bot.cli import backfill, comment, demo, doctor, report, rules, serve
 
 
 def explain(
@@ -43,6 +43,7 @@ app.command()(demo.demo)
 app.command()(explain)
 app.command()(comment.comment)
 app.command()(report.report)
+app.command()(backfill.backfill)
 app.command()(doctor.doctor)
 app.add_typer(rules.app, name="rules")
 

@@ -1,6 +1,5 @@
 """`whyred report`: what a repository's history says about its CI."""
 
-import re
 import time
 from contextlib import closing
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.errors import refuse
+from bot.cli.names import repository_name
 
 if TYPE_CHECKING:
     from bot.triage.report import Report
@@ -32,7 +32,7 @@ def report(
     from bot.render.report_html import report_as_html
     from bot.render.report_terminal import report_for_terminal
 
-    found = _read(re.sub(r"^https?://[^/]+/|(\.git)?/*$", "", repository.strip()), days)
+    found = _read(repository_name(repository), days)
     if html:
         try:
             html.write_text(report_as_html(found, top), encoding="utf-8")

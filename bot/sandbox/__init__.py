@@ -28,7 +28,7 @@ attributes (`pr.locked`, `repo.collaborators`, `repo.installation.permissions`) 
 """
 
 from bot.sandbox.pull import Pull
-from bot.sandbox.records import Comment, Job
+from bot.sandbox.records import Comment, Issue, Job
 from bot.sandbox.repository import Repository
 from bot.sandbox.run import Run
 from bot.sandbox.runner_log import runner_log
@@ -40,6 +40,7 @@ __all__ = [
     "CheckRun",
     "Comment",
     "Commit",
+    "Issue",
     "Job",
     "Pull",
     "RecordedRequest",

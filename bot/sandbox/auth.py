@@ -160,7 +160,7 @@ class Auth:
         if permission == "checks":
             raise ApiError(403, "You must authenticate via a GitHub App.")
         if permission == "actions" and repo.collaborators.get(login) not in ("write", "maintain", "admin"):
-            raise ApiError(403, "Must have admin rights to RepoState.")
+            raise ApiError(403, "Must have admin rights to Repository.")
 
     def _check_jwt(self, token: str) -> None:
         try:

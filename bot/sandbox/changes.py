@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from bot.sandbox import events
-from bot.sandbox.records import Comment, Job, PullState, RepoState, RunState
+from bot.sandbox.records import Comment, Issue, Job, PullState, RepoState, RunState
 from bot.sandbox.shapes import code
 from bot.sandbox.state import ACTIONS_SLUG, Commit
 from bot.sandbox.webhooks import Webhook
@@ -34,6 +34,24 @@ def remove_comment(comment: Comment, user: str) -> Webhook | None:
     comment.pull.comments.remove(comment)
     del comment.pull.repo.comments[comment.id]
     return events.about_comment(comment, "deleted", user)
+
+
+def add_issue(
+    repo: RepoState, title: str, body: str | None, user: str, labels: list[str]
+) -> tuple[Issue, Webhook | None]:
+    now, number = repo.github.clock.tick(), next(repo.numbers)
+    issue = repo.issues[number] = Issue(repo, number, title, body, user, labels, now, now)
+    return issue, events.about_issue(issue, "opened", user)
+
+
+def set_issue_state(issue: Issue, state: str, reason: str | None, user: str) -> Webhook | None:
+    """A reason is ignored unless the state changes."""
+    if state == issue.state:
+        return None
+    issue.updated_at = issue.repo.github.clock.tick()
+    issue.closed_at = issue.updated_at if state == "closed" else None
+    issue.state_reason = (reason or "completed") if state == "closed" else "reopened"
+    return events.about_issue(issue, "closed" if state == "closed" else "reopened", user)
 
 
 def new_attempt(run: RunState, chosen: Iterable[Job]) -> list[Webhook | None]:

@@ -4,7 +4,7 @@ import json
 import zlib
 from typing import Any
 
-from bot.sandbox.records import Comment, Job, RepoState, RunState, Site
+from bot.sandbox.records import Comment, Issue, Job, RepoState, RunState, Site
 from bot.sandbox.shapes import accounts, actions, pulls
 from bot.sandbox.state import CheckRun, Installation, Json
 from bot.sandbox.webhooks import Webhook
@@ -13,6 +13,7 @@ from bot.sandbox.webhooks import Webhook
 EVENT_PERMISSIONS = {
     "check_run": "checks",
     "issue_comment": "issues",
+    "issues": "issues",
     "pull_request": "pull_requests",
     "push": "contents",
     "repository": "metadata",
@@ -62,6 +63,10 @@ def about_job(job: Job) -> list[Webhook | None]:
 def about_comment(comment: Comment, action: str, user: str, **extra: Any) -> Webhook | None:
     payload = {"action": action, "issue": pulls.issue(comment.pull), "comment": pulls.comment(comment)}
     return about_repository(comment.pull.repo, "issue_comment", payload | extra, user)
+
+
+def about_issue(issue: Issue, action: str, user: str) -> Webhook | None:
+    return about_repository(issue.repo, "issues", {"action": action, "issue": pulls.issue(issue)}, user)
 
 
 def _webhook(github: Site, event: str, payload: Json, sender: str = "maintainer") -> Webhook:

@@ -60,6 +60,14 @@ class Pull(PullState):
         self.draft = draft
         await self.github.webhooks.send(self._event("converted_to_draft" if draft else "ready_for_review"))
 
+    async def describe(self, body: str) -> None:
+        before, self.body = self.body, body
+        await self.github.webhooks.send(self._event("edited", changes={"body": {"from": before or ""}}))
+
+    async def ask_again(self, check: CheckRun) -> None:
+        """Press Re-run on one of the App's checks."""
+        await self.github.webhooks.send(events.about_check(self.repo, "rerequested", check))
+
     async def lock(self) -> None:
         self.locked = True
         await self.github.webhooks.send(self._event("locked"))

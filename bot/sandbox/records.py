@@ -111,12 +111,22 @@ class RepoState:
         self.index_lags = False
         # A page of a run's jobs that would hold more than this is answered with 502.
         self.most_jobs_a_page = 100
+        # A tree with more files than this comes cut short.
+        self.most_files_a_tree = 100_000
+        self.has_issues = True
+        # The checks that the default branch requires, by a ruleset and by classic protection.
+        self.required_by_rules: list[str] = []
+        self.required_by_protection: list[str] = []
 
         self.commits: dict[str, Commit] = {}
         self.pulls: dict[int, PullState] = {}
         self.pulls_by_head: dict[str, list[PullState]] = defaultdict(list)
         self.pulls_by_sha: dict[str, list[PullState]] = defaultdict(list)
         self.comments: dict[int, Comment] = {}
+        self.issues: dict[int, Issue] = {}
+        self.artifacts: dict[int, Artifact] = {}
+        # Issues and pull requests share them.
+        self.numbers = itertools.count(1)
         self.workflows: dict[str, Workflow] = {}
         self.runs: dict[int, RunState] = {}
         self.runs_by_sha: dict[str, list[RunState]] = defaultdict(list)
@@ -203,6 +213,7 @@ class PullState:
     base: str
     draft: bool
     labels: list[str]
+    body: str | None = None
     locked: bool = False
     closed_at: datetime | None = None
     merge_commit: Commit | None = None
@@ -234,6 +245,39 @@ class PullState:
 
     def changes(self) -> dict[str, str]:
         return self.head.changes_since(self.head.merge_base(self.base_commit))
+
+
+@dataclass(eq=False)
+class Issue:
+    repo: RepoState = field(repr=False)
+    number: int
+    title: str
+    body: str | None
+    author: str
+    labels: list[str]
+    created_at: datetime
+    updated_at: datetime
+    closed_at: datetime | None = None
+    state_reason: str | None = None
+    edits: int = 0
+
+    @property
+    def state(self) -> str:
+        return "closed" if self.closed_at else "open"
+
+    @property
+    def html_url(self) -> str:
+        return f"{self.repo.html_url}/issues/{self.number}"
+
+
+@dataclass(eq=False)
+class Artifact:
+    id: int
+    run: RunState
+    name: str
+    content: bytes = field(repr=False)
+    created_at: datetime
+    expired: bool = False
 
 
 @dataclass(eq=False)

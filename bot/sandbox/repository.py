@@ -7,7 +7,7 @@ from typing import Any
 from bot.sandbox import changes, events, reports
 from bot.sandbox.backend import Backend
 from bot.sandbox.pull import Pull
-from bot.sandbox.records import RepoState
+from bot.sandbox.records import Issue, RepoState
 from bot.sandbox.run import Run
 from bot.sandbox.shapes import accounts
 from bot.sandbox.state import (
@@ -46,16 +46,18 @@ class Repository(RepoState):
         labels: Iterable[str] = (),
         files: FileChanges | None = None,
         title: str = "Improve the project",
+        body: str | None = None,
         branch: str | None = None,
         base: str | None = None,
         twin_of: Pull | None = None,
     ) -> Pull:
         """With `twin_of`, its head is that pull request's commit."""
-        number = len(self.pulls) + 1
+        number = next(self.numbers)
         pull = Pull(
             repo=self,
             number=number,
             title=title,
+            body=body,
             author=author,
             head_repo=self.github.fork(self, author) if fork else self,
             branch=branch or f"change-{number}",
@@ -65,6 +67,19 @@ class Repository(RepoState):
         )
         await pull.open(twin_of.head if twin_of else files or {})
         return pull
+
+    async def open_issue(
+        self, title: str = "A known bug", *, body: str | None = None, author: str = "maintainer"
+    ) -> Issue:
+        issue, webhook = changes.add_issue(self, title, body, author, [])
+        await self.github.webhooks.send(webhook)
+        return issue
+
+    async def close_issue(self, issue: Issue, reason: str = "completed") -> None:
+        await self.github.webhooks.send(changes.set_issue_state(issue, "closed", reason, "maintainer"))
+
+    async def reopen_issue(self, issue: Issue) -> None:
+        await self.github.webhooks.send(changes.set_issue_state(issue, "open", None, "maintainer"))
 
     async def start_run(
         self,

@@ -1,13 +1,15 @@
 """What happens to a workflow run and its jobs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
+from io import BytesIO
 from pathlib import Path
 from typing import Self
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from bot.sandbox import changes, events
 from bot.sandbox.backend import Backend
-from bot.sandbox.records import Job, RunState
+from bot.sandbox.records import Artifact, Job, RunState
 from bot.sandbox.state import Annotation, Step, as_annotations
 from bot.sandbox.webhooks import Webhook
 
@@ -59,6 +61,16 @@ class Run(RunState):
         self.updated_at = max(self.updated_at, job.completed_at)
         await self.github.webhooks.send(*webhooks, *events.about_job(job))
         return job
+
+    def upload(self, name: str, files: Mapping[str, str | bytes], *, by: Job | None = None) -> Artifact:
+        """An artifact, made now or in the last second of a job that has ended."""
+        with ZipFile(content := BytesIO(), "w", ZIP_DEFLATED) as archive:
+            for path, data in files.items():
+                archive.writestr(path, data)
+        created = (by and by.completed_at) or self.github.clock.tick() - self.ago
+        artifact = Artifact(self.github.next_id(), self, name, content.getvalue(), created)
+        self.repo.artifacts[artifact.id] = artifact
+        return artifact
 
     async def finish(self, conclusion: str | None = None) -> None:
         """End the attempt. Unfinished jobs pass, or are cancelled with the run."""

@@ -62,9 +62,13 @@ def note_write(connection: Connection, repository_id: int, number: int, now: flo
     )
 
 
-def with_comments(connection: Connection, repository_id: int, since: float, limit: int) -> list[int]:
-    written = select(pulls.c.number).filter_by(repository_id=repository_id).where(pulls.c.written_at >= since)
-    return sorted(connection.scalars(written.order_by(pulls.c.written_at.desc()).limit(limit)))
+def recently_red(connection: Connection, repository_id: int, since: float, limit: int) -> list[int]:
+    red = select(pulls.c.number).filter_by(repository_id=repository_id, red=True)
+    return sorted(
+        connection.scalars(
+            red.where(pulls.c.asked_at >= since).order_by(pulls.c.asked_at.desc()).limit(limit)
+        )
+    )
 
 
 def due_for_sweep(connection: Connection, now: float, limit: int) -> list[WatchedPull]:

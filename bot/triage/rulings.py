@@ -159,7 +159,8 @@ def _is_widespread(nearby: Sequence[Sighting]) -> bool:
 def _not_from_base(evidence: Evidence, case: Case) -> list[Sighting]:
     """Those who met it while base had it say nothing of a change that brings it back."""
     fixed_at = case.base.at if case.base and _passed_on_base(case) and evidence.broke_default_at else None
-    return [s for s in evidence.nearby if s.verdict != Verdict.BROKEN_ON_BASE and s.at > (fixed_at or 0)]
+    later = [seen for seen in evidence.nearby if fixed_at is None or seen.at > fixed_at]
+    return [seen for seen in later if seen.verdict != Verdict.BROKEN_ON_BASE]
 
 
 def one_per_author(sightings: Sequence[Sighting]) -> list[Sighting]:

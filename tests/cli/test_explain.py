@@ -26,7 +26,10 @@ def test_json_is_one_object_per_job_with_the_documented_keys():
     result = explain("--json", RUSTC, FIXTURES / "pytest.log")
     first, second = map(json.loads, result.stdout.splitlines())
     assert result.exit_code == 0
-    assert " ".join(first) == "source job outcome step truncated cause excerpt failed_tests flaky_tests notes"
+    assert (
+        " ".join(first)
+        == "source job outcome step truncated title cause excerpt reproduce failed_tests flaky_tests notes"
+    )
     assert " ".join(first["cause"]) == "line text rule category blame advice veto"
     assert (first["source"], first["cause"]["rule"]) == (RUSTC, "rust-compile-error")
     assert "tests/test_shop.py::test_discount" in second["failed_tests"]

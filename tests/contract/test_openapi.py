@@ -35,6 +35,8 @@ async def test_every_route_answers_as_described(github):
     run, other = await failed_run(pr), await failed_run(pr)
     job, sha = run.job("test"), pr.head.sha
     comment = await pr.say("Hello")
+    issue, artifact = await repo.open_issue(), run.upload("junit", {"a.xml": "<testsuite/>"})
+    repo.required_by_rules, repo.required_by_protection = ["test"], ["lint"]
     own_check = await pr.report_check("config", None, app=github.app.slug)
     await pr.report_check("Jenkins", "failure", summary="No")
     await pr.report_status("ci/circleci", "failure", "No")
@@ -52,6 +54,14 @@ async def test_every_route_answers_as_described(github):
         ("GET", "/contents/.github/whyred.yml?ref=main", None),
         ("GET", "/contents/.github", None),
         ("GET", "/pulls?state=all&sort=updated&direction=desc", None),
+        ("GET", f"/git/trees/{sha}?recursive=1", None),
+        ("GET", "/branches/main", None),
+        ("GET", "/rules/branches/main", None),
+        ("POST", "/issues", {"title": "No", "body": "No", "labels": ["bug"]}),
+        ("PATCH", f"/issues/{issue.number}", {"state": "closed", "state_reason": "completed"}),
+        ("GET", f"/issues/{issue.number}", None),
+        ("GET", "/issues?state=all&since=2000-01-01T00:00:00Z", None),
+        ("GET", f"/actions/artifacts/{artifact.id}/zip", None),
         ("GET", "/pulls/1", None),
         ("GET", "/pulls/2", None),
         ("GET", "/pulls/2/files", None),
@@ -134,6 +144,10 @@ async def test_every_webhook_is_as_described(github):
     comment = await pr.say("Hello", user="whyred[bot]")
     await pr.edit_comment(comment, "Goodbye")
     await pr.delete_comment(comment)
+    await pr.describe("Fixes a bug")
+    await pr.ask_again(await pr.report_check("whyred", "failure", app=github.app.slug))
+    await repo.close_issue(issue := await repo.open_issue())
+    await repo.reopen_issue(issue)
     await pr.close()
     await pr.reopen()
     await pr.lock()

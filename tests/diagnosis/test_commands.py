@@ -39,7 +39,9 @@ def diagnosis_of(runner, name):
 def commands_shown(diagnosis):
     """As a reader copies them from the comment, from the reply to `explain`, and from the terminal."""
     (entry,) = group([judge(replace(case(), diagnosis=diagnosis), RepoConfig())])
-    markdown = f"{entry.in_full(Detail(1))}\n\n{diagnosis_markdown(diagnosis)}"
+    markdown = (
+        f"{entry.in_full(Detail(1), {name: name for name in entry.names})}\n\n{diagnosis_markdown(diagnosis)}"
+    )
     commands = [Rendered(line).code for line in re.findall("(?m)^Reproduce: .*", markdown)]
     return commands + re.findall("(?m)^  Reproduce (.*)", diagnosis_text(diagnosis, "job.log").plain)
 
@@ -94,4 +96,6 @@ def test_an_unsafe_command_that_an_older_release_stored_is_not_offered(stored):
     found = diagnosis_of("jest", "rejects")
     found = replace(found, reproduce=stored, failures=(replace(found.failures[0], reproduce=stored),))
     (entry,) = group([judge(replace(case(), diagnosis=found), RepoConfig())])
-    assert "Reproduce" not in entry.in_full(Detail(1)) + diagnosis_markdown(found)
+    assert "Reproduce" not in entry.in_full(
+        Detail(1), {name: name for name in entry.names}
+    ) + diagnosis_markdown(found)

@@ -127,7 +127,7 @@ async def test_missing_permissions_and_events(doctor, github):
     assert_says(
         await doctor(),
         ("warning permissions", "re-runs are off"),
-        ("warning permissions", "configuration check is off"),
+        ("warning permissions", "its own checks are off"),
         ("problem permissions", "issues: read"),
         ("problem permissions", "pull_requests: write"),
         ("problem events", "workflow_run"),

@@ -24,6 +24,7 @@ async def bot(github, tmp_path):
 @pytest.fixture
 def reads(snapshot):
     def check(comment):
+        comment = re.sub(r"(?<=whyred:verdicts )\S+", "…", comment)
         assert re.sub(r"\b5\d{9}\b", "ID", comment) + "\n" == snapshot(extension_class=Markdown)
 
     return check

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from bot.diagnosis.model import Cause, Diagnosis, Failure
-from bot.triage.report import PastJob, build_report
+from bot.triage.report import Past, PastJob, build_report
 
 NOW = datetime(2030, 3, 15, 12, tzinfo=UTC).timestamp()
 
@@ -26,4 +26,4 @@ def job(sha, conclusion, diagnosis, days_ago=0, minutes=10, url=None, **details)
 
 
 def report_of(*jobs, runs=(), days=30):
-    return build_report("acme/app", iter(jobs), runs, NOW, days)
+    return build_report("acme/app", Past(iter(jobs), runs), NOW, days)

@@ -23,7 +23,7 @@ def find_commands(body):
         ("@bot explain please", [Command("bot", "explain")]),
         ("@bot explian", [Command("bot", "help")]),
         ("> @bot rerun\n\n@bot help\n@bot help", [Command("bot", "help")]),
-        ("@bot thanks", []),
+        ("@bot thanks", [Command("bot", parser.UNKNOWN_VERB)]),
         ("you could try @bot rerun", []),
         ("`@bot rerun`", []),
         ("`a\n@bot rerun\nb`", []),

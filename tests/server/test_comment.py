@@ -30,7 +30,7 @@ async def test_a_failed_test_is_shown_with_its_error_and_how_to_reproduce_it(bot
     comment = await bot.summary(pr)
 
     assert heading(comment) == YOURS
-    assert f"**`test_parse_dates` fails** in [`test`]({job.html_url}) · step `Run tests`" in comment
+    assert f"**`test_parse_dates` fails** in [`test`]({job.html_url}) · [step `Run tests`]" in comment
     assert "tests/test_app.py:41: in test_parse_dates" in comment
     assert "assert '2024-02-30' == '2024-03-01'" in comment
     assert "pytest tests/test_app.py::test_parse_dates`" in comment
@@ -45,7 +45,7 @@ async def test_a_failed_test_is_shown_with_its_error_and_how_to_reproduce_it(bot
     [
         (
             NO_GPU,
-            "### 🟡 Nothing found for you to fix · 1 job failed for other reasons",
+            "### 🟡 Nothing found for you to fix",
             "Infrastructure, 1 job",
         ),
         (NO_MD5SUM, "### ❌ 1 failure needs a fix", "md5 -r"),

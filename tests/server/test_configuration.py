@@ -74,7 +74,7 @@ async def test_ignored_unstable_and_never_flaky_jobs(bot, repo, pr):
     await fail(run, "security", NO_GPU)
 
     comment = await bot.summary(pr)
-    assert heading(comment) == "### ❌ 1 failure needs a fix · 1 job failed for other reasons"
+    assert heading(comment) == "### ❌ 1 failure needs a fix"
     assert "Marked unstable, 1 job" in comment
     assert "listed in `never_flaky`" in comment
     assert "Nightly" not in comment

@@ -38,7 +38,9 @@ FAULTS = {
 async def test_a_passing_fault(bot, github, pr, fault):
     made = FAULTS[fault](github.faults)
 
-    await failed_run(pr, BUG)
+    run = await pr.start_run()
+    await run.finish_job("test", "failure", log=BUG)  # with no steps, so that its annotations are asked for
+    await run.finish()
 
     assert "**`test_parse_dates` fails**" in await bot.summary(pr)
     assert all(each.hits for each in (made if isinstance(made, list) else [made]))

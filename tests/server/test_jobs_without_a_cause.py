@@ -63,11 +63,11 @@ async def test_cancelled_siblings_are_one_line_and_a_time_out_is_a_failure(bot, 
 
     comment = await bot.summary(pr)
 
-    assert heading(comment) == "### ❌ 1 failure needs a fix · 1 failure needs a look"
+    assert heading(comment) == "### ❌ 1 failure needs a fix"
     assert "`slow`" in comment
     assert "sibling" not in comment
     assert "Not shown: 40 cancelled jobs." in comment
-    assert len(calls(github, "/annotations")) == 21  # the failure, ten, and ten more after a time-out
+    assert len(calls(github, "/annotations")) == 20  # ten, and ten more after a time-out
     assert len(github.downloads) == 2
 
 

@@ -3,15 +3,16 @@
 import asyncio
 import signal
 import sys
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 
+from bot.render.comment import MARKER
 from tests.support.needs import need
-from tests.support.outputs import BUG
+from tests.support.outputs import BUG, NO_GPU
 from tests.support.postgres import Cluster, find_postgres
 from tests.support.process import QUICK, Server, eventually, whyred
-from tests.support.world import failed_run, summaries
+from tests.support.world import configure, failed_run, summaries
 
 pytestmark = pytest.mark.slow
 
@@ -72,6 +73,69 @@ async def test_a_reply_is_not_posted_twice_after_a_crash(github, repo, database_
     await (await start(database_url)).idle()
 
     assert len(pr.comments) == 2
+
+
+@pytest.fixture
+async def killed_during(github, repo, database_url, start):
+    """Kills the server once GitHub has carried out a write, but before its answer, and starts another."""
+
+    @asynccontextmanager
+    async def killed_during(config, method, path):
+        server = await start(database_url)
+        await configure(repo, config)
+        await server.idle()
+        fault = github.faults.hang(method, path)
+        yield server
+        await fault.reached()
+        await server.stop(signal.SIGKILL)
+        fault.release()
+        await (await start(database_url)).idle()
+
+    return killed_during
+
+
+async def test_a_crash_makes_no_second_tracking_issue(repo, killed_during):
+    async with killed_during("issues: {enabled: true}", "POST", "/issues$"):
+        await failed_run(repo, BUG)
+        await failed_run(repo, BUG)
+
+    assert [issue.state for issue in repo.issues.values()] == ["open"]
+
+
+async def test_a_crash_makes_no_second_check(repo, killed_during):
+    async with killed_during("check: {enabled: true}", "POST", "/check-runs$"):
+        pr = await repo.open_pull()
+
+    assert [check.status for check in pr.checks] == ["in_progress"]
+
+
+async def test_a_crash_makes_no_second_rerun(repo, killed_during):
+    async with killed_during("rerun: {by_authors: true, max_attempts: 5}", "POST", "/rerun"):
+        pr = await repo.open_pull()
+        run = await failed_run(pr, NO_GPU)
+        await pr.say("@bot rerun excused")
+
+    assert run.attempt == 2
+    assert "Re-ran `test` on request" in pr.comments[-1].body + summaries(pr)[0].body
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [("known #1", "Known issue"), ("real", "a real failure"), ("waive later", "waived it")],
+)
+async def test_what_a_maintainer_said_survives_a_crash_and_is_answered_once(
+    repo, killed_during, command, shown
+):
+    await repo.open_issue()
+    pr = await repo.open_pull()
+    await pr.say(MARKER, user="whyred[bot]")
+    async with killed_during("", "POST", "/comments$") as server:
+        await failed_run(pr, NO_GPU)
+        await server.idle()
+        await pr.say(f"@bot {command}", user="maintainer")
+
+    assert len(pr.comments) == 3
+    assert shown in summaries(pr)[0].body
 
 
 async def test_after_downtime_missed_deliveries_are_fetched(github, repo, database_url, start):

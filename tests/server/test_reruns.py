@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.outputs import BUG, BY_A_PERSON, NETWORK, NO_GPU
-from tests.support.world import calls, fail, failed_run, heading, succeed
+from tests.support.world import calls, configure, fail, failed_run, green_run, heading, succeed
 
 
 @pytest.fixture
@@ -125,4 +125,64 @@ async def test_a_run_that_a_person_cancelled_stays_cancelled(bot, enabled, pr):
     await run.finish("cancelled")
     await bot.settle()
 
+    assert run.attempt == 1
+
+
+async def one_bug_and_four_outages(pr):
+    run = await pr.start_run()
+    await fail(run, "test", BUG)
+    for number in range(4):
+        await fail(run, f"gpu {number}", NO_GPU)
+    await run.finish()
+    return run
+
+
+def queued(run):
+    return [job.name for job in run.jobs if job.status == "queued"]
+
+
+async def test_where_attempts_are_few_all_the_outages_are_rerun_together(bot, enabled, pr):
+    run = await one_bug_and_four_outages(pr)
+    await bot.settle()
+
+    assert queued(run) == ["test", "gpu 0", "gpu 1", "gpu 2", "gpu 3"]
+
+
+async def test_where_attempts_suffice_the_real_failure_is_left_alone(bot, repo, pr):
+    await configure(repo, "rerun: {enabled: true, max_attempts: 5}")
+    run, rerun = await one_bug_and_four_outages(pr), []
+    for _ in range(5):
+        await bot.settle()
+        rerun += queued(run)
+        await run.finish() if queued(run) else None
+
+    assert rerun == ["gpu 0", "gpu 1", "gpu 2", "gpu 3"]
+
+
+async def test_an_author_may_rerun_what_a_rerun_could_cure_if_the_repository_allows_it(bot, repo, pr):
+    run = await one_bug_and_four_outages(pr)
+    assert "if `rerun.by_authors` is set" in await bot.reply_to(pr, "@bot rerun excused")
+
+    await configure(repo, "rerun: {by_authors: true}")
+    assert "Only people with write permission" in await bot.reply_to(pr, "@bot rerun excused", "passer-by")
+    assert "Not re-run: `gpu 1`, `gpu 2`, `gpu 3`, because" in await bot.reply_to(pr, "@bot rerun excused")
+    assert queued(run) == ["gpu 0"]
+
+    await run.finish()
+    assert "has reached `rerun.max_attempts`" in await bot.reply_to(pr, "@bot rerun excused")
+    assert run.attempt == 2
+
+
+async def test_an_author_is_told_that_a_rerun_would_not_pick_up_the_fix_on_base(bot, repo):
+    await configure(repo, "rerun: {by_authors: true}")
+    await failed_run(repo, BUG)
+    pr = await repo.open_pull()
+    run = await failed_run(pr, BUG)
+    await repo.commit()
+    await green_run(repo)
+
+    reply = await bot.reply_to(pr, "@bot rerun excused")
+
+    assert "No failed job here is one that a re-run could cure." in reply
+    assert "a re-run tests the old merge commit" in reply
     assert run.attempt == 1

@@ -8,7 +8,7 @@ from bot.app.webhooks.handlers import ROUTES
 from bot.sandbox.events import EVENT_PERMISSIONS
 from bot.store import tables
 from tests.support.outputs import BUG
-from tests.support.world import failed_run
+from tests.support.world import configure, failed_run
 
 
 @pytest.fixture
@@ -87,6 +87,9 @@ async def test_health_and_metrics(bot, pr):
 
 
 async def test_the_manifest_asks_for_exactly_what_the_code_uses(bot, github, repo):
+    await configure(repo, "issues: {enabled: true}")
+    await failed_run(repo, BUG)
+    await failed_run(repo, BUG)
     pr = await repo.open_pull(files={".github/whyred.yml": "skip_drafts: true"})
     await failed_run(pr, BUG)
     await bot.reply_to(pr, "@bot rerun", "maintainer")
@@ -96,3 +99,16 @@ async def test_the_manifest_asks_for_exactly_what_the_code_uses(bot, github, rep
 
     assert set(github.app.events) == handled
     assert github.app.permissions == dict(sorted(used))  # "write" sorts after "read", and wins
+
+
+async def test_an_installation_that_has_not_accepted_the_new_permissions_goes_on(bot, repo):
+    del repo.installation.permissions["statuses"]
+    repo.installation.permissions["issues"] = "read"
+    await configure(repo, "issues: {enabled: true}")
+    await failed_run(repo, BUG)
+    await failed_run(repo, BUG)
+    pr = await repo.open_pull()
+    await failed_run(pr, BUG)
+
+    assert "Also broken on" in await bot.summary(pr)
+    assert "**History**" in await bot.reply_to(pr, "@bot explain")

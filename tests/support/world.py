@@ -13,7 +13,7 @@ from bot.store import tables
 from tests.support.process import QUICK, eventually
 
 YOURS = "### ❌ 1 failure needs a fix"
-NOT_YOURS = "### 🟡 Nothing found for you to fix · 1 job failed for other reasons"
+NOT_YOURS = "### 🟡 Nothing found for you to fix"
 LOOK = "### ⚠️ 1 failure needs a look"
 
 
@@ -85,8 +85,8 @@ def calls(github, route):
     return [request for request in github.requests if (request.route or "").endswith(route)]
 
 
-async def fail(run, name, output, **details):
-    steps = [Step("Run tests", "failure", run="./ci.sh", output=output)]
+async def fail(run, name, output, command="./ci.sh", **details):
+    steps = [Step("Run tests", "failure", run=command, output=output)]
     return await run.finish_job(name, "failure", log=runner_log(steps), steps=steps, **details)
 
 
@@ -95,10 +95,10 @@ async def succeed(run, name, output="all done", **details):
     return await run.finish_job(name, "success", log=runner_log(steps), steps=steps, **details)
 
 
-async def failed_run(where, output, job="test", **details):
+async def failed_run(where, output, job="test", command="./ci.sh", **details):
     """A whole run with one failed job, on a pull request or a repository's default branch."""
     run = await where.start_run(**details)
-    await fail(run, job, output)
+    await fail(run, job, output, command)
     await run.finish()
     return run
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import re
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -25,6 +26,8 @@ from bot.triage.model import Gap
 KEPT_ANNOTATIONS = 60
 ANNOTATION_WIDTH = 4096
 
+_EXIT_CODE = re.compile(r"Process completed with exit code \d+\.")
+
 FindBaseline = Callable[[], Awaitable[Baseline | None]]
 
 log = structlog.get_logger()
@@ -44,30 +47,21 @@ class JobFetcher:
     max_bytes: int
 
     async def read(self, attempt: Attempt, find_baseline: FindBaseline | None = None) -> FetchedJob:
-        try:
-            annotations = await self._annotations(attempt)
-        except Unavailable:
-            fetched = await self._read(attempt, (), find_baseline)
-            return fetched if fetched.diagnosis.sure else replace(fetched, gap="unreachable")
-        return await self._read(attempt, annotations, find_baseline)
-
-    async def _read(
-        self, attempt: Attempt, annotations: tuple[Annotation, ...], find_baseline: FindBaseline | None
-    ) -> FetchedJob:
-        source = attempt.source
-        facts = JobFacts(attempt.name, attempt.conclusion, annotations=annotations)
+        source, facts = attempt.source, JobFacts(attempt.name, attempt.conclusion)
         if isinstance(source, CheckRun):
             text = "\n".join(filter(None, [source.output.title, source.output.summary, source.output.text]))
             file = io.BytesIO(text.encode(errors="replace")) if text.strip() else None
-            fetched = await self._diagnose(file, facts)
+            fetched = await self._with_annotations(attempt, file, await self._diagnose(file, facts))
             return self._as_status(fetched, text) if attempt.is_status else fetched
         steps = tuple((redact(step.name), step.conclusion) for step in source.steps or ())
         facts = replace(facts, steps=steps, self_hosted="self-hosted" in source.labels)
         if attempt.conclusion == "cancelled":
-            called_off = await self._diagnose(None, facts)
+            called_off = await self._with_annotations(attempt, None, await self._diagnose(None, facts))
             if called_off.diagnosis.cancellation and called_off.diagnosis.outcome != "failed":
                 return called_off
-        return await self.read_log(source.id, facts, find_baseline)
+            if not called_off.gap:
+                return await self.read_log(source.id, called_off.facts, find_baseline)
+        return await self.read_log(source.id, facts, find_baseline, attempt)
 
     def _as_status(self, fetched: FetchedJob, description: str) -> FetchedJob:
         """A description reads the same for any failure, so only the repository's rules may go by it."""
@@ -81,19 +75,41 @@ class JobFetcher:
         )
 
     async def read_log(
-        self, job_id: int, facts: JobFacts, find_baseline: FindBaseline | None = None
+        self,
+        job_id: int,
+        facts: JobFacts,
+        find_baseline: FindBaseline | None = None,
+        attempt: Attempt | None = None,
     ) -> FetchedJob:
-        async with _scratch_file() as file:
+        """With the `attempt`, annotations are fetched if they may add something."""
+        async with _scratch_file() as scratch:
+            file: BinaryIO | None = scratch
             try:
-                facts = replace(facts, truncated=await self.api.download_log(job_id, file, self.max_bytes))
+                facts = replace(facts, truncated=await self.api.download_log(job_id, scratch, self.max_bytes))
+                gap = None
             except (Refused, Unavailable, OSError) as error:  # OSError: no room for it
                 log.info("no_log", job=job_id, error=str(error))
-                return await self._diagnose(None, facts, gap=_gap_for(error, facts))
-            fetched = await self._diagnose(file, facts)
+                file, gap = None, _gap_for(error, facts)
+            fetched = await self._diagnose(file, facts, gap=gap)
+            if attempt and not _says_it_all(fetched):
+                fetched = await self._with_annotations(attempt, file, fetched)
             unsure = fetched.diagnosis.outcome == "failed" and not fetched.diagnosis.sure and not fetched.gap
             if unsure and find_baseline and (baseline := await find_baseline()):
-                return await self._diagnose(file, facts, baseline)
+                return await self._diagnose(file, fetched.facts, baseline)
             return fetched
+
+    async def _with_annotations(
+        self, attempt: Attempt, file: BinaryIO | None, fetched: FetchedJob
+    ) -> FetchedJob:
+        try:
+            annotations = await self._annotations(attempt)
+        except Unavailable:
+            return fetched if fetched.diagnosis.sure else replace(fetched, gap="unreachable")
+        facts = replace(fetched.facts, annotations=annotations)
+        only_exit_codes = all(_EXIT_CODE.fullmatch(annotation.message) for annotation in annotations)
+        if not annotations or (only_exit_codes and fetched.diagnosis.cause):
+            return replace(fetched, facts=facts)
+        return await self._diagnose(file, facts, gap=fetched.gap)
 
     async def digest(self, job_id: int) -> Baseline:
         async with _scratch_file() as file:
@@ -144,6 +160,14 @@ async def _scratch_file() -> AsyncIterator[BinaryIO]:
         yield file
     finally:
         await asyncio.to_thread(file.close)  # freeing a large file would hold up webhooks
+
+
+def _says_it_all(fetched: FetchedJob) -> bool:
+    """Whether the job ran to its end, and its log names a fault in the code and its place."""
+    found, ends = fetched.diagnosis, {conclusion for _, conclusion in fetched.facts.steps}
+    ran_through = fetched.facts.conclusion == "failure" and ends - {"success", "skipped"} == {"failure"}
+    names_code = found.sure and all(f.blame == "change" and (f.test or f.path) for f in found.failures)
+    return ran_through and names_code and not found.truncated
 
 
 def _gap_for(error: Exception, facts: JobFacts) -> Gap:

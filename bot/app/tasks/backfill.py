@@ -1,10 +1,12 @@
 """Reads a repository's recent re-runs and default-branch failures, newest first. It posts nothing."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
+from urllib.parse import quote
 
 import structlog
 
@@ -12,11 +14,12 @@ from bot.app.ci.attempts import job_histories
 from bot.app.ci.base_branch import is_on_branch
 from bot.app.context import RepoContext, Services
 from bot.app.repo_config import read_config
+from bot.app.retry import patiently
 from bot.app.scheduler import Scheduler
 from bot.app.tasks.record_history import as_branch_run, record_branch_run, record_jobs
 from bot.github.client import PAGE_SIZE
 from bot.github.errors import GitHubError, NotFound, RateLimited, Unavailable
-from bot.github.models import Run
+from bot.github.models import Identified, Run
 from bot.queue.work import Priority
 from bot.store import backfills, branch, pulls, repositories
 from bot.store.backfills import Backfill
@@ -58,6 +61,30 @@ async def backfill_next(services: Services) -> None:
         done=not state.due_at,
     )
     await services.transaction(lambda scheduler: _plan_next(scheduler, repo, state))
+
+
+async def find_installed(services: Services, full_name: str) -> Repo | None:
+    try:
+        found = await services.app.client.one(Identified, f"/repos/{quote(full_name)}/installation")
+    except NotFound:
+        return None
+    described = await (await services.context(Repo(0, found.id, full_name, ""), None)).api.describe()
+    if not services.settings.allows(described.owner):
+        return None
+    repo = Repo(described.id, found.id, described.full_name, described.default_branch or "main")
+    await services.database.run(repositories.remember, repo, time.time())
+    return repo
+
+
+async def backfill_now(services: Services, repo: Repo) -> AsyncIterator[Backfill]:
+    """Goes on where the last one stopped, or begins anew. It yields after each step."""
+    state = await services.database.run(backfills.unfinished, repo.id) or backfills.new(repo.id, time.time())
+    await services.database.run(backfills.save, state)
+    try:
+        while state.due_at is not None:
+            yield (state := await patiently(services, partial(step, services, repo, state)))
+    except QuotaShareUsed as error:
+        yield await postpone(services, repo, error)
 
 
 async def step(services: Services, repo: Repo, state: Backfill) -> Backfill:
@@ -137,5 +164,5 @@ def _plan_next(scheduler: Scheduler, repo: Repo, state: Backfill) -> None:
     if backfills.next_due(scheduler.connection, scheduler.now):  # one that has to wait is left to the timer
         scheduler.chore("backfill")
     if state.due_at is None and state.runs:  # comments that were written meanwhile lacked this history
-        for number in pulls.with_comments(scheduler.connection, repo.id, scheduler.now - 86400, PULLS_TOLD):
+        for number in pulls.recently_red(scheduler.connection, repo.id, scheduler.now - 86400, PULLS_TOLD):
             scheduler.refresh(repo, number, priority=Priority.BACKGROUND)

@@ -66,9 +66,21 @@ def get_run(call: Call) -> web.Response:
 
 @routes("GET", "/actions/runs/{id}/artifacts", "actions")
 def list_artifacts(call: Call) -> web.Response:
-    """Runs have none, but `gh run view` insists on asking."""
-    _run(call)
-    return web.json_response({"total_count": 0, "artifacts": []})
+    run = _run(call)
+    return call.page(
+        [each for each in call.repo.artifacts.values() if each.run is run], actions.artifact, "artifacts"
+    )
+
+
+@routes("GET", "/actions/artifacts/{id}/zip", "actions")
+def get_artifact(call: Call) -> web.Response:
+    call.require_login()
+    artifact = found(call.repo.artifacts.get(call.number()))
+    if artifact.expired:
+        raise ApiError(410, "Artifact has expired")
+    return web.Response(
+        status=302, headers={"Location": call.github.blobs.link(artifact.id, artifact.content)}
+    )
 
 
 @routes("GET", "/actions/runs/{id}/jobs", "actions")
@@ -99,7 +111,7 @@ def get_job(call: Call) -> web.Response:
 def get_log(call: Call) -> web.Response:
     # Even a public repository's logs need a token.
     if not call.caller.login:
-        raise ApiError(403, "Must have admin rights to RepoState.")
+        raise ApiError(403, "Must have admin rights to Repository.")
     job = _job(call)
     return web.Response(status=302, headers={"Location": call.github.blobs.link(job.id, job.log)})
 

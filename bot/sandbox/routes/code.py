@@ -5,6 +5,7 @@ from aiohttp import web
 from bot.sandbox.errors import ApiError, found
 from bot.sandbox.routes.call import Call, Routes, parse_time
 from bot.sandbox.shapes import accounts, code
+from bot.sandbox.state import Json
 
 routes = Routes()
 
@@ -42,6 +43,28 @@ def compare(call: Call) -> web.Response:
     base, _, head = call.part("range").partition("...")
     repo = call.repo
     return web.json_response(code.comparison(repo, found(repo.resolve(base)), found(repo.resolve(head))))
+
+
+@routes("GET", "/git/trees/{ref}", "contents")
+def get_tree(call: Call) -> web.Response:
+    return web.json_response(code.tree(call.repo, found(call.repo.resolve(call.part("ref")))))
+
+
+@routes("GET", "/branches/{branch:.+}", "contents")
+def get_branch(call: Call) -> web.Response:
+    found(call.repo.branches.get(call.part("branch")))
+    return web.json_response(code.branch(call.repo, call.part("branch")))
+
+
+@routes("GET", "/rules/branches/{branch:.+}", "metadata")
+def list_rules(call: Call) -> web.Response:
+    names = call.repo.required_by_rules if call.part("branch") == call.repo.default_branch else []
+    required = {
+        "required_status_checks": [{"context": name} for name in names],
+        "strict_required_status_checks_policy": False,
+    }
+    rules: list[Json] = [{"type": "deletion"}, {"type": "required_status_checks", "parameters": required}]
+    return call.page(rules if names else [], lambda rule: rule)
 
 
 @routes("GET", "/contents/{path:.*}", "contents")

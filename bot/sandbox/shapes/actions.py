@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from bot.sandbox.records import Job, PullState, RepoState, RunState
+from bot.sandbox.records import Artifact, Job, PullState, RepoState, RunState
 from bot.sandbox.shapes import accounts, code
 from bot.sandbox.shapes.accounts import LONG_AGO, identity, links, timestamp, user
 from bot.sandbox.state import Annotation, CheckRun, Json, Workflow, id_of
@@ -212,4 +212,19 @@ def annotation(repo: RepoState, check: CheckRun, annotation: Annotation) -> Json
         "end_column": None,
         "raw_details": "",
         "blob_href": f"{repo.html_url}/blob/{check.head_sha}/{quote(annotation.path)}",
+    }
+
+
+def artifact(artifact: Artifact) -> Json:
+    url = f"{artifact.run.repo.url}/actions/artifacts/{artifact.id}"
+    return {
+        **identity("Artifact", artifact.id),
+        "name": artifact.name,
+        "size_in_bytes": len(artifact.content),
+        "url": url,
+        "archive_download_url": f"{url}/zip",
+        "expired": artifact.expired,
+        "created_at": timestamp(artifact.created_at),
+        "updated_at": timestamp(artifact.created_at),
+        "expires_at": None,
     }

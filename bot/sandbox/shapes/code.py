@@ -149,6 +149,33 @@ def file(repo: RepoState, commit: Commit, path: str) -> Json:
     return {**entry, "encoding": "base64", "content": base64.encodebytes(content).decode()}
 
 
+def tree(repo: RepoState, commit: Commit) -> Json:
+    entries = [
+        {"path": path, "mode": "100644", "type": "blob", "sha": _blob_sha(content)}
+        for path, content in sorted(commit.files.items())
+    ]
+    most = repo.most_files_a_tree
+    return {"sha": commit.sha[::-1], "tree": entries[:most], "truncated": len(entries) > most}
+
+
+def branch(repo: RepoState, name: str) -> Json:
+    required = repo.required_by_protection if name == repo.default_branch else []
+    url = f"{repo.url}/branches/{quote(name)}"
+    checks = {
+        "enforcement_level": "non_admins" if required else "off",
+        "contexts": required,
+        "checks": [{"context": context, "app_id": None} for context in required],
+    }
+    return {
+        "name": name,
+        "commit": commit(repo, repo.branches[name]),
+        "_links": {"self": url, "html": f"{repo.html_url}/tree/{quote(name)}"},
+        "protected": bool(required),
+        "protection": {"enabled": bool(required), "required_status_checks": checks},
+        "protection_url": f"{url}/protection",
+    }
+
+
 def push(repo: RepoState, branch: str, before: Commit | None, after: Commit) -> Json:
     changes = after.changes_since(after.parent)
     pushed = {

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from bot.sandbox.records import Comment, PullState, RepoState
+from bot.sandbox.records import Comment, Issue, PullState, RepoState
 from bot.sandbox.shapes import accounts, code
 from bot.sandbox.shapes.accounts import identity, links, timestamp, user
 from bot.sandbox.state import Commit, Json, Reaction, id_of
@@ -33,16 +33,16 @@ def _side(repo: RepoState, branch: str, commit: Commit) -> Json:
     }
 
 
-def _shared_with_issue(pull: PullState) -> Json:
+def _shared_with_issue(pull: PullState | Issue) -> Json:
     return {
         "number": pull.number,
         "title": pull.title,
-        "body": None,
+        "body": pull.body,
         "state": pull.state,
-        "draft": pull.draft,
-        "locked": pull.locked,
+        "draft": isinstance(pull, PullState) and pull.draft,
+        "locked": isinstance(pull, PullState) and pull.locked,
         "active_lock_reason": None,
-        "user": user(pull.github, pull.author),
+        "user": user(pull.repo.github, pull.author),
         "author_association": _association(pull.repo, pull.author),
         "labels": [label(pull.repo, name) for name in pull.labels],
         "assignee": None,
@@ -120,17 +120,22 @@ def pull(pull: PullState) -> Json:
     }
 
 
-def issue(pull: PullState) -> Json:
-    url = f"{pull.repo.url}/issues/{pull.number}"
+def issue(issue: Issue | PullState) -> Json:
+    """A pull request is an issue too."""
+    url = f"{issue.repo.url}/issues/{issue.number}"
+    own: Json = (
+        {"pull_request": _pull_links(issue), "comments": len(issue.comments)}
+        if isinstance(issue, PullState)
+        else {"state_reason": issue.state_reason, "comments": 0}
+    )
     return {
-        **identity("Issue", pull.id),
-        **_shared_with_issue(pull),
+        **identity("Issue", id_of(url)),
+        **_shared_with_issue(issue),
         **links(url, "events labels"),
         "url": url,
-        "repository_url": pull.repo.url,
-        "comments": len(pull.comments),
+        "repository_url": issue.repo.url,
         "reactions": _reaction_counts(url, []),
-        "pull_request": _pull_links(pull),
+        **own,
     }
 
 
