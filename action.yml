@@ -6,11 +6,19 @@ branding:
 
 inputs:
   token:
-    description: Needs to read actions, checks, contents and statuses, and to write pull requests.
+    description: Needs to read actions, checks, contents, issues and statuses, and to write pull requests.
     default: ${{ github.token }}
   dry-run:
     description: With `true`, prints the comment and posts nothing.
     default: "false"
+
+outputs:
+  state:
+    description: One of needs_fix, needs_look, excused, running, green and none.
+    value: ${{ steps.comment.outputs.state }}
+  json:
+    description: The verdicts, as `whyred status --json` prints them. It quotes logs, so pass it on in `env`.
+    value: ${{ steps.comment.outputs.json }}
 
 # Both scripts run in the action's own folder, so that nothing in the workspace is imported or read.
 # The job's environment is left alone, so each script tells Python where its shared library is.

@@ -14,6 +14,8 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+PUBLIC_API = "https://api.github.com"
+
 
 class SettingsError(Exception):
     pass
@@ -26,9 +28,7 @@ class Settings(BaseSettings):
     gh_private_key: SecretStr | None = None
     gh_private_key_path: Path | None = None
     gh_secret: SecretStr | None = None
-    gh_api_url: str = Field(
-        "https://api.github.com", validation_alias=AliasChoices("gh_api_url", "github_api_url")
-    )
+    gh_api_url: str = Field(PUBLIC_API, validation_alias=AliasChoices("gh_api_url", "github_api_url"))
     gh_token: SecretStr | None = Field(None, validation_alias=AliasChoices("gh_token", "github_token"))
     host: str = "0.0.0.0"
     port: int = Field(8080, ge=0, le=65535)
@@ -115,8 +115,14 @@ def env_file() -> Path:
     return Path(os.environ.get("WHYRED_ENV_FILE") or ".env")
 
 
-def load_settings(**overrides: Any) -> Settings:
-    path = env_file()
+def load_settings_in_checkout() -> Settings:
+    """A project's own `.env` and variables are not ours, and must not be able to send the token elsewhere."""
+    path = Path(os.environ.get("WHYRED_ENV_FILE") or os.devnull)
+    return load_settings(path, port=0, host="", database_url="", gh_app_id=None)
+
+
+def load_settings(path: Path | None = None, /, **overrides: Any) -> Settings:
+    path = path or env_file()
     try:
         encoding = _encoding(path.read_bytes()) if path.is_file() else None
         return Settings(_env_file=path, _env_file_encoding=encoding, **overrides)

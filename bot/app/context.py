@@ -112,6 +112,7 @@ class RepoContext:
     login: str  # who our comments appear to be from
     slug: str | None = None  # None without an App: then there are no commands and no re-runs
     work: Work | None = None
+    on_read: Callable[[str], None] | None = None  # is told each job whose log is about to be read
 
     @property
     def settings(self) -> Settings:

@@ -32,7 +32,7 @@ async def read_config(context: RepoContext) -> LoadedConfig:
         if file and time.time() - file.read_at < FRESH_SECONDS:
             return await asyncio.to_thread(parse, file.path, file.data)
         try:
-            file = await _fetch(context)
+            file = await fetch_config(context.api)
         except Refused as refusal:
             why = "The App lacks the Contents permission" if refusal.lacks_permission else refusal.message
             return await asyncio.to_thread(
@@ -60,10 +60,10 @@ def _built_in(broken: BrokenConfig) -> LoadedConfig:
     return LoadedConfig(config, config.book(), broken)
 
 
-async def _fetch(context: RepoContext) -> ConfigFile:
+async def fetch_config(own: RepositoryApi) -> ConfigFile:
     now = time.time()
-    shared = RepositoryApi(context.api.client, f"{context.repo.owner}/.github")
-    for api, prefix in ((context.api, ""), (shared, f"{shared.full_name}/")):
+    shared = RepositoryApi(own.client, f"{own.full_name.partition('/')[0]}/.github")
+    for api, prefix in ((own, ""), (shared, f"{shared.full_name}/")):
         for path in CONFIG_PATHS:
             try:
                 data = await api.file(path)

@@ -16,14 +16,20 @@ def comment(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the comment; post nothing.")] = False,
 ) -> None:
     """Refresh one pull request's comment, with the token in GH_TOKEN or GITHUB_TOKEN."""
-    from bot.app.one_shot import comment_once
+    from bot.app.standalone.comment import comment_once
     from bot.cli.running import run_command
+    from bot.cli.workflow import write_for_workflow
+    from bot.render.comment import summary_comment
+    from bot.triage.summary import Summary
 
     async def main() -> None:
-        comments = await comment_once(repo, pr, run, dry_run=dry_run)
-        for number, body in comments.items():
+        outcome = await comment_once(repo, pr, run, dry_run=dry_run)
+        for number, body in outcome.comments.items():
             print(body or f"Pull request {number} needs no comment.")
-        if not comments:
+        if not outcome.comments:
             print("The run belongs to no open pull request.")
+        if not outcome.comments and outcome.summary and outcome.summary.shown:
+            print(summary_comment(outcome.summary, None))
+        write_for_workflow(outcome.summary or Summary("", has_results=False), repo, outcome.pull)
 
     run_command(main())

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import backfill, comment, demo, doctor, report, rules, serve
+from bot.cli import backfill, comment, demo, doctor, mcp, report, rules, serve, status
 
 
 def explain(
@@ -37,10 +37,12 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(status.status)
 app.command()(serve.serve)
 app.command()(serve.worker)
 app.command()(demo.demo)
 app.command()(explain)
+app.command()(mcp.mcp)
 app.command()(comment.comment)
 app.command()(report.report)
 app.command()(backfill.backfill)

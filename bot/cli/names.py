@@ -5,8 +5,10 @@ import re
 from bot.cli.errors import refuse
 
 
-def repository_name(typed: str) -> str:
+def parse_repository(typed: str) -> str | None:
     name = re.sub(r"^https?://[^/]+/|(\.git)?/*$", "", typed.strip())
-    if not re.fullmatch(r"[\w.-]+/[\w.-]+", name) or ".." in name.split("/"):
-        refuse(f"{typed!r} is not a repository; give OWNER/REPO")
-    return name
+    return name if re.fullmatch(r"[\w-][\w.-]*/(?!\.+$)[\w.-]+", name) else None
+
+
+def repository_name(typed: str) -> str:
+    return parse_repository(typed) or refuse(f"{typed!r} is not a repository: give OWNER/REPO")

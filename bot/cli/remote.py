@@ -3,28 +3,28 @@
 import asyncio
 import logging
 import re
+import sys
 from functools import partial
-from urllib.parse import urlsplit
+
+from pydantic import SecretStr
 
 from bot.app.ci.attempts import Attempt, check_histories, job_histories
 from bot.app.ci.cache import in_parallel
 from bot.app.ci.fetch import JobFetcher
 from bot.app.ci.runs import belongs_to, list_commit
 from bot.app.logging import configure_logging
+from bot.app.repo_config import fetch_config, parse
+from bot.cli.lookup.hosts import is_configured, token_for
+from bot.cli.lookup.urls import Address, parse_url
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.model import Diagnosis
 from bot.github.client import Client, PlainToken, open_session
 from bot.github.errors import GitHubError, Refused
 from bot.github.repository import RepositoryApi
 from bot.render.phrases import GAPS
-from bot.rules.book import RuleBook
+from bot.rules.book import RuleBook, rulebook
 from bot.settings import Settings, SettingsError, load_settings
 
-_PATH = re.compile(
-    r"/(?P<repo>[\w.-]+/[\w.-]+)/(?:"
-    r"actions/runs/(?P<run>\d+)(?:/attempts/(?P<attempt>\d+))?(?:/jobs?/(?P<job>\d+))?"
-    r"|runs/(?P<check>\d+)|pull/(?P<pull>\d+))(?:/.*)?"
-)
 _NO_LOG = {"expired": GAPS["expired"], "crashed": GAPS["crashed"], "unreachable": "the download failed"}
 
 
@@ -32,47 +32,60 @@ class RemoteError(Exception):
     pass
 
 
-def diagnose_url(url: str, book: RuleBook, baseline: Baseline | None) -> list[Diagnosis]:
-    """One job, or the red jobs of a run or pull request; all of them when none is red."""
+def diagnose_url(url: str, book: RuleBook | None, baseline: Baseline | None) -> list[Diagnosis]:
+    """One job, or the red jobs of a run or pull request; all of them when none is red.
+
+    With no `book`, the repository's own rules apply.
+    """
     configure_logging("text", logging.WARNING)
     try:
         settings = load_settings()
-        return asyncio.run(_diagnose(settings, _parse(url, settings), book, baseline))
+        address = _parse(url, settings)
+        token = token_for(settings)
+        settings = settings.model_copy(update={"gh_token": SecretStr(token) if token else None})
+        return asyncio.run(_diagnose(settings, address, book, baseline))
     except Refused as refusal:
         raise RemoteError(f"{refusal}. {_token_hint(settings)}") from None
     except (GitHubError, SettingsError) as error:
         raise RemoteError(str(error)) from None
 
 
-def _parse(url: str, settings: Settings) -> re.Match[str]:
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        raise RemoteError("this is not a URL") from None
+def _parse(url: str, settings: Settings) -> Address:
     # Requests only ever go to GH_API_URL, so no URL can draw the token elsewhere.
-    if parts.netloc.lower().removeprefix("www.") != urlsplit(settings.web_url).netloc.lower():
+    if not is_configured(settings, re.sub(r"(?i)(?<=//)www\.|[\[\]]", "", url)):
         raise RemoteError(
             f"this is not an address on {settings.web_url}. For GitHub Enterprise Server, set GH_API_URL; "
             "for any other log, download it and give the file"
         )
-    if found := _PATH.fullmatch(parts.path):
-        return found
+    if (address := parse_url(url)) and (address.pull or address.run or address.check):
+        return address
     raise RemoteError("this is not the URL of a job, a run or a pull request")
 
 
+async def _own_rules(api: RepositoryApi) -> RuleBook:
+    try:
+        file = await fetch_config(api)
+    except Refused:
+        print("whyred: the repository's rules cannot be read, so only built-in ones apply", file=sys.stderr)
+        return rulebook()
+    if (loaded := parse(file.path, file.data)).broken:
+        print(f"whyred: {file.path} has a mistake, so only built-in rules apply", file=sys.stderr)
+    return loaded.book
+
+
 async def _diagnose(
-    settings: Settings, target: re.Match[str], book: RuleBook, baseline: Baseline | None
+    settings: Settings, target: Address, book: RuleBook | None, baseline: Baseline | None
 ) -> list[Diagnosis]:
     async def given_baseline() -> Baseline | None:
         return baseline
 
     token = settings.gh_token.get_secret_value() if settings.gh_token else None
     async with open_session(settings.whyred_timeout_seconds) as session:
-        api = RepositoryApi(Client(session, settings.gh_api_url, PlainToken(token)), target["repo"])
+        api = RepositoryApi(Client(session, settings.gh_api_url, PlainToken(token)), target.repo)
         ended = [a for a in await _attempts(api, target) if a.ended and a.conclusion != "skipped"]
         if not ended:
             raise RemoteError("no job there has ended, so there is no log to read")
-        fetcher = JobFetcher(api, book, settings.max_log_bytes)
+        fetcher = JobFetcher(api, book or await _own_rules(api), settings.max_log_bytes)
         chosen = [attempt for attempt in ended if attempt.is_red] or ended
         jobs = await in_parallel([partial(fetcher.read, attempt, given_baseline) for attempt in chosen])
     if all(fetched.gap and not fetched.diagnosis.cause for fetched in jobs):
@@ -80,19 +93,19 @@ async def _diagnose(
     return [fetched.diagnosis for fetched in jobs]
 
 
-async def _attempts(api: RepositoryApi, target: re.Match[str]) -> list[Attempt]:
-    if target["pull"]:
-        pull = await api.pull(int(target["pull"]))
+async def _attempts(api: RepositoryApi, target: Address) -> list[Attempt]:
+    if target.pull:
+        pull = await api.pull(target.pull)
         belongs = belongs_to(pull.base.repo.id, pull.number)
         histories = (await list_commit(api, pull.head.sha, belongs, None, lambda run: True, {})).jobs
-    elif target["check"] and (check := await api.check_run(int(target["check"]))).is_third_party(None):
+    elif target.check and (check := await api.check_run(target.check)).is_third_party(None):
         histories = check_histories([check])
-    elif job_id := target["job"] or target["check"]:
-        job = await api.job(int(job_id))
+    elif job_id := target.job or target.check:
+        job = await api.job(job_id)
         histories = job_histories(await api.run(job.run_id), [job])
     else:
-        run = await api.run(int(target["run"]))
-        last = int(target["attempt"] or run.run_attempt)
+        run = await api.run(target.run or 0)
+        last = target.attempt or run.run_attempt
         histories = job_histories(
             run, [j for j in await api.jobs_of_all_attempts(run.id) if j.run_attempt <= last]
         )

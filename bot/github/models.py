@@ -42,6 +42,7 @@ class Repository(Model):
     default_branch: str | None = None
     archived: bool = False
     html_url: str = ""
+    parent: "Repository | None" = None  # of a fork, and not in lists
 
     @property
     def owner(self) -> str:
@@ -209,6 +210,10 @@ class CheckOutput(Model):
     text: str | None = None
     annotations_count: int = 0
 
+    @property
+    def whole_text(self) -> str:
+        return "\n".join(filter(None, [self.title, self.summary, self.text]))
+
 
 class CheckSuite(Model):
     id: int | None = None
@@ -253,7 +258,10 @@ class CheckRun(Model):
         return next((int(run) for run, job in links if int(job) == self.id), None)
 
     def is_third_party(self, own_app_id: int | None) -> bool:
-        return self.run_of_job is None and (self.app is None or self.app.id != own_app_id)
+        """With no App of its own, whyred knows the App's checks by their names."""
+        is_named_like_ours = self.name in ("whyred", "whyred configuration") and not self.is_by_actions
+        is_ours = self.app is not None and (self.app.id == own_app_id if own_app_id else is_named_like_ours)
+        return self.run_of_job is None and not is_ours
 
 
 class StatusCheck(CheckRun):

@@ -1,17 +1,14 @@
 """What the `whyred` check run says."""
 
-from dataclasses import replace
-
 from bot.render import phrases
 from bot.render.entries import title_for
 from bot.render.markup import clean, code, link, paragraphs
-from bot.render.status import Status, status_of
+from bot.render.status import fitted_json, status_of
 from bot.triage.check import CheckResult
 from bot.triage.model import Judgement, Source, Verdict
 from bot.triage.summary import Summary
 
 MAX_ANNOTATIONS = 50  # what GitHub takes in one request
-MAX_TEXT = 65_000
 JOBS_LISTED = 50
 
 
@@ -22,7 +19,7 @@ def check_output(result: CheckResult, summary: Summary, repo: str, pull: int | N
     return {
         "title": title,
         "summary": paragraphs(explanation, "\n".join(map(_line, summary.shown[:JOBS_LISTED]))),
-        "text": f"```json\n{_fitting(status_of(summary, repo, pull))}\n```",
+        "text": f"```json\n{fitted_json(status_of(summary, repo, pull))}\n```",
         "annotations": [_annotation(*pair) for pair in sources.items()][:MAX_ANNOTATIONS],
     }
 
@@ -68,26 +65,6 @@ def _line(judgement: Judgement) -> str:
     case, label = judgement.case, phrases.label(judgement.verdict)
     waived = f"; waived by {code(case.waiver.login)}: {code(case.waiver.reason, 300)}" if case.waiver else ""
     return f"- {label.icon} {link(code(case.name), case.url)}: {label.words.lower()}{waived}"
-
-
-def _fitting(status: Status) -> str:
-    """A merge tool needs each job's verdict most, so all else goes first. The JSON is always whole."""
-    bare = [replace(job, reasons=[], cause=None, failed_tests=[], reproduce=None) for job in status.jobs]
-    barest = [replace(job, title="", url="", log_url=None, source_url=None) for job in bare]
-    for jobs in (status.jobs, bare, barest):
-        if len(text := _json(replace(status, jobs=jobs))) <= MAX_TEXT:
-            return text
-    kept = len(barest)
-    while len(text) > MAX_TEXT:
-        kept = kept * 9 // 10
-        text = _json(
-            replace(status, jobs=barest[:kept], notes=[f"{len(barest) - kept} more jobs did not fit."])
-        )
-    return text
-
-
-def _json(status: Status) -> str:
-    return status.as_json().replace("`", "\\u0060")  # so that it cannot end its fence
 
 
 def _annotation(source: Source, judgement: Judgement) -> dict[str, object]:

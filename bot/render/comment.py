@@ -35,7 +35,7 @@ def summary_comment(summary: Summary, slug: str | None) -> str:
         return f"{MARKER}\n" + paragraphs(_one_line(summary), _broken_config(summary.broken_config))
     for detail in _DETAILS:
         body = f"{MARKER}\n" + paragraphs(
-            _heading(entries, summary.unread),
+            f"### {_heading(entries, summary.unread)}",
             _merge(summary),
             *_sections(entries, detail),
             _asides(summary),
@@ -49,6 +49,10 @@ def summary_comment(summary: Summary, slug: str | None) -> str:
     return body
 
 
+def headline(summary: Summary) -> str:
+    return _heading(entries, summary.unread) if (entries := group(summary.shown)) else _one_line(summary)
+
+
 def paused_comment() -> str:
     return f"{MARKER}\n⏸️ Not following CI here, because of `ignore_labels` or `skip_drafts`."
 
@@ -59,15 +63,11 @@ def _heading(entries: Sequence[Entry], unread: int) -> str:
     same = [entry for entry in entries if entry.first.verdict is verdict]
     icon, needs = phrases.label(verdict).icon, f"{count(len(same), 'failure')} need{'s' * (len(same) == 1)}"
     if verdict in (Verdict.NEEDS_FIX, Verdict.NEEDS_LOOK):
-        return f"### {icon} {needs} {'a fix' if verdict is Verdict.NEEDS_FIX else 'a look'}"
+        return f"{icon} {needs} {'a fix' if verdict is Verdict.NEEDS_FIX else 'a look'}"
     if verdict is Verdict.UNKNOWN:
         jobs = sum(len(entry.judgements) for entry in same)
-        return f"### {icon} Could not tell why {count(jobs, 'job')} failed"
-    return (
-        f"### ⏳ Still reading {count(unread, 'failed job')}"
-        if unread
-        else "### 🟡 Nothing found for you to fix"
-    )
+        return f"{icon} Could not tell why {count(jobs, 'job')} failed"
+    return f"⏳ Still reading {count(unread, 'failed job')}" if unread else "🟡 Nothing found for you to fix"
 
 
 def _merge(summary: Summary) -> str | None:

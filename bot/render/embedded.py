@@ -19,22 +19,34 @@ _KEY_CHARS = 8
 _MAX_BYTES = 2_000_000
 _EMBEDDED = re.compile(r"\n<!-- whyred:verdicts ([\w+/=]+) -->\s*\Z")
 
+# A verdict, with its reasons and its jobs' keys.
+_Entry = tuple[Verdict, list[str], list[str]]
+
 
 class AppVerdicts(BaseModel):
     """Other releases read this, so a new field needs a default."""
 
     sha: str
     queue_sha: str | None = None
-    entries: list[tuple[Verdict, list[str], list[str]]]  # each verdict, with its reasons and its jobs' keys
+    entries: list[_Entry]
+
+    def has(self, judgement: Judgement) -> bool:
+        return self._entry(judgement) is not None
 
     def applied_to(self, judgement: Judgement) -> Judgement:
-        for verdict, said, keys in self.entries:
-            if judgement.case.key and judgement.case.key[:_KEY_CHARS] in keys:
-                own = (
-                    () if verdict is judgement.verdict else ("The App's history of this repository says so.",)
-                )
-                return replace(judgement, verdict=verdict, recalled=tuple(said) or own)
-        return judgement
+        if (entry := self._entry(judgement)) is None:
+            return judgement
+        verdict, said, _ = entry
+        own = () if verdict is judgement.verdict else ("The App's history of this repository says so.",)
+        return replace(judgement, verdict=verdict, recalled=tuple(said) or own)
+
+    def _entry(self, judgement: Judgement) -> _Entry | None:
+        return next((entry for entry in self.entries if _key(judgement) in entry[2]), None)
+
+
+def _key(judgement: Judgement) -> str:
+    case = judgement.case
+    return case.key[:_KEY_CHARS] or str(case.run_id)
 
 
 def embed(summary: Summary, entries: Sequence[Entry], *, with_reasons: bool) -> str:
@@ -45,7 +57,7 @@ def embed(summary: Summary, entries: Sequence[Entry], *, with_reasons: bool) -> 
             (
                 entry.first.verdict,
                 [plain(reason) for reason in reasons(entry.first)] if with_reasons else [],
-                [judgement.case.key[:_KEY_CHARS] for judgement in entry.judgements],
+                list(map(_key, entry.judgements)),
             )
             for entry in entries
         ],

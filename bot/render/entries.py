@@ -57,7 +57,7 @@ class Entry:
         test = judgement.failure.test if judgement.failure else None
         return paragraphs(
             " · ".join([f"**{self._title(200)}** in {phrases.some_of(names, INLINE_JOBS)}", *self._facts()]),
-            excerpt(lines) if (lines := self._lines()) else None,
+            excerpt(lines) if (lines := self.lines()) else None,
             self._other_failures(),
             " ".join([*advice(judgement), *reasons(judgement)]),
             reproduce(judgement.reproduce, test, LONGEST_COMMAND)
@@ -93,7 +93,7 @@ class Entry:
             for name, judgement in zip(self.names, self.judgements, strict=True)
         ]
 
-    def _lines(self) -> Sequence[Line]:
+    def lines(self) -> Sequence[Line]:
         failure, cause = self.first.failure, self.first.cause
         if cause is None and failure:
             return failure.context or [Line(0, failure.text)]
@@ -101,7 +101,7 @@ class Entry:
 
     def _other_failures(self) -> str | None:
         """Tests and other kinds of error are named. More errors of the kind shown are only counted."""
-        shown, quoted = self.first.failure, "\n".join(row.text for row in self._lines())
+        shown, quoted = self.first.failure, "\n".join(row.text for row in self.lines())
         others = [
             f for f in _that_count(self.first) if f is not shown and (f.test or f.text.strip() not in quoted)
         ]

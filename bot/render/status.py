@@ -1,7 +1,7 @@
 """A commit's verdicts as data: for `whyred status --json`, the MCP server, the action and the check run."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from bot.diagnosis.model import Cause
 from bot.render import phrases
@@ -11,6 +11,8 @@ from bot.render.reasons import advice, reasons
 from bot.rules.model import Blame, Category
 from bot.triage.model import Judgement, Verdict
 from bot.triage.summary import State, Summary
+
+MAX_JSON_CHARS = 65_000  # what a check run takes; also safe in an environment variable
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,11 +56,31 @@ class Status:
 
 
 def status_of(summary: Summary, repo: str, pull: int | None, notes: list[str] | None = None) -> Status:
-    jobs = [_job(judgement) for entry in group(summary.shown) for judgement in entry.judgements]
+    jobs = [job_status(judgement) for entry in group(summary.shown) for judgement in entry.judgements]
     return Status(repo, pull, summary.sha, summary.state, jobs, [*_notes(summary), *(notes or ())])
 
 
-def _job(judgement: Judgement) -> JobStatus:
+def fitted_json(status: Status) -> str:
+    """A merge tool needs each job's verdict most, so all else goes first. The JSON is always whole."""
+    bare = [replace(job, reasons=[], cause=None, failed_tests=[], reproduce=None) for job in status.jobs]
+    barest = [replace(job, title="", url="", log_url=None, source_url=None) for job in bare]
+    for jobs in (status.jobs, bare, barest):
+        if len(text := _json(replace(status, jobs=jobs))) <= MAX_JSON_CHARS:
+            return text
+    kept = len(barest)
+    while len(text) > MAX_JSON_CHARS:
+        kept = kept * 9 // 10
+        text = _json(
+            replace(status, jobs=barest[:kept], notes=[f"{len(barest) - kept} more jobs did not fit."])
+        )
+    return text
+
+
+def _json(status: Status) -> str:
+    return status.as_json().replace("`", "\\u0060")  # so that it cannot end its fence
+
+
+def job_status(judgement: Judgement) -> JobStatus:
     case, failure, extras = judgement.case, judgement.failure, judgement.extras
     said = (
         [f"No cause was found: {phrases.why_unknown(case)}."] if judgement.verdict is Verdict.UNKNOWN else []

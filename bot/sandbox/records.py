@@ -78,7 +78,7 @@ class Site:
     def fork(self, repo: RepoState, owner: str) -> RepoState:
         name = f"{owner}/{repo.name}"
         return self.repositories.get(name.lower()) or self.add(
-            RepoState(self, name, private=repo.private, default_branch=repo.default_branch, fork=True)
+            RepoState(self, name, private=repo.private, default_branch=repo.default_branch, parent=repo)
         )
 
     def add(self, repo: RepoState) -> RepoState:
@@ -93,14 +93,20 @@ class Site:
 
 class RepoState:
     def __init__(
-        self, github: Site, full_name: str, *, private: bool, default_branch: str, fork: bool = False
+        self,
+        github: Site,
+        full_name: str,
+        *,
+        private: bool,
+        default_branch: str,
+        parent: RepoState | None = None,
     ) -> None:
         self.github = github
         self.id = github.next_id()
         self.owner, self.name = full_name.split("/")
         self.private = private
         self.default_branch = default_branch
-        self.fork = fork
+        self.parent = parent
         self.archived = False
         # Login to role: admin, maintain, write, triage or read.
         self.collaborators = {"maintainer": "write"}

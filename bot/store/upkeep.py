@@ -1,6 +1,6 @@
 """Pruning, and the record of periodic chores."""
 
-from sqlalchemy import Column, Connection, delete, select, tuple_
+from sqlalchemy import Column, Connection, delete, select, tuple_, update
 
 from bot.store import tables
 from bot.store.database import put
@@ -46,3 +46,11 @@ def last_done(connection: Connection, chore: str) -> float:
 
 def note_done(connection: Connection, chore: str, at: float) -> None:
     put(connection, tables.chores, {"name": chore, "at": at})
+
+
+def keep_only_diagnoses(connection: Connection) -> None:
+    """For a terminal's cache: a verdict must not depend on what its user happened to look at before."""
+    for table in (tables.sightings, tables.runner_counts, tables.commits, tables.pulls):
+        connection.execute(delete(table))
+    connection.execute(delete(tables.jobs).where(tables.jobs.c.gap.is_not(None)))
+    connection.execute(update(tables.repositories).values(config_read_at=0))

@@ -10,6 +10,7 @@ permissions:
   actions: read # jobs and logs
   checks: read # annotations
   contents: read # .github/whyred.yml
+  issues: read # known issues
   statuses: read # other CI systems
   pull-requests: write # the comment
 

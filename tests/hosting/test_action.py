@@ -50,6 +50,8 @@ def comment_step(github, repo, tmp_path):
             "RUNNER_TEMP": str(tmp_path),
             "GITHUB_EVENT_PATH": str(event),
             "GITHUB_REPOSITORY": "acme/app",
+            "GITHUB_OUTPUT": str(tmp_path / "output"),
+            "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
         }
         process = await asyncio.create_subprocess_exec(
             *("bash", "-eo", "pipefail", "-c", step["run"]),
@@ -84,6 +86,28 @@ async def test_the_action_keeps_one_comment_on_a_forks_pull_request(repo, commen
     await comment_step(await green_run(pr))
     assert summaries(pr) == [comment]
     assert "❌" not in comment.body
+
+
+@pytest.mark.parametrize("pull", [1, None])
+async def test_outputs_and_a_step_summary_also_on_the_default_branch(repo, comment_step, tmp_path, pull):
+    await green_run(repo)
+    await repo.commit()
+
+    await comment_step(await failed_run(await repo.open_pull() if pull else repo, BUG))
+
+    outputs = dict(line.split("=", 1) for line in (tmp_path / "output").read_text().splitlines())
+    assert outputs.keys() == ACTION["outputs"].keys()
+    assert (outputs["state"], json.loads(outputs["json"])["pull"]) == ("needs_fix", pull)
+    assert "**`test_parse_dates` fails**" in (tmp_path / "summary.md").read_text()
+
+
+async def test_the_action_weighs_the_diff(repo, comment_step):
+    await green_run(repo)
+    pr = await repo.open_pull(files={"README.md": "Hello"})
+
+    await comment_step(await failed_run(pr, "E: the depot is closed", command="sudo apt-get install -y jq"))
+
+    assert "Outside this change" in summaries(pr)[0].body
 
 
 def test_the_action_checks_nothing_out_and_puts_no_expression_in_a_script():

@@ -46,6 +46,8 @@ class DiagnosisCache:
             if before and self._is_current(before):
                 return before
             async with context.services.log_slots.take(context.repo.installation):
+                if context.on_read:
+                    context.on_read(attempt.name)
                 fetched = await self.fetcher.read(attempt, baseline_for and partial(baseline_for, attempt))
             record = JobRecord(
                 key=attempt.key,

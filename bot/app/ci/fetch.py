@@ -49,7 +49,7 @@ class JobFetcher:
     async def read(self, attempt: Attempt, find_baseline: FindBaseline | None = None) -> FetchedJob:
         source, facts = attempt.source, JobFacts(attempt.name, attempt.conclusion)
         if isinstance(source, CheckRun):
-            text = "\n".join(filter(None, [source.output.title, source.output.summary, source.output.text]))
+            text = source.output.whole_text
             file = io.BytesIO(text.encode(errors="replace")) if text.strip() else None
             fetched = await self._with_annotations(attempt, file, await self._diagnose(file, facts))
             return self._as_status(fetched, text) if attempt.is_status else fetched

@@ -1,7 +1,7 @@
 """A pull request's head commit: the jobs that count for it, before any log is read."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.app.ci.attempts import JobHistory
@@ -74,10 +74,10 @@ async def list_head(context: RepoContext, pull: Pull, *, with_green: bool = Fals
     return head
 
 
-async def list_commit_alone(context: RepoContext, sha: str, announced: Mapping[int, float]) -> Head:
+async def list_commit_alone(context: RepoContext, sha: str, *, with_green: bool = False) -> Head:
     """A commit with no pull request, compared with the default branch. Every run of it counts."""
     rules, branch = await read_config(context), context.repo.default_branch
-    listed = await list_commit(context.api, sha, lambda run: run.is_ci, None, lambda run: True, announced)
+    listed = await list_commit(context.api, sha, lambda run: run.is_ci, None, lambda run: with_green, {})
     cache = DiagnosisCache(context, rules)
     base = BaseBranch(context, cache, branch, may_hold_it=True)
     return Head(context, None, Origin(sha, None, "", False, branch), rules, listed, cache, base)

@@ -107,6 +107,10 @@ async def _list_runs(
     return listed
 
 
+async def list_run(api: RepositoryApi, run: Run) -> CommitRuns:
+    return await _list_workflow(api, [run], lambda run: True)
+
+
 async def list_filed_under_base(api: RepositoryApi, pull: Pull, workflow_id: int) -> CommitRuns:
     """Accounts differ on whether a `pull_request_target` run names the head's commit or the base's."""
     runs = await api.runs_on_branch(workflow_id, pull.head.ref, None, limit=30)

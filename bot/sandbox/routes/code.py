@@ -14,7 +14,8 @@ _LEGACY_ROLES = {"maintain": "write", "triage": "read"}
 
 @routes("GET", "", "metadata")
 def get_repository(call: Call) -> web.Response:
-    return web.json_response(accounts.repository(call.repo))
+    parent = {"parent": accounts.repository(call.repo.parent)} if call.repo.parent else {}
+    return web.json_response(accounts.repository(call.repo) | parent)
 
 
 @routes("GET", "/collaborators/{login}/permission", "metadata")

@@ -115,7 +115,7 @@ def minimal_repository(repo: RepoState) -> Json:
         **repository_name(repo),
         "owner": user(repo.github, repo.owner),
         "description": None,
-        "fork": repo.fork,
+        "fork": repo.parent is not None,
         "url": repo.url,
         "html_url": repo.html_url,
         **links(repo.url, _REPOSITORY_LINKS),

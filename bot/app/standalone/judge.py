@@ -1,0 +1,80 @@
+"""The verdicts on a pull request, a commit or a run. It writes nothing to GitHub."""
+
+import asyncio
+import time
+from dataclasses import dataclass, replace
+
+from bot.app.ci.assess import Assessment, assess
+from bot.app.ci.head import Head, list_commit_alone, list_head
+from bot.app.ci.runs import list_run
+from bot.app.context import RepoContext
+from bot.github.models import Pull, Run
+from bot.render.comment import MARKER
+from bot.render.embedded import AppVerdicts, read_embedded
+from bot.store import links
+from bot.triage.summary import Summary
+
+WAITS_FOR_A_LOG = 3
+
+
+@dataclass(frozen=True)
+class Target:
+    """With a run, only that run's jobs count."""
+
+    context: RepoContext
+    sha: str
+    pull: Pull | None = None
+    run: Run | None = None
+
+
+@dataclass(frozen=True)
+class Judged:
+    head: Head
+    summary: Summary
+    lacks_history: bool  # for a failure that is shown
+
+
+async def judge_target(target: Target) -> Judged:
+    recalled = await _verdicts_of_app(target)
+    if recalled and recalled.queue_sha and target.pull:  # only a webhook tells of the merge queue
+        await target.context.query(
+            links.link_commit, recalled.queue_sha, target.pull.number, time.time(), in_merge_queue=True
+        )
+    head = await list_target(target)
+    summary = (await _assess_to_the_end(head)).summary
+    lacks_history = any(not (recalled and recalled.has(judgement)) for judgement in summary.shown)
+    if recalled:
+        summary = replace(summary, judgements=tuple(map(recalled.applied_to, summary.judgements)))
+    return Judged(head, summary, lacks_history)
+
+
+async def list_target(target: Target, *, with_green: bool = False) -> Head:
+    context, run = target.context, target.run
+    if target.pull:
+        head = await list_head(context, target.pull, with_green=with_green)
+    else:
+        head = await list_commit_alone(context, target.sha, with_green=with_green)
+    return replace(head, listed=await list_run(context.api, run)) if run else head
+
+
+async def _assess_to_the_end(head: Head) -> Assessment:
+    waits = 0
+    while (assessment := await assess(head)).again_in is not None and waits < WAITS_FOR_A_LOG:
+        waits += assessment.again_in > 0
+        await asyncio.sleep(min(assessment.again_in, head.context.settings.whyred_retry_seconds))
+    return assessment
+
+
+async def _verdicts_of_app(target: Target) -> AppVerdicts | None:
+    """Only an App's comment is trusted: a pull request's own workflow can post as Actions."""
+    for comment in await target.context.api.comments(target.pull.number) if target.pull else ():
+        user, body = comment.user, comment.body or ""
+        is_by_app = user is not None and user.type == "Bot" and user.login != "github-actions[bot]"
+        if (
+            is_by_app
+            and body.startswith(MARKER)
+            and (found := read_embedded(body))
+            and found.sha == target.sha
+        ):
+            return found
+    return None

@@ -1,0 +1,84 @@
+"""Finds the job that a tool is asked about, and holds the last few logs."""
+
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from io import BytesIO
+from typing import BinaryIO
+
+from cachetools import LRUCache
+
+from bot.app.ci.attempts import Attempt, job_histories
+from bot.app.ci.head import Head
+from bot.app.commands.jobs import find_jobs, job_names
+from bot.app.context import Services
+from bot.app.standalone.judge import Target, list_target
+from bot.cli.lookup.question import NotLocated, Question, parse_question
+from bot.cli.lookup.resolve import resolve
+from bot.cli.lookup.urls import is_url
+from bot.github.errors import NotFound
+from bot.github.models import CheckRun
+from bot.logs.blocks import JobLog
+from bot.logs.formats import as_plain_text
+from bot.render.phrases import some_of
+
+LOGS_HELD = 3
+
+
+class NoLog(NotLocated):
+    pass
+
+
+def question_about(job: str, target: str | None, repo: str | None) -> Question:
+    return parse_question(job if is_url(job) else target, repo)
+
+
+async def find_job(services: Services, question: Question, job: str) -> tuple[Target, Head, Attempt]:
+    target = await resolve(services, question)
+    head = await list_target(target, with_green=True)
+    address, histories = question.address, head.listed.jobs
+    if wanted := address.job or address.check or (job.isdecimal() and int(job)):
+        by_id = [
+            attempt for history in histories for attempt in history.attempts if attempt.source.id == wanted
+        ]
+        if not by_id and address.job and target.run:  # a re-run's copy has taken its place
+            by_id = [job_histories(target.run, [await head.context.api.job(wanted)])[0].latest]
+        if by_id:
+            return target, head, by_id[0]
+    fitting = find_jobs(histories, job) if job and not is_url(job) else histories
+    red = [history for history in fitting if history.latest.is_red] or fitting
+    if len(red) != 1:
+        names = some_of([repr(name) for name in job_names(red or histories)], 30) or "none has run"
+        raise NotLocated(f"name one job, or give its URL. The choices: {names}")
+    return target, head, red[0].latest
+
+
+@dataclass
+class Logs:
+    """A file that leaves the cache is deleted as soon as nothing reads it."""
+
+    _files: LRUCache[str, tuple[BinaryIO, bool]] = field(default_factory=lambda: LRUCache(LOGS_HELD))
+
+    @asynccontextmanager
+    async def open(self, head: Head, attempt: Attempt) -> AsyncIterator[JobLog]:
+        if not attempt.ended:
+            raise NotLocated(f"{attempt.name!r} has not ended, and GitHub serves a log only after that")
+        if attempt.url not in self._files:
+            self._files[attempt.url] = await _download(head, attempt)
+        file, is_cut = self._files[attempt.url]
+        with as_plain_text(file, attempt.name, is_cut) as log:
+            yield log
+
+
+async def _download(head: Head, attempt: Attempt) -> tuple[BinaryIO, bool]:
+    if isinstance(source := attempt.source, CheckRun):
+        return BytesIO(source.output.whole_text.encode(errors="replace")), False
+    file = tempfile.TemporaryFile()  # noqa: SIM115
+    try:
+        return file, await head.context.api.download_log(source.id, file, head.context.settings.max_log_bytes)
+    except NotFound:
+        file.close()
+        raise NoLog(
+            f"GitHub has no log for {attempt.name!r}: it has expired, or the job never started"
+        ) from None

@@ -1,0 +1,54 @@
+"""`whyred status` for a person. It is built from `Text`, so that nothing in a log is read as markup."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from bot.logs.clean import printable
+from bot.render import phrases
+from bot.render.comment import headline
+from bot.render.entries import Entry, group
+from bot.render.markup import clean, plain
+from bot.render.status import Status, job_status
+from bot.render.titles import without_workspace
+from bot.triage.model import NEEDS_ACTION
+from bot.triage.summary import Summary
+
+SHOWN_IN_FULL = 10
+LISTED = 6
+
+
+def status_text(summary: Summary, status: Status) -> Text:
+    if status.state == "none":
+        return Text(" ".join(status.notes))
+    where = f"{status.repo}{f'#{status.pull}' if status.pull else ''} at {status.sha[:7]}"
+    lines = [Text.assemble((plain(headline(summary)), "bold"), "  ", (where, "dim"))]
+    for place, entry in enumerate(group(summary.shown)):
+        lines += [Text(), *_entry(entry, in_full=place < SHOWN_IN_FULL)]
+    notes = [Text(printable(note), "yellow") for note in status.notes]
+    return Text("\n").join([*lines, Text(), *notes] if notes else lines)
+
+
+def _entry(entry: Entry, *, in_full: bool) -> Iterator[Text]:
+    job, source = job_status(entry.first), entry.first.extras.source
+    icon, label = phrases.label(job.verdict)
+    must_act = job.verdict in NEEDS_ACTION
+    yield Text.assemble(
+        (f"{icon} {label}: ", "bold red" if must_act else "bold yellow"), (clean(job.title, 200), "bold")
+    )
+    yield _field("Jobs", phrases.some_of(entry.names, LISTED))
+    yield _field("Why", " ".join(job.reasons))
+    if in_full:
+        fields = {
+            "Tests": phrases.some_of(job.failed_tests, LISTED) if len(job.failed_tests) > 1 else None,
+            "Source": source and (f"{source.path}:{source.line}" if source.line else source.path),
+            "Reproduce": must_act and job.reproduce,
+            "Log": job.log_url or job.url,
+        }
+        yield from (_field(name, value) for name, value in fields.items() if value)
+    for row in entry.lines() if in_full and must_act else ():
+        yield Text.assemble(("  │ ", "dim"), clean(without_workspace(row.text), 300))
+
+
+def _field(name: str, value: str) -> Text:
+    return Text.assemble((f"  {name:<10}", "dim"), clean(value, 2000))
