@@ -64,7 +64,7 @@ async def test_an_agent_finds_what_to_fix_and_reads_as_much_as_it_wants(github, 
         assert (await call("read_log", job="test", search="GHP_a1"))["untrusted_log"] == ""
         assert (await call("read_log", job="test", search=r"ghp_zz|\*\*"))["untrusted_log"].startswith("10: ")
         paged = await call("read_log", job="test", search="north row|west row", max_chars=300)
-        assert paged["untrusted_log"].endswith(f"{paged['next_line'] - 1}: E     north row 12")
+        assert paged["untrusted_log"].endswith(f"{paged['next_line'] - 1}: E     north row 10")
         assert (await call("read_log", job="lint", start_line=-1))["untrusted_log"].count("\n") == 0
 
         assert "The choices: 'docs', 'test'" in await call("explain_job")
