@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli import backfill, comment, demo, doctor, mcp, report, rules, serve, status
+from bot.cli.errors import refuse
 
 
 def explain(
@@ -13,14 +14,13 @@ def explain(
         list[str],
         typer.Argument(
             metavar="SOURCE...",
-            help="Log files (text, gzip or zip), - for standard input, or a job, run or PR URL.",
+            help="Logs and JUnit XML reports (plain, gzip, zip or tar), folders of them, - for stdin, "
+            "or a job, run or PR URL. Reports that come with one log are read as that job's.",
         ),
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object per job.")] = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
-    config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A whyred.yml whose rules apply.")
-    ] = None,
+    config: rules.ConfigOption = None,
     baseline: Annotated[
         Path | None, typer.Option(metavar="PASSING_LOG", help="A log of the same job when it passed.")
     ] = None,
@@ -28,7 +28,10 @@ def explain(
     """Say why a CI job failed."""
     from bot.cli.explain import explain
 
-    explain(sources, as_json, markdown, config, baseline)
+    if as_json and markdown:
+        refuse("choose one of --json and --markdown")
+    style = "json" if as_json else "markdown" if markdown else "terminal"
+    explain(sources, style, rules.load(config).book() if config else None, baseline)
 
 
 app = typer.Typer(

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.logs import limits
-from bot.logs.formats import UnreadableLog
+from bot.logs.errors import UnreadableLog
 from tests.support.joblogs import STAMP, diagnose, diagnose_bytes, failing, job, output_of, step, work
 
 ERROR = "src/cart.c:7:3: error: unknown type name ‘total’"
@@ -34,6 +34,12 @@ FORMS = {
     "CR": LOG.replace("\n", "\r").encode(),
     "UTF-16": LOG.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16 without a BOM": LOG.encode("utf-16-be"),
+    "UTF-16 that starts with a symbol": ("✓ 测试" + LOG).encode("utf-16-le"),
+    "UTF-32": LOG.encode("utf-32"),
+    "UTF-32 without a BOM": LOG.encode("utf-32-be"),
+    "a lone surrogate": ("\ud800" + LOG).encode("utf-16", "surrogatepass"),
+    "stray bytes": LOG.encode().replace(b"number 7", b"number \xff\xe9"),
+    "a stray NUL first": b"\0" + LOG.encode(),
     "trailing spaces": LOG.replace("\n", "  \n").encode(),
     "no-break spaces": LOG.replace("unknown type", "unknown\xa0type").encode(),
     "gzip": gzip.compress(LOG.encode()),
