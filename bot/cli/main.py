@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import comment, demo, doctor, report, rules, serve
+from bot.cli import backfill, comment, demo, doctor, mcp, report, rules, serve, status
 from bot.cli.errors import refuse
 
 
@@ -40,12 +40,15 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(status.status)
 app.command()(serve.serve)
 app.command()(serve.worker)
 app.command()(demo.demo)
 app.command()(explain)
+app.command()(mcp.mcp)
 app.command()(comment.comment)
 app.command()(report.report)
+app.command()(backfill.backfill)
 app.command()(doctor.doctor)
 app.add_typer(rules.app, name="rules")
 
