@@ -1,6 +1,7 @@
 """The repository's configuration: from its default branch, else from the owner's `.github` repository."""
 
 import asyncio
+import hashlib
 import time
 from dataclasses import dataclass
 from functools import lru_cache
@@ -24,6 +25,16 @@ class LoadedConfig:
     config: RepoConfig
     book: RuleBook
     broken: BrokenConfig | None = None
+
+    @property
+    def digest(self) -> str:
+        """Of all that a stored diagnosis depends on."""
+        reports = self.config.test_reports
+        return (
+            hashlib.sha256(ascii((self.book.digest, reports)).encode()).hexdigest()
+            if reports
+            else self.book.digest
+        )
 
 
 async def read_config(context: RepoContext) -> LoadedConfig:

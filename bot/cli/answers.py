@@ -13,7 +13,7 @@ from bot.logs.blocks import JobLog
 from bot.logs.clean import printable, shown
 from bot.logs.errors import NotALog, UnreadableLog
 from bot.logs.formats import joined_logs, logs_and_reports
-from bot.rules.book import RuleBook
+from bot.rules.book import RuleBook, rulebook
 
 if TYPE_CHECKING:
     from bot.cli.passing import PassingLog
@@ -33,11 +33,13 @@ class Answer(NamedTuple):
 class Reader:
     """A source that cannot be read is reported, and does not stop the others."""
 
-    def __init__(self, book: RuleBook, passing: "PassingLog | None") -> None:
-        self._book = book
+    def __init__(self, book: RuleBook | None, passing: "PassingLog | None") -> None:
+        """With no `book`, a URL gets its repository's rules and a file the built-in ones."""
+        self._given_book, self._book = book, book or rulebook()
         self._passing = passing
         self._baseline = passing.baseline if passing else None
         self.all_read = True
+        self.failed_url: str | None = None
 
     def answers(self, source: str) -> Iterator[Answer]:
         try:
@@ -55,9 +57,12 @@ class Reader:
         from bot.cli.remote import RemoteError, diagnose_url
 
         try:
-            return [Answer(url, found) for found in diagnose_url(url, self._book, self._baseline)]
+            jobs = diagnose_url(url, self._given_book, self._baseline)
         except RemoteError as error:
             raise UnreadableLog(error) from error
+        if any(found.outcome == "failed" for found in jobs):
+            self.failed_url = url
+        return [Answer(url, found) for found in jobs]
 
     def _of_folder(self, folder: str) -> Iterator[Answer]:
         from bot.cli.folders import list_folder

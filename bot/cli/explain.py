@@ -1,5 +1,6 @@
 """`whyred explain`. What only some calls need is imported where it is used, to keep start-up short."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,16 +20,19 @@ def explain(
     sources: list[str], style: str, book: RuleBook | None = None, baseline: Path | None = None
 ) -> None:
     """`style` is "json", "markdown" or "terminal"."""
-    book = book or rulebook()
     reader = Reader(book, _passing_log(baseline) if baseline else None)
     answers = (answer for source in sources for answer in reader.answers(source))
     try:
-        for answer in with_reports_in_their_job(answers, book):
+        for answer in with_reports_in_their_job(answers, book or rulebook()):
             if style == "json" or not answer.is_repeated:  # a program looks for each source that it gave
                 _print(answer, style)
     except BrokenPipeError:  # as after `| head`
         sys.stderr.close()  # or Python would complain of the output that is left
         raise SystemExit(1) from None
+    if reader.failed_url:
+        command = f"whyred status {shlex.quote(reader.failed_url)}"
+        hint = f"This read only the logs. For whose failure it is: {command}"
+        print(hint, file=sys.stdout if style == "terminal" else sys.stderr)
     if not reader.all_read:
         raise SystemExit(UNUSABLE_INPUT)
 

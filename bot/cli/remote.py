@@ -13,7 +13,7 @@ from bot.app.ci.cache import in_parallel
 from bot.app.ci.fetch import JobFetcher
 from bot.app.ci.runs import belongs_to, list_commit
 from bot.app.logging import configure_logging
-from bot.app.repo_config import fetch_config, parse
+from bot.app.repo_config import LoadedConfig, fetch_config, parse
 from bot.cli.lookup.hosts import is_configured, token_for
 from bot.cli.lookup.urls import Address, parse_url
 from bot.diagnosis.baseline import Baseline
@@ -22,7 +22,7 @@ from bot.github.client import Client, PlainToken, open_session
 from bot.github.errors import GitHubError, Refused
 from bot.github.repository import RepositoryApi
 from bot.render.phrases import GAPS
-from bot.rules.book import RuleBook, rulebook
+from bot.rules.book import RuleBook
 from bot.settings import Settings, SettingsError, load_settings
 
 _NO_LOG = {"expired": GAPS["expired"], "crashed": GAPS["crashed"], "unreachable": "the download failed"}
@@ -62,15 +62,15 @@ def _parse(url: str, settings: Settings) -> Address:
     raise RemoteError("this is not the URL of a job, a run or a pull request")
 
 
-async def _own_rules(api: RepositoryApi) -> RuleBook:
+async def _own_rules(api: RepositoryApi) -> LoadedConfig:
     try:
         file = await fetch_config(api)
     except Refused:
         print("whyred: the repository's rules cannot be read, so only built-in ones apply", file=sys.stderr)
-        return rulebook()
+        return parse(None, b"")
     if (loaded := parse(file.path, file.data)).broken:
         print(f"whyred: {file.path} has a mistake, so only built-in rules apply", file=sys.stderr)
-    return loaded.book
+    return loaded
 
 
 async def _diagnose(
@@ -85,7 +85,8 @@ async def _diagnose(
         ended = [a for a in await _attempts(api, target) if a.ended and a.conclusion != "skipped"]
         if not ended:
             raise RemoteError("no job there has ended, so there is no log to read")
-        fetcher = JobFetcher(api, book or await _own_rules(api), settings.max_log_bytes)
+        rules = parse(None, b"") if book else await _own_rules(api)
+        fetcher = JobFetcher(api, book or rules.book, settings.max_log_bytes, rules.config.test_reports)
         chosen = [attempt for attempt in ended if attempt.is_red] or ended
         jobs = await in_parallel([partial(fetcher.read, attempt, given_baseline) for attempt in chosen])
     if all(fetched.gap and not fetched.diagnosis.cause for fetched in jobs):

@@ -51,6 +51,9 @@ class Baseline:
     def to_bytes(self) -> bytes:
         return _FORMAT + struct.pack(f"<{len(self._hashes)}I", *self._hashes)
 
+    def __len__(self) -> int:
+        return len(self._hashes)
+
     def __contains__(self, line: str) -> bool:
         wanted = zlib.crc32(_normalised(line.encode(errors="replace")).strip())
         index = bisect_left(self._hashes, wanted)

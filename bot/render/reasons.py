@@ -190,6 +190,9 @@ def _reason(reason: Reason, failure: Failure, judgement: Judgement) -> str:
             return "Others met it while base had it. Base has been fixed, so this change may bring it back."
         case Why.ISSUE_LAPSED:
             return _lapsed(case.issues[judgement.place])
+        case Why.ONLY_IN_REPORT:
+            would_be = label(withheld or Verdict.UNKNOWN).words.lower()
+            return f"It would count as “{would_be}”, but only a test report shows it, which never excuses."
         case Why.SEEN_BY_OTHERS:
             others = case.evidence_for(failure).bystanders
             whose = count(len(others), "other author")

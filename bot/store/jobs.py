@@ -148,19 +148,25 @@ def runner_counts_since(
     return list(connection.scalars(newest))
 
 
-def baseline(connection: Connection, repository_id: int, name: str, job_id: int) -> bytes | None:
-    stored = select(baselines.c.digest).where(
-        baselines.c.repository_id == repository_id, baselines.c.name == name, baselines.c.job_id == job_id
-    )
-    digest: bytes | None = connection.scalar(stored)
-    return digest
+def baseline(
+    connection: Connection, repository_id: int, name: str, job_id: int
+) -> tuple[bytes, dict[str, str] | None] | None:
+    """The digest of a green log, and its versions unless an earlier release stored it."""
+    stored = select(baselines).filter_by(repository_id=repository_id, name=name, job_id=job_id)
+    return next(((row.digest, row.versions) for row in connection.execute(stored)), None)
 
 
 def save_baseline(
-    connection: Connection, repository_id: int, name: str, job_id: int, digest: bytes, now: float
+    connection: Connection,
+    repository_id: int,
+    name: str,
+    job_id: int,
+    digest: bytes,
+    versions: dict[str, str],
+    now: float,
 ) -> None:
-    values = {"repository_id": repository_id, "name": name, "job_id": job_id, "digest": digest, "at": now}
-    put(connection, baselines, values)
+    key = {"repository_id": repository_id, "name": name, "job_id": job_id}
+    put(connection, baselines, key | {"digest": digest, "versions": versions, "at": now})
 
 
 _PLAIN = [field.name for field in fields(JobRecord) if field.name not in ("origin", "diagnosis", "facts")]

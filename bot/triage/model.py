@@ -148,6 +148,7 @@ class Why(Enum):
     NOT_COMPARED = auto()
     BROKE_BASE = auto()
     ISSUE_LAPSED = auto()
+    ONLY_IN_REPORT = auto()
     SEEN_BY_OTHERS = auto()
     VERSION_MOVED = auto()
 

@@ -21,6 +21,8 @@ WIDESPREAD_HOURS = 6
 def rule_on(failure: Failure, place: int, case: Case, config: RepoConfig) -> Ruling:
     withheld: tuple[Verdict, Reason] | None = None
     for excuse, objection in _excuses(failure, place, case, config):
+        # An artifact may be partial, or another job's.
+        objection = objection or (Reason(Why.ONLY_IN_REPORT) if failure.only_in_report else None)
         if objection is None:
             return Ruling(excuse, may_rerun=_is_curable(excuse, failure, case))
         withheld = withheld or (excuse, objection)

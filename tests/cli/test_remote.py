@@ -54,3 +54,13 @@ async def test_urls_that_cannot_be_read_say_why(github, repo, explain):
     assert (status, jobs, github.downloads) == (2, [], [])
     for reason in ("set GH_TOKEN", "not the URL of a job", "not an address on"):
         assert reason in error
+
+
+async def test_the_repositorys_rules_apply_and_status_is_pointed_to(repo, explain):
+    await repo.commit({".github/whyred.yml": "rules: [{id: sealed, contains: the store is sealed}]"})
+    job = await fail(await repo.start_run(), "test", "error: the store is sealed")
+
+    _, (found,), error = await explain(job.html_url)
+
+    assert found["cause"]["rule"] == "sealed"
+    assert f"For whose failure it is: whyred status {job.html_url}" in error

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.github.models import CheckRun, Job, Run, StatusCheck
@@ -15,6 +15,7 @@ class Attempt:
     key: str  # the same for the copies that a partial re-run makes
     source: Job | CheckRun
     run: Run | None = None
+    run_jobs: Sequence[Job] = field(default=(), compare=False, repr=False)  # of all its attempts
 
     @property
     def name(self) -> str:
@@ -76,7 +77,7 @@ class JobHistory:
         return (*self.earlier, self.latest)
 
 
-def job_histories(run: Run, jobs: Iterable[Job]) -> list[JobHistory]:
+def job_histories(run: Run, jobs: Sequence[Job]) -> list[JobHistory]:
     """`jobs` are those of all the run's attempts."""
     twins = Counter[object]()
     by_name: dict[str, dict[int, list[Attempt]]] = defaultdict(lambda: defaultdict(list))
@@ -86,7 +87,7 @@ def job_histories(run: Run, jobs: Iterable[Job]) -> list[JobHistory]:
         key = _key(
             run.id, job.name, _seconds(job.started_at), twins[job.run_attempt, job.name, job.started_at]
         )
-        by_name[job.name][job.run_attempt].append(Attempt(key, job, run))
+        by_name[job.name][job.run_attempt].append(Attempt(key, job, run, jobs))
     histories = []
     newest = max(map(max, by_name.values()), default=0)
     last = [attempt for attempts in by_name.values() for attempt in attempts.get(newest, ())]

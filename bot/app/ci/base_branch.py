@@ -10,6 +10,7 @@ from typing import ParamSpec, TypeVar, cast
 from bot.app.ci.attempts import Attempt, job_histories
 from bot.app.ci.cache import LOG_TRIES, DiagnosisCache, did_fail
 from bot.app.ci.checks import checks_of_other_apps
+from bot.app.ci.fetch import GreenLog
 from bot.app.context import RepoContext
 from bot.diagnosis.baseline import Baseline
 from bot.github.client import PAGE_SIZE
@@ -67,14 +68,23 @@ class BaseBranch:
             )
 
     async def baseline_for(self, attempt: Attempt) -> Baseline | None:
-        """The digest of the job's last green log."""
+        green = await self._last_green(attempt, needs_versions=False)
+        return green.baseline if green else None
+
+    async def versions_for(self, attempt: Attempt) -> dict[str, str]:
+        green = await self._last_green(attempt, needs_versions=True)
+        return green.versions if green else {}
+
+    async def _last_green(self, attempt: Attempt, needs_versions: bool) -> GreenLog | None:
         try:
             async for found in self._results(attempt, await self.base_time(attempt)):
                 green = [shard for shard in found.shards if shard.conclusion == "success" and shard.run]
                 if green:
-                    return await self._digest(min(green, key=lambda shard: shard.name != attempt.name))
-        except (Refused, Unavailable):
-            pass  # the diagnosis is then made without one
+                    return await self._digest(
+                        min(green, key=lambda shard: shard.name != attempt.name), needs_versions
+                    )
+        except (Refused, Unavailable, OSError):
+            pass  # the verdict is then reached without it
         return None
 
     async def _compare(self, attempt: Attempt) -> BaseResult:
@@ -185,18 +195,27 @@ class BaseBranch:
             histories = await self._once(checks_of_other_apps, api, commit.sha, own_id)
             yield origin_of_commit(commit, self.branch), [history.latest for history in histories]
 
-    async def _digest(self, green: Attempt) -> Baseline | None:
-        context = self._context
+    async def _digest(self, green: Attempt, needs_versions: bool) -> GreenLog | None:
+        context, job_id = self._context, green.source.id
         name = f"{green.run and green.run.workflow_id}:{self.branch}:{green.name}"
         async with context.services.lock("baseline", context.repo.id, name):
-            if stored := await context.query(jobs.baseline, name, green.source.id):
-                return Baseline.from_bytes(stored)
+            stored = await context.query(jobs.baseline, name, job_id)
+            if stored and not (needs_versions and stored[1] is None):
+                return GreenLog(Baseline.from_bytes(stored[0]), stored[1] or {})
             if self._baselines_left == 0:
                 return None
             self._baselines_left -= 1
-            baseline = await self._cache.fetcher.digest(green.source.id)
-            await context.query(jobs.save_baseline, name, green.source.id, baseline.to_bytes(), time.time())
-            return baseline
+            try:
+                found = await self._cache.fetcher.digest(job_id)
+            except NotFound as refusal:
+                if refusal.status != 410:
+                    raise
+                # It has expired, and is stored as empty so that no refresh asks again.
+                found = GreenLog(Baseline.from_jobs(()), {})
+            await context.query(
+                jobs.save_baseline, name, job_id, found.baseline.to_bytes(), found.versions, time.time()
+            )
+            return found
 
     def _is_on_branch(self, run: Run) -> bool:
         return is_on_branch(run, self._context.repo.id, self.branch)

@@ -34,8 +34,10 @@ class DiagnosisCache:
     def __init__(self, context: RepoContext, rules: LoadedConfig, at_once: int = LOGS_AT_ONCE) -> None:
         self._at_once = at_once
         self._context = context
-        self._digest = rules.book.digest
-        self.fetcher = JobFetcher(context.api, rules.book, context.settings.max_log_bytes)
+        self._digest = rules.digest
+        self.fetcher = JobFetcher(
+            context.api, rules.book, context.settings.max_log_bytes, rules.config.test_reports
+        )
 
     async def read(
         self, attempt: Attempt, origin: Origin, baseline_for: BaselineFor | None = None
@@ -63,6 +65,7 @@ class DiagnosisCache:
                 rules_digest=self._digest,
                 gap=fetched.gap,
                 read_at=time.time(),
+                versions=fetched.versions,
             )
             if before:
                 record = _merged(before, record)

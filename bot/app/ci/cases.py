@@ -9,6 +9,7 @@ from bot.app.ci.cache import Records, failed_before
 from bot.app.ci.change import fetch_change
 from bot.app.ci.head import Head
 from bot.app.ci.known_issues import KnownIssues
+from bot.app.ci.versions import with_moved_versions
 from bot.diagnosis.model import Cause, Diagnosis, Failure
 from bot.github.models import CheckRun, Job, Run
 from bot.rules.model import Blame
@@ -41,7 +42,7 @@ async def cases_of(
     said = await head.context.query(marks.in_force, head.origin.pull)
     shared = _Shared(head, records, change, said, KnownIssues(head))
     cases = [await _case_of_job(job, shared) for job in jobs] + [_case_of_run(run, shared) for run in runs]
-    return [_with_marks(case, shared) for case in cases]
+    return [_with_marks(case, shared) for case in await with_moved_versions(head, cases, jobs, records)]
 
 
 def approval_expired(head: Head, run: Run) -> bool:

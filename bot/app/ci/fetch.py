@@ -3,18 +3,20 @@
 import asyncio
 import io
 import re
-import tempfile
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import structlog
 
 from bot.app.ci.attempts import Attempt
+from bot.app.ci.reports import fetch_reports
+from bot.app.ci.scratch import scratch_file
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.model import Annotation, Diagnosis, JobFacts, Line
 from bot.diagnosis.pipeline import diagnose_job
+from bot.diagnosis.sources.reports import with_test_report
+from bot.diagnosis.versions import versions_in
 from bot.github.errors import Refused, Unavailable
 from bot.github.models import CheckRun, Job
 from bot.github.repository import RepositoryApi
@@ -38,6 +40,12 @@ class FetchedJob:
     diagnosis: Diagnosis
     facts: JobFacts
     gap: Gap | None = None
+    versions: dict[str, str] | None = None
+
+
+class GreenLog(NamedTuple):
+    baseline: Baseline
+    versions: dict[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +53,7 @@ class JobFetcher:
     api: RepositoryApi
     book: RuleBook
     max_bytes: int
+    test_reports: tuple[str, ...] = ()
 
     async def read(self, attempt: Attempt, find_baseline: FindBaseline | None = None) -> FetchedJob:
         source, facts = attempt.source, JobFacts(attempt.name, attempt.conclusion)
@@ -82,7 +91,7 @@ class JobFetcher:
         attempt: Attempt | None = None,
     ) -> FetchedJob:
         """With the `attempt`, annotations are fetched if they may add something."""
-        async with _scratch_file() as scratch:
+        async with scratch_file() as scratch:
             file: BinaryIO | None = scratch
             try:
                 facts = replace(facts, truncated=await self.api.download_log(job_id, scratch, self.max_bytes))
@@ -95,7 +104,12 @@ class JobFetcher:
                 fetched = await self._with_annotations(attempt, file, fetched)
             unsure = fetched.diagnosis.outcome == "failed" and not fetched.diagnosis.sure and not fetched.gap
             if unsure and find_baseline and (baseline := await find_baseline()):
-                return await self._diagnose(file, fetched.facts, baseline)
+                fetched = await self._diagnose(file, fetched.facts, baseline)
+            if attempt and (report := await fetch_reports(self.api, attempt, self.test_reports, file)):
+                found = await asyncio.to_thread(with_test_report, fetched.diagnosis, report, self.book)
+                fetched = replace(fetched, diagnosis=found)
+            if file and fetched.diagnosis.outcome == "failed":
+                fetched = replace(fetched, versions=await asyncio.to_thread(versions_in, file))
             return fetched
 
     async def _with_annotations(
@@ -111,11 +125,10 @@ class JobFetcher:
             return replace(fetched, facts=facts)
         return await self._diagnose(file, facts, gap=fetched.gap)
 
-    async def digest(self, job_id: int) -> Baseline:
-        async with _scratch_file() as file:
+    async def digest(self, job_id: int) -> GreenLog:
+        async with scratch_file() as file:
             await self.api.download_log(job_id, file, self.max_bytes)
-            file.seek(0)
-            return await asyncio.to_thread(Baseline.from_log, file)
+            return await asyncio.to_thread(lambda: GreenLog(Baseline.from_log(file), versions_in(file)))
 
     async def _diagnose(
         self, file: BinaryIO | None, facts: JobFacts, baseline: Baseline | None = None, gap: Gap | None = None
@@ -150,16 +163,6 @@ class JobFetcher:
             )
             for a in found[:KEPT_ANNOTATIONS]
         )
-
-
-@asynccontextmanager
-async def _scratch_file() -> AsyncIterator[BinaryIO]:
-    """An unnamed file: memory stays flat, a second pass needs no download, and a crash leaves nothing."""
-    file = await asyncio.to_thread(tempfile.TemporaryFile)
-    try:
-        yield file
-    finally:
-        await asyncio.to_thread(file.close)  # freeing a large file would hold up webhooks
 
 
 def _says_it_all(fetched: FetchedJob) -> bool:

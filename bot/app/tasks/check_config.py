@@ -67,7 +67,7 @@ async def _review(context: RepoContext, path: str, sha: str) -> tuple[str, dict[
 async def _judge_under(context: RepoContext, rules: LoadedConfig, record: JobRecord) -> Judgement | None:
     if matches_any(record.name, rules.config.ignore_jobs):
         return None
-    if record.rules_digest != rules.book.digest and record.job_id:
+    if record.rules_digest != rules.digest and record.job_id:
         fetcher = JobFetcher(context.api, rules.book, context.settings.max_log_bytes)
         async with context.services.log_slots.take(context.repo.installation):
             fetched = await fetcher.read_log(record.job_id, record.facts)

@@ -76,6 +76,7 @@ def _with_failed(found: Diagnosis, tests: list[ReportedTest], book: RuleBook) ->
 
 def _with_rule(test: ReportedTest, labeller: Labeller) -> Report:
     """A repository's rule, or one for something outside the test, that matches the test's own error."""
+    test = test._replace(failure=replace(test.failure, only_in_report=True))
     labels = labeller.labels_in(test.message.encode(errors="replace"))
     rule = labeller.best_rule(labels, labels)
     is_outside = rule and rule.role == "cause" and rule.category in _OUTSIDE_THE_TEST
