@@ -2,7 +2,7 @@
 
 python -m benchmarks.simulation [--pulls 1000] [--seed 1]
 
-The logs are generated. This measures the verdict rules and the history, not the reading of real logs.
+Logs and diffs are generated. This measures the verdict rules and the history, not the reading of real logs.
 """
 
 import argparse
@@ -21,18 +21,20 @@ from bot.triage.model import EXCUSES, Verdict
 from tests.support.outputs import pytest_output
 from tests.support.world import failed_run, green_run, rerun_fails, rerun_passes
 
-AUTHORS = 40
 FORK_SHARE = 0.4
 PULLS_PER_DAY = 40
-PULLS_PER_MERGE = 10
-# Out of every 200 pull requests, these meet an outage or a broken base.
+# Out of every 200 pull requests, these meet a trouble that is not theirs.
+BAD_RELEASE = range(23, 40)
 OUTAGE = range(60, 80)
+EXPIRED_TOKEN = range(93, 110)
 BROKEN_BASE = range(130, 160)
+PROPOSED_AGAIN = 161  # the change that broke base, which was reverted
 
 BUG, INSIDE, BESIDE = "real bug", "bug in a flaky test, other error", "bug beside an excusable failure"
-DISGUISED = "bug in a flaky test, same error"
+AGAIN, DISGUISED = "reverted change, proposed again", "bug in a flaky test, same error"
 FLAKE, INFRA, OUT, BASE = "flake", "infrastructure", "outage", "broken base"
-DISTINCT_BUGS, NOT_AT_FAULT = (BUG, INSIDE, BESIDE), (FLAKE, INFRA, OUT, BASE)
+RELEASE, TOKEN = "a dependency's bad release", "expired token"
+DISTINCT_BUGS, NOT_AT_FAULT = (BUG, INSIDE, BESIDE, AGAIN), (FLAKE, INFRA, OUT, BASE, RELEASE, TOKEN)
 WEIGHTS = {None: 25, BUG: 22, INSIDE: 7, DISGUISED: 2, BESIDE: 5, FLAKE: 31, INFRA: 8}
 
 FLAKY_ERRORS = [
@@ -45,6 +47,7 @@ FLAKY_ERRORS = [
     "AssertionError: event at 2026-03-0{digit}T10:1{digit}:22Z arrived twice",
     "queue.Empty: nothing was published",
 ]
+INSTALLED = "Successfully installed calendars-"
 INFRA_OUTPUTS = [
     "RuntimeError: No HIP GPUs are available",
     "error: RPC failed; curl 92 HTTP/2 stream 0 was not closed cleanly\nfatal: early EOF",
@@ -58,21 +61,48 @@ class Failing:
     truth: str
     cause: str  # what "seen before" goes by
     output: str
+    command: str = "./ci.sh"
+
+
+@dataclass
+class Project:
+    name: str
+    share_of_pulls: float = 1
+    authors: int = 40
+    pulls_per_merge: int = 10
+    installed_after: float = 0  # of its pull requests
+
+
+PROJECTS = [
+    Project("forty authors"),
+    Project("installed in mid-history", share_of_pulls=0.5, installed_after=0.5),
+    Project("one author", share_of_pulls=0.5, authors=1, pulls_per_merge=1),
+]
 
 
 class World:
     def __init__(self, seed):
         self.random = random.Random(seed)
 
+    def failing_on_base(self, number):
+        if trouble := shared_trouble(number):
+            return trouble
+        if errors := base_error(number):
+            return Failing(BASE, "", pytest_output(**errors))
+        if self.random.random() < WEIGHTS[FLAKE] / sum(WEIGHTS.values()):
+            test, error = self.flake()
+            return Failing(FLAKE, test, pytest_output(**{test: error}))
+        return None
+
     def failing(self, number):
         """What goes wrong for this pull request, if anything."""
         (truth,) = self.random.choices(list(WEIGHTS), list(WEIGHTS.values()))
         episode, phase = divmod(number, 200)
         has_bug = truth in (BUG, INSIDE, BESIDE)
-        if phase in OUTAGE:  # it strikes before any test runs, and no rule knows it
-            return Failing(
-                OUT, f"outage {episode}", f"error: fixture store {'abcdefgh'[episode % 8]} is sealed"
-            )
+        if trouble := shared_trouble(number):
+            return trouble
+        if phase == PROPOSED_AGAIN:
+            return Failing(AGAIN, "", pytest_output(**base_error(number - 2)))
         if phase in BROKEN_BASE:
             errors = base_error(number) | (self.bug() if has_bug else {})
             return Failing(BESIDE if has_bug else BASE, f"base {episode}", pytest_output(**errors))
@@ -121,51 +151,76 @@ class World:
         return {f"test_feature_{self.random.randrange(60)}": error}
 
 
+def shared_trouble(number):
+    """Each strikes before any test runs, on base too."""
+    episode, phase = divmod(number, 200)
+    name = "abcdefgh"[episode % 8]
+    if phase in OUTAGE:  # no rule knows it
+        return Failing(OUT, f"outage {episode}", f"error: fixture store {name} is sealed")
+    if phase in EXPIRED_TOKEN:
+        said = "Error response from daemon: unauthorized: the token has expired"
+        return Failing(TOKEN, f"token {episode}", said, "docker login images.example.com")
+    if phase in BAD_RELEASE and episode % 2:
+        said = f"ERROR: Wheel 'lib{name}' located at /tmp/lib{name}-2.0-py3-none-any.whl is invalid."
+        return Failing(RELEASE, f"release {episode}", said, "pip install -r requirements.txt")
+    if phase in BAD_RELEASE:
+        said = f"{INSTALLED}1.{episode + 1}\nImportError: cannot import name '{name}' from 'calendars'"
+        return Failing(RELEASE, f"release {episode}", said)
+    return None
+
+
 def base_error(number):
     episode, phase = divmod(number, 200)
     return {f"test_migration_{episode}": "ValueError: column already exists"} if phase in BROKEN_BASE else {}
 
 
-async def simulate(pulls, seed):
+async def simulate(project, pulls, seed):
     """For each failure: truth, verdict, whether its cause had been seen, and the verdict after a re-run."""
     world, results, seen = World(seed), [], set()
     async with open_stage(debounce=0) as stage:
-        repo = stage.repo
-        repo.github.rate_limit = None
+        repo, github = stage.repo, stage.repo.github
+        github.rate_limit, github.clock.step, webhook_url = None, timedelta(0), github.webhook_url
+
+        async def run_ci(where, failing, ago):
+            if failing is None:
+                return await green_run(where, output=f"{INSTALLED}1.0", ago=ago)
+            return await failed_run(where, failing.output, command=failing.command, ago=ago)
 
         async def verdict_of(run):
             await stage.settle()
             query = select(jobs.c.verdict).where(jobs.c.job_id == run.job("test").id)
-            return Verdict(await stage.services.database.run(lambda connection: connection.scalar(query)))
+            return await stage.services.database.run(lambda connection: connection.scalar(query))
 
         for number in range(pulls):
+            is_installed = number >= pulls * project.installed_after
+            github.webhook_url = webhook_url if is_installed else None
             ago = timedelta(days=(pulls - number) / PULLS_PER_DAY)
-            if number % PULLS_PER_MERGE == 0:
-                await repo.commit(ago=ago)
-                errors = base_error(number)
-                await (
-                    failed_run(repo, pytest_output(**errors), ago=ago) if errors else green_run(repo, ago=ago)
-                )
-            author = world.random.randrange(AUTHORS)
-            pull = await repo.open_pull(author=f"author-{author}", fork=author < AUTHORS * FORK_SHARE)
-            if (failing := world.failing(number)) is None:
-                await green_run(pull, ago=ago)
+            if number % project.pulls_per_merge == 0:
+                await repo.commit(author="author-0", ago=ago + timedelta(minutes=9))
+                await run_ci(repo, world.failing_on_base(number), ago + timedelta(minutes=9))
+                await stage.settle()
+            author = world.random.randrange(project.authors)
+            is_fork, files = author > project.authors * (1 - FORK_SHARE), {f"src/part{number}.c": "int x;\n"}
+            pull = await repo.open_pull(author=f"author-{author}", fork=is_fork, files=files)
+            run = await run_ci(pull, failing := world.failing(number), ago)
+            if failing is None:
                 continue
-            run = await failed_run(pull, failing.output, ago=ago)
             verdict, after = await verdict_of(run), None
             if failing.truth in (FLAKE, INFRA):
                 await rerun_passes(run)
-                await stage.settle()
             elif failing.truth == DISGUISED:
                 await rerun_fails(run, failing.output)
                 after = await verdict_of(run)
-            results.append((failing.truth, verdict, failing.cause in seen, after))
+            await stage.settle()
+            if is_installed:
+                results.append((failing.truth, Verdict(verdict), failing.cause in seen, after))
             seen |= {failing.cause} if failing.truth in NOT_AT_FAULT else set()
     return results
 
 
-def report(results):
+def report(by_project):
     """Prints the confusion table, and says whether both targets hold."""
+    results = [result for its in by_project.values() for result in its]
     table = Counter((truth, verdict) for truth, verdict, _, _ in results)
     verdicts = [verdict for verdict in Verdict if any(verdict is given for _, given in table)]
     print(f"| Truth | {' | '.join(verdict.replace('_', ' ') for verdict in verdicts)} |")
@@ -174,20 +229,25 @@ def report(results):
         print(f"| {truth} | {' | '.join(str(table[truth, verdict]) for verdict in verdicts)} |")
 
     bugs = [verdict in EXCUSES for truth, verdict, _, _ in results if truth in DISTINCT_BUGS]
-    known = [verdict in EXCUSES for truth, verdict, seen, _ in results if truth in NOT_AT_FAULT and seen]
     disguised = [after in EXCUSES for truth, _, _, after in results if truth == DISGUISED]
-    share = sum(known) / len(known)
     print(f"\nReal bugs with an error of their own that were excused: {sum(bugs)} of {len(bugs)}")
-    print(
-        f"Not the pull request's fault, seen before, and excused: {sum(known)} of {len(known)} ({share:.1%})"
-    )
     print(f"Bugs with the flake's error, excused after a re-run: {sum(disguised)} of {len(disguised)}")
-    return not any(bugs) and share >= 0.9
+    print("Not the pull request's fault, seen before, and excused:")
+    for name, its in (by_project | {"all": results}).items():
+        known = [verdict in EXCUSES for truth, verdict, seen, _ in its if truth in NOT_AT_FAULT and seen]
+        print(f"  {name}: {sum(known)} of {len(known)} ({sum(known) / len(known):.1%})")
+    return not any(bugs) and sum(known) / len(known) >= 0.95
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--pulls", type=int, default=1000)
+    parser.add_argument("--pulls", type=int, default=1000, help="of the largest project")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    sys.exit(not report(asyncio.run(simulate(options.pulls, options.seed))))
+    found = {
+        project.name: asyncio.run(
+            simulate(project, int(options.pulls * project.share_of_pulls), options.seed)
+        )
+        for project in PROJECTS
+    }
+    sys.exit(not report(found))

@@ -12,13 +12,18 @@ async def test_the_demo_shows_every_verdict_and_keeps_clear_of_the_users_setting
 
     status, out, error = await whyred("demo", env=env, cwd=tmp_path)
 
-    _, first, updated, reply, last = out.split("━━ ")
+    _, first, updated, reply, green, issue, failed, known, rerun, passed, closed = out.split("━━ ")
     assert (status, error, list(tmp_path.iterdir())) == (0, "", [])
-    assert "### ❌ 1 failure needs a fix · 3 jobs failed for other reasons" in first
+    assert "### ❌ 1 failure needs a fix" in first
+    assert "`tzdata` went from `2025.1` to `2025.2`" in first
     assert all(label(verdict).icon in updated for verdict in Verdict if verdict is not Verdict.LEFT_OUT)
     assert "Not shown: 1 cancelled job" in updated
     assert "**History**" in reply
-    assert "✅ Every job is green" in last
+    assert "✅ Every job is green" in green
+    assert "Merged between them: #2." in issue
+    assert ("failure: 2 jobs failed" in failed, "success: " in passed) == (True, True)
+    assert ("is now known issue" in known, "Re-ran `rocm (1/2)`" in rerun) == (True, True)
+    assert "is closed" in closed
 
 
 async def test_the_demo_takes_a_log_of_your_own(tmp_path):

@@ -21,12 +21,12 @@ FAILED {file}::{test} - {error}
 """
 
 
-def _failing(name: str, run: str, output: str, exit_code: int = 1) -> list[Step]:
+def _failing(name: str, run: str, output: str, exit_code: int = 1, tzdata: str = "2025.1") -> list[Step]:
     # The install step prints an error and passes, as real ones do.
     install = (
         "ERROR: pip's dependency resolver does not currently take into account all the packages that are "
         "installed. This behaviour is the source of the following dependency conflicts.\n"
-        "Successfully installed acme-calendar-1.4.0"
+        f"Successfully installed acme-calendar-1.4.0 tzdata-{tzdata}"
     )
     return [
         Step("Install", run="pip install .", output=install),
@@ -34,7 +34,7 @@ def _failing(name: str, run: str, output: str, exit_code: int = 1) -> list[Step]
     ]
 
 
-PASSING = [Step("Run", run="./ci.sh", output="done")]
+PASSING = [Step("Run", run="./ci.sh", output="Successfully installed tzdata-2025.1")]
 BUG = _failing(
     "Run tests",
     "pytest --tb=short",
@@ -45,6 +45,7 @@ BUG = _failing(
         'assert next_day("2024-02-29") == "2024-03-01"',
         "AssertionError: assert '2024-02-30' == '2024-03-01'",
     ),
+    tzdata="2025.2",
 )
 FLAKE = _failing(
     "Run tests",
@@ -72,3 +73,19 @@ OUT_OF_MEMORY = _failing(
 )
 EXPERIMENT = _failing("Run tests", "pytest", "ModuleNotFoundError: No module named 'zoneinfo_compat'")
 SILENT = _failing("Package", "./package.sh", "")
+WITHDRAWN = [
+    Step(
+        "Install",
+        "failure",
+        run="pip install -r docs/requirements.txt",
+        output="ERROR: No matching distribution found for calendar-theme==2.1",
+    )
+]
+HANG = _failing("Sync", "ci/sync.sh", "RuntimeError: the sync watchdog fired after 600 s")
+LEAK = _failing(
+    "Run tests",
+    "pytest --tb=short",
+    _pytest(
+        "tests/test_export.py", 17, "test_export", "assert not open_files()", "AssertionError: 1 file is open"
+    ),
+)

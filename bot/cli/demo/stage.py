@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -38,14 +39,20 @@ class Stage:
     async def show_summary(self, title: str, pull: Pull) -> None:
         await self.settle()
         bodies = [comment.body for comment in pull.comments if comment.body.startswith(MARKER)]
-        self._show(title, bodies[0] if bodies else "(Nothing failed, so there is no comment.)")
+        self.show(title, bodies[0] if bodies else "(Nothing failed, so there is no comment.)")
 
-    async def show_reply(self, pull: Pull, command: str) -> None:
-        await pull.say(command)
+    async def show_reply(self, pull: Pull, command: str, user: str = "author") -> None:
+        await pull.say(command, user=user)
         await self.settle()
-        self._show(f"The author writes “{command}”. The reply:", pull.comments[-1].body)
+        self.show(f"The {user} writes “{command}”. The reply:", pull.comments[-1].body)
 
-    def _show(self, title: str, body: str) -> None:
+    async def show_check(self, title: str, pull: Pull) -> None:
+        await self.settle()
+        check = pull.checks[-1]
+        self.show(title, f"{check.conclusion}: {check.title}\n\n{check.summary}")
+
+    def show(self, title: str, body: str) -> None:
+        body = re.sub(r"\s*<!-- whyred:verdicts \S+ -->", "", body)  # for `whyred status`, not for people
         self.console.print(Text(f"━━ {title}\n", style="bold cyan"), soft_wrap=True)
         self.console.out(f"{body}\n", highlight=False)
 
