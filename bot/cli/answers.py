@@ -60,9 +60,10 @@ class Reader:
             jobs = diagnose_url(url, self._given_book, self._baseline)
         except RemoteError as error:
             raise UnreadableLog(error) from error
-        if any(found.outcome == "failed" for found in jobs):
+        if any(job.diagnosis.outcome == "failed" for job in jobs):
             self.failed_url = url
-        return [Answer(url, found) for found in jobs]
+        moved = self._passing.moved if self._passing else lambda *_: ()
+        return [Answer(url, job.diagnosis, moved(job.diagnosis, job.versions or {})) for job in jobs]
 
     def _of_folder(self, folder: str) -> Iterator[Answer]:
         from bot.cli.folders import list_folder

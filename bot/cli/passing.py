@@ -19,11 +19,12 @@ class PassingLog:
             yield job
 
     def moved_in(self, log: JobLog, diagnosis: Diagnosis) -> tuple[MovedVersion, ...]:
+        return self.moved(diagnosis, versions_of(log))
+
+    def moved(self, diagnosis: Diagnosis, versions: dict[str, str]) -> tuple[MovedVersion, ...]:
         """Two jobs of a matrix differ by design, so where both logs have names, they must be the same."""
-        before = self._versions.get(log.name) or self._versions.get(None)
-        if log.name is None and len(self._versions) == 1:
+        before = self._versions.get(diagnosis.job) or self._versions.get(None, {})
+        if diagnosis.job is None and len(self._versions) == 1:
             (before,) = self._versions.values()
-        if not before:
-            return ()
         lines = [*diagnosis.excerpt, *(line for failure in diagnosis.failures for line in failure.context)]
-        return moved_between(before, versions_of(log), "\n".join(line.text for line in lines))
+        return moved_between(before, versions, "\n".join(line.text for line in lines))

@@ -10,14 +10,13 @@ from pydantic import SecretStr
 
 from bot.app.ci.attempts import Attempt, check_histories, job_histories
 from bot.app.ci.cache import in_parallel
-from bot.app.ci.fetch import JobFetcher
+from bot.app.ci.fetch import FetchedJob, JobFetcher
 from bot.app.ci.runs import belongs_to, list_commit
 from bot.app.logging import configure_logging
 from bot.app.repo_config import LoadedConfig, fetch_config, parse
 from bot.cli.lookup.hosts import is_configured, token_for
 from bot.cli.lookup.urls import Address, parse_url
 from bot.diagnosis.baseline import Baseline
-from bot.diagnosis.model import Diagnosis
 from bot.github.client import Client, PlainToken, open_session
 from bot.github.errors import GitHubError, Refused
 from bot.github.repository import RepositoryApi
@@ -32,7 +31,7 @@ class RemoteError(Exception):
     pass
 
 
-def diagnose_url(url: str, book: RuleBook | None, baseline: Baseline | None) -> list[Diagnosis]:
+def diagnose_url(url: str, book: RuleBook | None, baseline: Baseline | None) -> list[FetchedJob]:
     """One job, or the red jobs of a run or pull request; all of them when none is red.
 
     With no `book`, the repository's own rules apply.
@@ -75,7 +74,7 @@ async def _own_rules(api: RepositoryApi) -> LoadedConfig:
 
 async def _diagnose(
     settings: Settings, target: Address, book: RuleBook | None, baseline: Baseline | None
-) -> list[Diagnosis]:
+) -> list[FetchedJob]:
     async def given_baseline() -> Baseline | None:
         return baseline
 
@@ -91,7 +90,7 @@ async def _diagnose(
         jobs = await in_parallel([partial(fetcher.read, attempt, given_baseline) for attempt in chosen])
     if all(fetched.gap and not fetched.diagnosis.cause for fetched in jobs):
         raise RemoteError(_NO_LOG.get(jobs[0].gap or "") or f"GitHub gave no log. {_token_hint(settings)}")
-    return [fetched.diagnosis for fetched in jobs]
+    return list(jobs)
 
 
 async def _attempts(api: RepositoryApi, target: Address) -> list[Attempt]:

@@ -64,3 +64,12 @@ async def test_the_repositorys_rules_apply_and_status_is_pointed_to(repo, explai
 
     assert found["cause"]["rule"] == "sealed"
     assert f"For whose failure it is: whyred status {job.html_url}" in error
+
+
+async def test_a_baseline_shows_the_versions_that_moved(repo, explain, tmp_path):
+    (tmp_path / "green.log").write_text("Successfully installed numpy-2.2.1\n")
+    job = await fail(await repo.start_run(), "test", f"Successfully installed numpy-2.3.0\n{BUG}")
+
+    _, (found,), _ = await explain("--baseline", "green.log", job.html_url)
+
+    assert found["moved_versions"] == [{"name": "numpy", "before": "2.2.1", "after": "2.3.0"}]

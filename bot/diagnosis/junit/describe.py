@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from itertools import takewhile
+from textwrap import dedent
 
 from junitparser.junitparser import Result
 from junitparser.xunit2 import InterimResult, TestCase
@@ -93,7 +94,7 @@ def _error_in(lines: list[str]) -> list[str]:
 def _from_the_error(lines: list[str]) -> list[str]:
     if marked := [index for index, line in enumerate(lines) if re.match(r"\s*E(?: |$)", line)]:  # pytest
         start = max(index for index in marked if index - 1 not in marked)
-        return [lines[index].lstrip()[1:] for index in marked if index >= start]
+        return dedent("\n".join(lines[at].lstrip()[1:] for at in marked if at >= start)).split("\n")
     if frames := [index for index, line in enumerate(lines) if line.lstrip().startswith('File "')]:
         margin = lines[frames[-1]].index("F")
         below = (index for index in range(frames[-1] + 1, len(lines)) if lines[index][:margin].strip())
