@@ -75,9 +75,10 @@ class JobLog:
     def lines_holding(self, text: bytes, first: int, last: int) -> Iterator[int]:
         """Their numbers, from `first` to `last`. It is quick, as it searches the raw bytes."""
         for block in self._blocks_between(first, last):
-            line = block.first_line
-            for before in self._raw(block).split(text)[:-1]:
-                line += before.count(b"\n")
+            raw, line, counted = self._raw(block), block.first_line, 0
+            while (at := raw.find(text, counted)) >= 0:
+                line += raw.count(b"\n", counted, at)
+                counted = at + len(text)
                 if first <= line <= last:
                     yield line
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.diagnosis.model import Diagnosis, Hang
+from bot.diagnosis.scan.labels import PREFIXED
 from bot.diagnosis.scan.scanner import Scan
 from bot.diagnosis.sources.running_tests import running_test
 from bot.diagnosis.steps.purpose import command_of
@@ -12,7 +13,7 @@ from bot.logs.clean import shown, strip_prefixes
 from bot.logs.steps import Step
 
 _LAST_SECONDS = 15  # GitHub interrupts a step, waits up to ten seconds, and only then says so
-_LAST_LINES = 2_000
+_LAST_LINES = 500
 # What a process, or its wrapper, prints as it is stopped.
 _STOPPING = (
     rb"(?i)KeyboardInterrupt|\bSIG(?:INT|TERM|KILL|QUIT)\b|\binterrupt|\bterminat|\bcancell?(?:ed|ing)\b|\bkill"
@@ -74,8 +75,11 @@ def _ending(step: Step, limit: int, scan: Scan) -> tuple[int, int]:
 
 
 def _output(step: Step, last: int, scan: Scan) -> Iterator[bytes]:
+    has_prefixes = PREFIXED in scan.hits(step).labels
     for block in scan.log.blocks:
         if block.last_line >= step.output_line and block.first_line <= last:
-            lines = scan.log.text_of(block).split(b"\n")[:-1]
-            own = lines[max(0, step.output_line - block.first_line) : last - block.first_line + 1]
-            yield strip_prefixes(b"\n".join(own) + b"\n")
+            text = scan.log.text_of(block)
+            if block.first_line < step.output_line or block.last_line > last:
+                skip = max(0, step.output_line - block.first_line)
+                text = b"\n".join(text.split(b"\n")[skip : last - block.first_line + 1]) + b"\n"
+            yield strip_prefixes(text) if has_prefixes else text

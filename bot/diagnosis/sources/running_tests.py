@@ -10,7 +10,7 @@ from bot.rules.packs import read_shipped_yaml
 
 _MAX_RUNNING = 1_000
 _MAX_LINE_BYTES = 1_000
-_XDIST = re.compile(rb"(?m)^(?:\[gw\d+\] |scheduling tests via |created: \d+/\d+ worker)")
+_XDIST = (b"\n[gw", b"scheduling tests via ")
 
 
 @dataclass(slots=True)
@@ -45,7 +45,7 @@ def running_test(blocks: Iterable[bytes]) -> str | None:
     runners = {name: _Runner(its, serial) for name, (its, serial) in patterns.items()}
     number = 0
     for block in blocks:
-        if "pytest" in runners and _XDIST.search(block):  # its tests run side by side
+        if "pytest" in runners and any(sign in block for sign in _XDIST):  # its tests run side by side
             del runners["pytest"]
         triggered = triggers.labels_in(block)
         awake = [runner for name, runner in runners.items() if runner.tests or name in triggered]
