@@ -16,10 +16,11 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from bot.cli.demo.stage import open_stage
+from bot.sandbox import Step, runner_log
 from bot.store.tables import jobs
 from bot.triage.model import EXCUSES, Verdict
 from tests.support.outputs import pytest_output
-from tests.support.world import failed_run, green_run, rerun_fails, rerun_passes
+from tests.support.world import green_run, rerun_fails, rerun_passes
 
 FORK_SHARE = 0.4
 PULLS_PER_DAY = 40
@@ -47,6 +48,7 @@ FLAKY_ERRORS = [
     "AssertionError: event at 2026-03-0{digit}T10:1{digit}:22Z arrived twice",
     "queue.Empty: nothing was published",
 ]
+LOG_IN, INSTALL, TEST = STEPS = ("docker login images.example.com", "pip install -r needs.txt", "./ci.sh")
 INSTALLED = "Successfully installed calendars-"
 INFRA_OUTPUTS = [
     "RuntimeError: No HIP GPUs are available",
@@ -61,7 +63,7 @@ class Failing:
     truth: str
     cause: str  # what "seen before" goes by
     output: str
-    command: str = "./ci.sh"
+    command: str = TEST
 
 
 @dataclass
@@ -159,10 +161,10 @@ def shared_trouble(number):
         return Failing(OUT, f"outage {episode}", f"error: fixture store {name} is sealed")
     if phase in EXPIRED_TOKEN:
         said = "Error response from daemon: unauthorized: the token has expired"
-        return Failing(TOKEN, f"token {episode}", said, "docker login images.example.com")
+        return Failing(TOKEN, f"token {episode}", said, LOG_IN)
     if phase in BAD_RELEASE and episode % 2:
         said = f"ERROR: Wheel 'lib{name}' located at /tmp/lib{name}-2.0-py3-none-any.whl is invalid."
-        return Failing(RELEASE, f"release {episode}", said, "pip install -r requirements.txt")
+        return Failing(RELEASE, f"release {episode}", said, INSTALL)
     if phase in BAD_RELEASE:
         said = f"{INSTALLED}1.{episode + 1}\nImportError: cannot import name '{name}' from 'calendars'"
         return Failing(RELEASE, f"release {episode}", said)
@@ -184,7 +186,12 @@ async def simulate(project, pulls, seed):
         async def run_ci(where, failing, ago):
             if failing is None:
                 return await green_run(where, output=f"{INSTALLED}1.0", ago=ago)
-            return await failed_run(where, failing.output, command=failing.command, ago=ago)
+            steps = [Step(command, run=command) for command in STEPS[: STEPS.index(failing.command)]]
+            steps.append(Step(failing.command, "failure", run=failing.command, output=failing.output))
+            run = await where.start_run(ago=ago)
+            await run.finish_job("test", "failure", log=runner_log(steps), steps=steps)
+            await run.finish()
+            return run
 
         async def verdict_of(run):
             await stage.settle()
@@ -236,6 +243,10 @@ def report(by_project):
     for name, its in (by_project | {"all": results}).items():
         known = [verdict in EXCUSES for truth, verdict, seen, _ in its if truth in NOT_AT_FAULT and seen]
         print(f"  {name}: {sum(known)} of {len(known)} ({sum(known) / len(known):.1%})")
+    missed = Counter(
+        t for t, verdict, seen, _ in results if t in NOT_AT_FAULT and seen and verdict not in EXCUSES
+    )
+    print(f"Not excused: {', '.join(f'{truth} {number}' for truth, number in missed.most_common())}")
     return not any(bugs) and sum(known) / len(known) >= 0.95
 
 

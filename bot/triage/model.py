@@ -91,6 +91,7 @@ class BaseResult:
     seconds: float | None = None  # how long it ran
     fingerprints: frozenset[str] = frozenset()
     failed_job: str | None = None  # its name there, shard and all
+    step_passed: bool = False  # it failed there, but got past the step that failed here
     fixed_in: str | None = None  # a later commit on which it passes
     why_unknown: str | None = None
     provisional: bool = False  # a nearer commit is still being tested

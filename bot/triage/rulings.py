@@ -118,7 +118,8 @@ def _against_outside(failure: Failure, case: Case) -> Reason | None:
         return Reason(Why.MOVES_FILE, change.moved_file)
     if not change.is_whole:
         return Reason(Why.DIFF_UNREAD)
-    return None if _passed_on_base(case) or case.passed_in_siblings else Reason(Why.NOT_COMPARED)
+    has_passed = _passed_on_base(case) or (case.base and case.base.step_passed) or case.passed_in_siblings
+    return None if has_passed else Reason(Why.NOT_COMPARED)
 
 
 def _edits(failure: Failure, case: Case) -> Reason | None:

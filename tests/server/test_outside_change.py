@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from bot.sandbox import Step, runner_log
 from tests.support.outputs import BUG, FLAKE, NO_GPU
 from tests.support.world import (
     LOOK,
@@ -67,6 +68,16 @@ async def test_siblings_stand_in_for_a_base_that_never_ran_and_no_rule_is_needed
     assert heading(comment) == NOT_YOURS
     assert "failed while installing, passed in 11 sibling jobs" in comment
     assert "A re-run may pass." in comment
+
+
+async def test_a_base_that_failed_only_in_a_later_step_vouches_for_the_step(bot, repo):
+    install = Step("Install", "failure", run=PIP, output=WITHDRAWN)
+    on_base = [Step("Install", run=PIP), Step("Test", "failure", output=FLAKE)]
+    pr = await repo.open_pull(files=UNRELATED)
+    for where, steps in ((repo, on_base), (pr, [install])):
+        await (await where.start_run()).finish_job("test", "failure", log=runner_log(steps), steps=steps)
+
+    assert heading(await bot.summary(pr)) == NOT_YOURS
 
 
 async def test_with_nothing_to_compare_there_is_no_excuse(bot, repo):

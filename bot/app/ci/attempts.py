@@ -46,6 +46,15 @@ class Attempt:
         name = self.source.runner_name if isinstance(self.source, Job) else None
         return name is not None and not name.startswith(("GitHub Actions", "Hosted Agent"))
 
+    def passed_steps_failed_by(self, other: "Attempt") -> bool:
+        """A step's name stands for the same commands only within one workflow."""
+        failed = other._steps("failure")
+        return bool(failed) and failed <= self._steps("success")
+
+    def _steps(self, conclusion: str) -> set[str]:
+        steps = self.source.steps or () if isinstance(self.source, Job) else ()
+        return {step.name for step in steps if step.conclusion == conclusion}
+
     @property
     def runner(self) -> str | None:
         """A hosted runner's name is used once, so its image stands for it."""

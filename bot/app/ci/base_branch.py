@@ -126,6 +126,7 @@ class BaseBranch:
             result,
             state="failed",
             failed_job=failed[0].name,
+            step_passed=all(shard.passed_steps_failed_by(attempt) for shard in failed),
             fingerprints=frozenset(fingerprints),
             provisional=result.provisional or any(record.gap in LOG_TRIES for record in records),
         )

@@ -11,7 +11,7 @@ from bot.app.ci.head import Head
 from bot.app.ci.known_issues import KnownIssues
 from bot.app.ci.versions import with_moved_versions
 from bot.diagnosis.model import Cause, Diagnosis, Failure
-from bot.github.models import CheckRun, Job, Run
+from bot.github.models import CheckRun, Run
 from bot.rules.model import Blame
 from bot.store import history, marks
 from bot.store.marks import Kind, Mark
@@ -85,7 +85,7 @@ async def _case_of_job(job: JobHistory, shared: _Shared) -> Case:
         earlier=tuple(failure for before in earlier for failure in before.diagnosis.failures),
         evidence=await head.context.query(history.evidence, head.origin, case.diagnosis.failures, case.at),
         change=shared.change,
-        passed_in_siblings=_passed_in_siblings(attempt, head),
+        passed_in_siblings=sum(sibling.passed_steps_failed_by(attempt) for sibling in siblings),
         gets_no_secrets=_who_gets_no_secrets(run, head),
         issues=await _issues_of(case, attempt, shared),
     )
@@ -109,19 +109,6 @@ def _may_lack_approval(head: Head, run: Run) -> bool:
     """A fork's run that nobody approves ends as a failure with no jobs, as does a broken workflow."""
     has_jobs = any(job.latest.run is run for job in head.listed.jobs)
     return run.conclusion == "failure" and not has_jobs and not run.is_from(head.context.repo.id)
-
-
-def _passed_in_siblings(attempt: Attempt, head: Head) -> int:
-    def steps(source: Job | CheckRun, conclusion: str) -> set[str]:
-        listed = source.steps or () if isinstance(source, Job) else ()
-        return {step.name for step in listed if step.conclusion == conclusion}
-
-    # Only in the same run does a step's name stand for the same commands.
-    siblings = [
-        job.latest for job in head.listed.jobs if job.latest.run is attempt.run and job.latest != attempt
-    ]
-    failed = steps(attempt.source, "failure")
-    return sum(failed <= steps(sibling.source, "success") for sibling in siblings) if failed else 0
 
 
 def _who_gets_no_secrets(run: Run | None, head: Head) -> Literal["fork", "Dependabot"] | None:

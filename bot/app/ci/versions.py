@@ -38,7 +38,9 @@ async def with_moved_versions(
 
 def _can_be_compared(case: Case) -> bool:
     is_an_outage = all(failure.blame == "infra" for failure in case.diagnosis.failures)
-    return case.base is not None and case.base.state == "passed" and not is_an_outage
+    if case.base is None or case.base.state == "unknown" or is_an_outage:
+        return False
+    return any(failure.fingerprint not in case.base.fingerprints for failure in case.diagnosis.failures)
 
 
 def _kind(case: Case) -> object:
