@@ -45,10 +45,13 @@ def diagnose_file(stream: BinaryIO, book: RuleBook, baseline: Baseline | None = 
 
 
 def diagnose_log(log: JobLog, book: RuleBook, baseline: Baseline | None = None) -> Diagnosis:
-    return diagnose(Scan(log, Labeller(book, log.name)), JobFacts(log.name), baseline)
+    """Its failures have no places, as only a comment on GitHub links to them."""
+    return diagnose(Scan(log, Labeller(book, log.name)), JobFacts(log.name), baseline, with_places=False)
 
 
-def diagnose(scan: Scan, facts: JobFacts, baseline: Baseline | None = None) -> Diagnosis:
+def diagnose(
+    scan: Scan, facts: JobFacts, baseline: Baseline | None = None, with_places: bool = True
+) -> Diagnosis:
     """Stage 1, which labels the log and splits it into steps, is the `scan`."""
     # 2. How did the job end, and which steps may have failed it?
     found = Diagnosis(outcome_of(scan.layout, facts), truncated=scan.is_cut)
@@ -60,7 +63,9 @@ def diagnose(scan: Scan, facts: JobFacts, baseline: Baseline | None = None) -> D
         found = with_excerpts(_with_step(found, ranking, scan, facts), ranking)
         # 5. What else failed, where, and what was the job doing then?
         findings, more = findings_in(ranking)
-        findings = with_step_lines(with_paths(with_phases(findings, scan.layout)), ranking, scan, facts)
+        findings = with_phases(findings, scan.layout)
+        if with_places:
+            findings = with_step_lines(with_paths(findings), ranking, scan, facts)
         # 6. Who is to blame for each failure?
         found = blame.with_blame(replace(found, more_failures=more), findings, baseline is not None)
     found = with_tests(found, ranking if found.cause else None, scan)
