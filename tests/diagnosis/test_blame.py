@@ -2,6 +2,7 @@
 
 import io
 import json
+from pathlib import Path
 
 import pytest
 
@@ -81,3 +82,10 @@ def test_an_error_keeps_the_fingerprint_that_it_had_before_a_rule_knew_it(line, 
     found = diagnose(failing(line))
 
     assert found.cause.rule and found.failures[0].fingerprint == fingerprint
+
+
+def test_the_manual_lists_the_vetoes_in_order():
+    manual = (Path(__file__).parents[2] / "docs/diagnosis.md").read_text(encoding="utf-8")
+    table = manual.partition("| The reason given |")[2].partition("\n\n")[0]
+
+    assert [row.split("|")[1].strip() for row in table.splitlines()[2:]] == list(VETOES)
