@@ -116,9 +116,8 @@ def load(path: Path | None) -> "RepoConfig":
     try:
         return load_config(_read(path) if path else b"")
     except ConfigError as error:
-        refuse(
-            printable("\n".join(f"{path}:{problem.line}: {problem.message}" for problem in error.problems))
-        )
+        lines = (f"{path}:{problem.line}: {problem.message}" for problem in error.problems)
+        refuse(printable("\n".join(lines)))
 
 
 def _is_pack(path: Path, data: bytes) -> bool:

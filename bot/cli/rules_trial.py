@@ -88,11 +88,8 @@ class Trial:
             if self.compares:
                 with path.open("rb") as file:
                     self._compare(str(path), diagnose_file(file, rulebook()), [job for job, _ in jobs])
-        except UnreadableLog as error:
-            self.skipped.append(Skipped(str(path), str(error)))
-            return
-        except OSError as error:
-            self.skipped.append(Skipped(str(path), error.strerror or str(error)))
+        except (OSError, UnreadableLog) as error:
+            self.skipped.append(Skipped(str(path), getattr(error, "strerror", None) or str(error)))
             return
         for job, matches in jobs:
             self.jobs += 1
@@ -101,9 +98,8 @@ class Trial:
             for rule, match in matches.items():
                 is_cause = job.cause is not None and job.cause.rule == rule
                 at = job.cause if job.cause and is_cause else match
-                self._records[rule].hits.append(
-                    Hit(str(path), job.job, job.outcome, at.line, at.text, is_cause)
-                )
+                hit = Hit(str(path), job.job, job.outcome, at.line, at.text, is_cause)
+                self._records[rule].hits.append(hit)
 
     def _compare(self, source: str, before: Iterable[Diagnosis], after: list[Diagnosis]) -> None:
         for old, new in zip(before, after, strict=False):

@@ -5,6 +5,7 @@ import struct
 import zlib
 from array import array
 from bisect import bisect_left
+from collections.abc import Iterable
 from typing import BinaryIO
 
 from bot.logs.blocks import JobLog
@@ -20,28 +21,25 @@ _NO_FAILURES = re.compile(rb"(?:[Ff]ail(?:ures|ed)|[Ee]rrors?)[:=] ?0\b| 0 (?:fa
 
 
 class Baseline:
-    def __init__(self, hashes: "array[int]") -> None:
-        self._hashes = hashes  # sorted
+    def __init__(self, hashes: Iterable[int]) -> None:
+        self._hashes = array("I", hashes)  # sorted
 
     @classmethod
     def from_log(cls, log: BinaryIO) -> "Baseline":
         with as_plain_text(log) as job:
-            return cls(array("I", sorted(_hashes_of(job, {}))))
+            return cls(sorted(_hashes_of([job])))
 
     @classmethod
     def from_file(cls, stream: BinaryIO) -> "Baseline":
         """From every job in a user's file, in any format."""
-        hashes: dict[int, None] = {}
-        for job in job_logs(stream):
-            hashes = _hashes_of(job, hashes)
-        return cls(array("I", sorted(hashes)))
+        return cls(sorted(_hashes_of(job_logs(stream))))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Baseline":
         count, spare = divmod(len(data) - len(_FORMAT), 4)
         if not data.startswith(_FORMAT) or spare or count > 2 * MAX_LINES:
             raise ValueError("these bytes are not a stored baseline")
-        return cls(array("I", struct.unpack_from(f"<{count}I", data, len(_FORMAT))))
+        return cls(struct.unpack_from(f"<{count}I", data, len(_FORMAT)))
 
     def to_bytes(self) -> bytes:
         return _FORMAT + struct.pack(f"<{len(self._hashes)}I", *self._hashes)
@@ -52,8 +50,9 @@ class Baseline:
         return index < len(self._hashes) and self._hashes[index] == wanted
 
 
-def _hashes_of(job: JobLog, hashes: dict[int, None]) -> dict[int, None]:
-    for _, text in job.read():
+def _hashes_of(jobs: Iterable[JobLog]) -> dict[int, None]:
+    hashes: dict[int, None] = {}
+    for _, text in (block for job in jobs for block in job.read()):
         lines = _normalised(strip_prefixes(text)).split(b"\n")
         hashes.update(dict.fromkeys(map(zlib.crc32, map(bytes.strip, lines))))
         if len(hashes) > MAX_LINES * 3 // 2:

@@ -47,9 +47,8 @@ def with_blame(found: Diagnosis, findings: list[Finding], has_baseline: bool) ->
         line = finding.candidate
         failures.append(_vetoed(_proposed(finding), Evidence(line, found.truncated, line is winner)))
         beside += failures[-1:] if line.lines is winner.lines else []
-    first = _vetoed(
-        replace(failures[0], text=text_of(winner)), Evidence(winner, found.truncated, True, beside)
-    )
+    as_shown = replace(failures[0], text=text_of(winner))
+    first = _vetoed(as_shown, Evidence(winner, found.truncated, True, beside))
     cause = cause_from(first, winner.named_by, winner.row.line, why_it_won(winner, has_baseline))
     return replace(found, failures=tuple(failures), cause=cause, reproduce=first.reproduce)
 

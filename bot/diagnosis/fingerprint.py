@@ -4,6 +4,7 @@ import hashlib
 import re
 from functools import lru_cache
 
+from bot.diagnosis.categories import MACHINE
 from bot.rules.model import Rule
 
 _MAX_CHARS = 2_000
@@ -98,9 +99,7 @@ def is_telling(text: str, rule: Rule | None) -> bool:
     if rule is None:
         return not is_generic(text)
     # Any bug can hang, crash or exhaust a process, so those count only with the name of their test.
-    kills = rule.category == "timeout" or (
-        rule.blame == "unclear" and rule.category in ("resource", "gpu", "test")
-    )
+    kills = rule.category == "timeout" or (rule.blame == "unclear" and rule.category in (*MACHINE, "test"))
     return rule.role == "cause" and (not kills or "::" in text)
 
 

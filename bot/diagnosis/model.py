@@ -82,9 +82,8 @@ def cause_from(failure: Failure, rule: Rule | None, line: int, signals: tuple[st
     if rule is None:
         return cause
     # Advice must not outlive the blame and the category that it was written for.
-    advice = (
-        rule.advice if failure.blame == rule.blame and rule.category in (failure.category, "other") else None
-    )
+    still_fits = failure.blame == rule.blame and rule.category in (failure.category, "other")
+    advice = rule.advice if still_fits else None
     return replace(cause, rule=rule.id, title=rule.title, advice=advice, link=rule.link)
 
 

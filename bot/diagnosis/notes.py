@@ -20,9 +20,8 @@ def notes_in(scan: Scan, causes: Collection[str | None]) -> tuple[Note, ...]:
 
 
 def _first_of_each(scan: Scan, done: set[str | None]) -> Iterator[Note]:
-    hits = [
-        (step, rule) for step in scan.layout.steps for rule in scan.rules_in(step) if _is_notable(rule, scan)
-    ]
+    steps = scan.layout.steps
+    hits = [(step, rule) for step in steps for rule in scan.rules_in(step) if _is_notable(rule, scan)]
     hits.sort(key=lambda hit: not scan.labeller.is_own(hit[1]))
     for step, rule in islice((hit for hit in hits if hit[1].id not in done), _MAX_LOOKUPS):
         row = scan.first_row(step, rule.id)

@@ -4,7 +4,7 @@ from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
-from bot.rules.packs import read_shipped_yaml
+from bot.paths import read_shipped_yaml
 
 # A member's value is its name in lower case, which is its key in the file.
 LineKind = StrEnum(

@@ -52,8 +52,8 @@ def as_plain_text(file: BinaryIO, name: str | None = None, truncated: bool = Fal
         yield JobLog(file, name, truncated=truncated)
 
 
-def _text_jobs(file: BinaryIO, truncated: bool, name: str | None = None) -> Iterator[JobLog]:
-    with as_plain_text(file, name, truncated) as log:
+def _text_jobs(file: BinaryIO, truncated: bool) -> Iterator[JobLog]:
+    with as_plain_text(file, truncated=truncated) as log:
         head = _head(log.file)
         _refuse_unless_text(head)
         if not is_gh_output(head):
@@ -90,7 +90,7 @@ def _zipped_jobs(file: BinaryIO) -> Iterator[JobLog]:
             if not jobs:
                 raise UnreadableLog("the zip holds no .txt or .log file")
             for name, paths in jobs.items():
-                chunks = (chunk for path in paths for chunk in _closing_chunks(archive.open(path)))
+                chunks = (chunk for path in paths for chunk in _chunks(archive.open(path)))
                 with _spool(chunks) as (joined, cut), as_plain_text(joined, name, cut) as log:
                     yield log
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
@@ -127,11 +127,6 @@ def _head(file: BinaryIO) -> bytes:
 def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
     while chunk := stream.read(_CHUNK):
         yield chunk
-
-
-def _closing_chunks(stream: IO[bytes]) -> Iterator[bytes]:
-    with stream:
-        yield from _chunks(stream)
 
 
 @contextmanager

@@ -11,36 +11,12 @@ from typing import Any
 import re2
 
 from bot.logs.private_keys import MARKER, mask_private_keys
+from bot.paths import read_shipped_yaml
 
 MASK = "***"
 
-_TOKENS = (
-    r"gh[pousr]_[A-Za-z0-9]{16,}",
-    r"ghs_\d+_[A-Za-z0-9_.-]{16,}",
-    r"github_pat_\w{20,}",
-    r"gl(?:pat|rt|dt|ptt|cbt|oas)-[\w.-]{16,}",
-    r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
-    r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}",
-    r"AIza[\w-]{35}",
-    r"ya29\.[\w.-]{20,}",
-    r"GOCSPX-[\w-]{20,}",
-    r"(?:xox[abeoprs]|xapp)-[\w-]{10,}",
-    r"npm_[A-Za-z0-9]{30,}",
-    r"pypi-Ag[\w-]{20,}",
-    r"rubygems_[a-f0-9]{40,}",
-    r"dckr_(?:pat|oat)_[\w-]{20,}",
-    r"hf_[A-Za-z0-9]{30,}",
-    r"hv[sbr]\.[\w-]{20,}",
-    r"do[opr]_v1_[a-f0-9]{40,}",
-    r"sk-(?:ant-|proj-|svcacct-)[\w-]{20,}",
-    r"sk-[A-Za-z0-9]{32,}",
-    r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}",
-    r"whsec_[A-Za-z0-9+/]{24,}",
-    r"SG\.[\w-]{16,}\.[\w-]{16,}",
-    r"(?:sq[apu]|shp(?:at|ss|ca)|bkua)_[a-f0-9]{32,}",
-    r"AGE-SECRET-KEY-1[A-Z0-9]{40,}",
-    r"(?:MII|LS0tLS1CRUdJTi)[A-Za-z0-9+/]{76}[A-Za-z0-9+/=]+",  # a key as one word: DER, or encoded PEM
-)
+_KNOWN = read_shipped_yaml("secrets.yml")
+_TOKENS: list[str] = _KNOWN["tokens"]
 _SECRET_NAME = (
     r"(?:password|passwd|passphrase|secret(?:_key)?(?:_base)?|[_.-]token|(?:auth|access|api)token|credentials?"
     r"|(?:api|access|secret|private|account|signing|encryption)[_-]?key|_auth|_pass|_pwd)"
@@ -92,17 +68,7 @@ _SCHEME = r"(?:basic|bearer|token|bot|negotiate|ntlm|api-?key|key|jwt|ssws|splun
 # A command is printed as a shell reads it, or as a list of quoted words.
 _NEXT = rf"(?:[ \t]+|{_QUOTE}, ?{_QUOTE})"
 _WORD = rf"""({_QUOTED}|[^\s"'\\<>|&-][^\s"']*)"""
-_PASSWORD_FLAGS = {
-    rf"(?:docker|podman|buildah|skopeo|nerdctl|oras|crane|cosign|az|oc|cf|registry|auth){_NEXT}login": "-p",
-    r"sshpass|mongo(?:sh|dump|restore|import|export)?|twine|cqlsh|cypher-shell|jarsigner": "-p",
-    r"sqlcmd|bcp|isql|zip|unzip|ipmitool|mosquitto_[ps]ub": "-P",
-    r"(?:redis|valkey)-cli": "-a",
-    r"ldap(?:search|add|modify|delete|whoami)": "-w",
-    r"openssl|nuget": "-k",
-    rf"security{_NEXT}(?:import|[a-z-]+-(?:keychain|list))": "-[pPk]",
-    r"ssh-keygen": "-[NP]",
-    r"signtool": "/p",
-}
+_PASSWORD_FLAGS = {program.replace(" ", _NEXT): flag for program, flag in _KNOWN["password_options"].items()}
 
 
 def _option_of(program: str, flag: str) -> str:

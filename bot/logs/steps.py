@@ -129,12 +129,8 @@ class Layout:
 
     def _end_of_echo(self, text: bytes, start: int, mark: re.Match[bytes] | None) -> int:
         end = text.find(_END_GROUP, start)
-        if (
-            mark
-            and mark.lastgroup in ("run", "exit")
-            and mark[0].startswith(b"##")
-            and not 0 <= end < mark.start()
-        ):
+        is_runners = mark is not None and mark.lastgroup in ("run", "exit") and mark[0].startswith(b"##")
+        if mark and is_runners and not 0 <= end < mark.start():
             self._echoing = False  # the group was never closed
             return mark.start()
         self._echoing = end < 0
@@ -205,12 +201,8 @@ class Layout:
 def _starts_step(title: bytes, mark: re.Match[bytes]) -> bool:
     """Tells the runner's header from a group that a script named "Run ..." itself."""
     after = mark.string[mark.end() : mark.end() + _SCRIPT_BYTES]
-    return (
-        not after
-        or bool(_ACTION.match(title))
-        or after.lstrip().startswith((title[:20], b"with:", b"env:", b"shell:", _END_GROUP))
-        or b"\nshell: " in after.partition(b"##[")[0]
-    )
+    echoes = after.lstrip().startswith((title[:20], b"with:", b"env:", b"shell:", _END_GROUP))
+    return not after or echoes or bool(_ACTION.match(title)) or b"\nshell: " in after.partition(b"##[")[0]
 
 
 def _stage_above(mark: re.Match[bytes]) -> str | None:

@@ -4,9 +4,9 @@ import re
 import string
 from collections.abc import Callable, Sequence
 
+from bot.paths import read_shipped_yaml
 from bot.rules.matcher import PatternSet
 from bot.rules.model import Blame
-from bot.rules.packs import read_shipped_yaml
 from bot.rules.problems import quoted
 
 _MIN_LITERAL_CHARS = 3

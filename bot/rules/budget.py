@@ -2,7 +2,7 @@
 
 from time import thread_time
 
-from bot.rules.matcher import NOTHING, PatternError, PatternSet, labelled_patterns
+from bot.rules.matcher import NOTHING, PatternSet, labelled_patterns
 from bot.rules.model import Rule
 
 START_SECONDS = 1.0
@@ -46,10 +46,7 @@ class BudgetedRules:
 
 
 def _cost(rule: Rule, sample: bytes) -> float:
-    try:
-        patterns = PatternSet(labelled_patterns([rule]))
-    except PatternError:
-        return float("inf")
+    patterns = PatternSet(labelled_patterns([rule]))
     started = thread_time()
     patterns.labels_in(sample)
     return thread_time() - started

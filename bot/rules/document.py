@@ -50,9 +50,8 @@ def read_document(data: bytes) -> Node:
         raise _syntax_error(error, last_line=text.rstrip().count("\n") + 1) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
-        raise _refusal(
-            line, f"not valid YAML: it holds the control character {error.character:#04x}"
-        ) from None
+        message = f"not valid YAML: it holds the control character {error.character:#04x}"
+        raise _refusal(line, message) from None
     except ConfigError:
         raise
     except (ValueError, OverflowError):  # PyYAML passes on chr()'s error for an escape such as \UFFFFFFFF
@@ -76,9 +75,7 @@ def _refusal(line: int, message: str) -> ConfigError:
 def _syntax_error(error: yaml.MarkedYAMLError, last_line: int) -> ConfigError:
     problem, context = error.problem or "", error.context or ""
     # An open quote or bracket is noticed far below the place to mend.
-    left_open = any(
-        word in context for word in ("quoted scalar", "flow sequence", "flow mapping", "simple key")
-    )
+    left_open = re.search("quoted scalar|flow sequence|flow mapping|simple key", context)
     mark = error.context_mark if left_open and "escape" not in problem else error.problem_mark
     message = f"not valid YAML: {problem}"
     if "escape" in problem:

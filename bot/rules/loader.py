@@ -45,11 +45,8 @@ def check_config(data: bytes, *, builtin: bool = False) -> tuple[Problem, ...]:
     try:
         with _read_in_time(data) as (document, deadline):
             config = _validated(document, Pack if builtin else RepoConfig, deadline)
-            mistakes = chain(
-                _unsafe_rules(config, document, deadline),
-                _failing_examples(config, deadline),
-                _unknown_ids(config),
-            )
+            unsafe, failing = _unsafe_rules(config, document, deadline), _failing_examples(config, deadline)
+            mistakes = chain(unsafe, failing, _unknown_ids(config))
             return in_order(_located(mistakes, document))
     except ConfigError as error:
         return error.problems
@@ -71,11 +68,9 @@ def _validated(document: Node, model: type[RepoConfig], deadline: Deadline) -> R
         config = model.model_validate({} if document.value is None else document.value, context=deadline)
     except ValidationError as failure:
         errors = _root_causes(failure.errors(include_url=False))
-        errors.sort(key=lambda error: document.line_of(error["loc"]))
-        raise ConfigError(
-            Problem(document.line_of(error["loc"]), describe(error, document.value))
-            for error in errors[:MAX_PROBLEMS]
-        ) from None
+        first = sorted(errors, key=lambda error: document.line_of(error["loc"]))[:MAX_PROBLEMS]
+        problems = _located(((error["loc"], describe(error)) for error in first), document)
+        raise ConfigError(problems) from None
     return _within_budget(config, document)
 
 
@@ -83,9 +78,8 @@ def _check_counts(document: Node) -> None:
     """Refuses too much work before any pattern is compiled."""
     rules = _values([document], "rules")
     patterns = _values(rules, "match", "unless_match")
-    examples = _values(
-        [rule.children["examples"] for rule in rules if "examples" in rule.children], "match", "no_match"
-    )
+    sections = [rule.children["examples"] for rule in rules if "examples" in rule.children]
+    examples = _values(sections, "match", "no_match")
     refs = {str(node.value) for node in _values([document], "pull_request_refs")}
     texts = [*(str(node.value) for node in patterns), *refs]
     classes = sum(text.lower().count(r"\p") for text in texts if _IGNORES_CASE.search(text))
@@ -123,10 +117,8 @@ def _values(sections: list[Node], *keys: str) -> list[Node]:
 
 
 def _located(mistakes: Mistakes, document: Node) -> list[Problem]:
-    return [
-        Problem(document.line_of(location), rule_prefix(location, document.value) + message)
-        for location, message in islice(mistakes, MAX_PROBLEMS)
-    ]
+    shown = islice(mistakes, MAX_PROBLEMS)
+    return [Problem(document.line_of(at), rule_prefix(at, document.value) + text) for at, text in shown]
 
 
 def _unsafe_rules(config: RepoConfig, document: Node, deadline: Deadline) -> Mistakes:

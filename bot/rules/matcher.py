@@ -66,8 +66,6 @@ def match_offset(rule: Rule, line: str) -> int:
 
 def _options(memory: int) -> Any:
     options = re2.Options()
-    options.max_mem = memory
-    options.never_nl = True
-    options.never_capture = True
-    options.log_errors = False
+    options.max_mem, options.log_errors = memory, False
+    options.never_nl = options.never_capture = True
     return options

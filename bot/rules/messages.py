@@ -24,11 +24,6 @@ _SYNONYMS = {
 }
 
 
-def describe(error: ErrorDetails, data: object) -> str:
-    keys = [part for part in error["loc"] if isinstance(part, str)]
-    return rule_prefix(error["loc"], data) + _mistake(error, keys)
-
-
 def rule_prefix(location: Location, data: object) -> str:
     """Names the rule that `location` lies in, if any."""
     match location, data:
@@ -38,7 +33,8 @@ def rule_prefix(location: Location, data: object) -> str:
     return ""
 
 
-def _mistake(error: ErrorDetails, keys: list[str]) -> str:
+def describe(error: ErrorDetails) -> str:
+    keys = [part for part in error["loc"] if isinstance(part, str)]
     given, limits = error["input"], error.get("ctx", {})
     whole_rule = keys == ["rules"] and len(error["loc"]) > 1
     subject = "it" if whole_rule else quoted(keys[-1]) if keys else "the file"

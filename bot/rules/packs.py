@@ -3,16 +3,10 @@
 from functools import cache
 from typing import Any
 
-import yaml
-
-from bot.paths import CONFIG_DIR
+from bot.paths import CONFIG_DIR, read_shipped_yaml
 from bot.rules.model import Rule
 
 _LISTS = ("contains", "match", "unless", "unless_match", "jobs")
-
-
-def read_shipped_yaml(name: str) -> Any:
-    return yaml.load((CONFIG_DIR / name).read_bytes(), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 @cache
@@ -24,11 +18,8 @@ def builtin_rules() -> tuple[Rule, ...]:
 def _rule(entry: dict[str, Any]) -> Rule:
     examples = entry.pop("examples", {})
     fields: dict[str, Any] = entry | {key: _as_tuple(entry[key]) for key in _LISTS if key in entry}
-    return Rule(
-        **fields,
-        examples_match=_as_tuple(examples.get("match", ())),
-        examples_no_match=_as_tuple(examples.get("no_match", ())),
-    )
+    matching, not_matching = (_as_tuple(examples.get(key, ())) for key in ("match", "no_match"))
+    return Rule(**fields, examples_match=matching, examples_no_match=not_matching)
 
 
 def _as_tuple(value: str | list[str]) -> tuple[str, ...]:

@@ -38,8 +38,7 @@ class Program(NamedTuple):
 @lru_cache(maxsize=1024)
 def program_of(pattern: str) -> Program:
     options = re2.Options()
-    options.log_errors = False
-    options.max_mem = _MAX_MEMORY
+    options.max_mem, options.log_errors = _MAX_MEMORY, False
     try:
         compiled = re2.compile(pattern, options)
     except re2.error as error:

@@ -35,10 +35,8 @@ class PrefilteredSet:
 
     def labels_in_each(self, texts: list[bytes]) -> list[frozenset[str]]:
         found, is_final = self._direct.labels_in_each(texts), self._hints.isdisjoint
-        return [
-            labels if is_final(labels) else self._confirmed(labels, text)
-            for labels, text in zip(found, texts, strict=True)
-        ]
+        pairs = zip(found, texts, strict=True)
+        return [labels if is_final(labels) else self._confirmed(labels, text) for labels, text in pairs]
 
     def _confirmed(self, labels: frozenset[str], text: bytes) -> frozenset[str]:
         confirmed = (_alone(self._hinted[hint]).labels_in(text) for hint in labels & self._hints)

@@ -5,9 +5,10 @@ import pytest
 
 from bot.diagnosis.scan.labels import Labeller, Wording
 from bot.logs.clean import clean, strip_prefixes
+from bot.paths import read_shipped_yaml
 from bot.rules.book import rulebook
 from bot.rules.model import Blame, Category, Role
-from bot.rules.packs import builtin_rules, read_shipped_yaml
+from bot.rules.packs import builtin_rules
 
 
 def fires(rule, text):

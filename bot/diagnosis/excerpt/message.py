@@ -36,8 +36,8 @@ def message_lines(candidate: Candidate, limit: int) -> list[int]:
 
 
 def output_before(rows: list[LabelledLine], at: int, count: int) -> list[int]:
-    said = [index for index in _upward(rows, at, 4 * count) if not _is_filler(rows[index])]
-    return said[:count]
+    above = (index for index in _upward(rows, at, 4 * count) if not rows[index].bare.startswith("##["))
+    return [index for index in above if not _CHATTER.match(rows[index].bare)][:count]
 
 
 def detail(rows: list[LabelledLine], at: int, limit: int) -> list[int]:
@@ -99,10 +99,6 @@ def _file_heading(rows: list[LabelledLine], at: int) -> list[int]:
 
 def _upward(rows: list[LabelledLine], at: int, count: int) -> Iterator[int]:
     return (index for index in range(at - 1, max(-1, at - count - 1), -1) if _adjoins(rows, index, at))
-
-
-def _is_filler(row: LabelledLine) -> bool:
-    return bool(_CHATTER.match(row.bare)) or row.bare.startswith("##[")
 
 
 def _adjoins(rows: list[LabelledLine], index: int, other: int) -> bool:

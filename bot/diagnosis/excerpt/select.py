@@ -23,9 +23,8 @@ _THIN = 3  # a message shorter than this gets the lines before it
 
 
 def with_excerpts(found: Diagnosis, ranking: Ranking) -> Diagnosis:
-    return replace(
-        found, excerpt=_excerpt(ranking), brief=brief_of(ranking.winner), runners_up=_runners_up(ranking)
-    )
+    brief = brief_of(ranking.winner)
+    return replace(found, excerpt=_excerpt(ranking), brief=brief, runners_up=_runners_up(ranking))
 
 
 def _runners_up(ranking: Ranking) -> tuple[RunnerUp, ...]:

@@ -5,8 +5,8 @@ import re
 from bot.diagnosis.ranking.candidates import Candidate
 from bot.diagnosis.scan.labels import Wording
 from bot.diagnosis.weights import LineKind
+from bot.paths import read_shipped_yaml
 from bot.rules.model import Category
-from bot.rules.packs import read_shipped_yaml
 
 _REACH = 60  # lines between an error and its tool's summary
 _PATTERNS: dict[str, dict[Category, str]] = read_shipped_yaml("categories.yml")

@@ -39,21 +39,17 @@ def with_tests(found: Diagnosis, ranking: Ranking | None, scan: Scan) -> Diagnos
     failed = dict.fromkeys(shown(test.id) for ranked in steps for test in ranked[0].lines.tests.failed)
     flaky = [test for step in scan.layout.steps for test in scan.hits(step).tests.flaky][:MAX_FLAKY_TESTS]
     flaky = [test for test in flaky if shown(test.id) not in failed]
-    return replace(
-        found,
-        failed_tests=tuple(failed),
-        flaky_tests=tuple(dict.fromkeys(shown(test.id) for test in flaky)),
-        recovered=tuple(map(failure_of_test, flaky[:MAX_FAILURES])),
-    )
+    names = tuple(dict.fromkeys(shown(test.id) for test in flaky))
+    recovered = tuple(map(failure_of_test, flaky[:MAX_FAILURES]))
+    return replace(found, failed_tests=tuple(failed), flaky_tests=names, recovered=recovered)
 
 
 def _failed_in(ranked: list[Candidate]) -> Iterator[Candidate]:
     """The step's cause, its failed tests, then other errors that stand by themselves."""
     best, *others = ranked
     yield best
-    yield from (
-        candidate_for(test, best.lines, 0) for test in best.lines.tests.failed if test is not best.test
-    )
+    tests = best.lines.tests.failed
+    yield from (candidate_for(test, best.lines, 0) for test in tests if test is not best.test)
     for other in others:
         if other.rule and other.is_specific and not other.test and _stands_alone(other, other.rule, best):
             yield other
@@ -65,18 +61,15 @@ def _failed_in(ranked: list[Candidate]) -> Iterator[Candidate]:
 def _has_unread_failures(lines: StepLines) -> bool:
     # Where a runner names its failed tests, the other errors in their output are not failures.
     counted = COMPILE_OR_LINT if lines.tests.failed else CODE
-    unread = lines.rules_among(frozenset(lines.skipped_hits))
+    unread = lines.rules_among(lines.skipped_hits)
     return lines.tests.more or any(rule.role == "cause" and rule.category in counted for rule in unread)
 
 
 def _stands_alone(other: Candidate, rule: Rule, best: Candidate) -> bool:
     if rule.category in COMPILE_OR_LINT:
         return True
-    if (
-        other.is_dismissed
-        or rule.role == "gate"
-        or (Feature.AFTER_FAULT in other.features and rule.blame != "change")
-    ):
+    is_fallout = Feature.AFTER_FAULT in other.features and rule.blame != "change"
+    if other.is_dismissed or is_fallout or rule.role == "gate":
         return False
     if rule.category == "test":
         return True

@@ -52,10 +52,8 @@ class Candidate:
             return self.rule
         above = self.lines.rows[max(0, self.index - 2) : self.index] if self.under_heading else []
         wanted = [(self.row, "error"), *((row, "heading") for row in above)]
-        rules = (
-            one for row, role in wanted for one in self.lines.rules_among(row.labels) if one.role == role
-        )
-        return next(rules, None)
+        rules = ((rule, role) for row, role in wanted for rule in self.lines.rules_among(row.labels))
+        return next((rule for rule, role in rules if rule.role == role), None)
 
     @property
     def is_specific(self) -> bool:
@@ -88,7 +86,7 @@ def candidates_in(lines: StepLines, baseline: Baseline | None) -> list[Candidate
     found = {candidate.index: candidate for candidate in _by_rule_or_wording(lines)}
     for test in lines.tests.failed:
         index = row_of_test(test, lines)
-        if index is not None and not (index in found and found[index].test):
+        if index is not None:
             found[index] = candidate_for(test, lines, index)
     if last := _last_output(lines, found, baseline):
         found[last.index] = last
@@ -133,19 +131,17 @@ def _worded_as(labels: frozenset[str], is_marked: bool, under_heading: bool) -> 
         return LineKind.VAGUE
     if Wording.DIAGNOSTIC in labels:
         return LineKind.DIAGNOSTIC
-    if Wording.ERROR in labels or under_heading or is_marked:
+    if Wording.ERROR in labels or under_heading:
         return LineKind.ERROR
     return LineKind.TROUBLE if Wording.TROUBLE in labels else None
 
 
-def _last_output(
-    lines: StepLines, found: dict[int, Candidate], baseline: Baseline | None
-) -> Candidate | None:
+def _last_output(lines: StepLines, found: dict[int, Candidate], passing: Baseline | None) -> Candidate | None:
     for index in reversed(range(len(lines.rows))):
         row = lines.rows[index]
         if row.line > lines.step.end_line or not _SAYS_SOMETHING.search(row.bare):
             continue
-        if row.bare.startswith(("##[", "[Pipeline]")) or (baseline and row.bare in baseline):
+        if row.bare.startswith(("##[", "[Pipeline]")) or (passing and row.bare in passing):
             continue
         if index not in found:
             return Candidate(lines, index, LineKind.LAST_OUTPUT)

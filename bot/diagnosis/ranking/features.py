@@ -19,6 +19,7 @@ _WORK_AFTER_AN_OUTAGE = 40  # ordinary lines that show a step to have survived o
 _REACH = 60  # lines within which one thing is taken to belong to another
 _GOODBYE = re.compile(r"(?i)error|fail")
 _NO_ERRORS = frozenset({LineKind.TEST, LineKind.WRAPPER, LineKind.LAST_OUTPUT})
+_KEEP_APART = (Feature.IN_BASELINE, Feature.BESIDE_REAL_FAILURE)  # from a cascade of errors without them
 _NOT_FINAL = frozenset({Wording.WARNING, Wording.RETRY})
 _WORK = frozenset({Wording.HARMLESS, Wording.SUCCESS})
 _NOT_WORK = _NOT_FINAL | {Wording.ERROR, Wording.TROUBLE, Wording.FRAME}
@@ -32,9 +33,8 @@ def mark_features(candidates: list[Candidate], lines: StepLines, baseline: Basel
     _mark_test_output(errors, lines)
     _mark_after_fault(errors)
     _mark_survived(errors, lines)
-    outages = [one for one in candidates if one.has_infra_rule]
-    if outages and any(map(_is_real_failure, candidates)):
-        for outage in outages:
+    if any(map(_is_real_failure, candidates)):
+        for outage in (one for one in candidates if one.has_infra_rule):
             outage.features[Feature.BESIDE_REAL_FAILURE] = 1
     for cascade in _cascades(candidates):
         _mark_cascade(cascade, lines.step.end_line)
@@ -50,9 +50,8 @@ def _mark_line(candidate: Candidate, baseline: Baseline | None) -> None:
         features[Feature.IN_BASELINE] = 1
     if candidate.test and not shows_its_error(candidate.test):
         features[Feature.NO_ERROR_SHOWN] = 1
-    if candidate.lines.step.cancel_line and not (
-        candidate.category in STOPS_A_JOB or candidate.is_about_code
-    ):
+    explains_a_stop = candidate.category in STOPS_A_JOB or candidate.is_about_code
+    if candidate.lines.step.cancel_line and not explains_a_stop:
         features[Feature.INTERRUPTED] = 1
 
 
@@ -63,11 +62,11 @@ def _mark_test_output(errors: list[Candidate], lines: StepLines) -> None:
     if not named:
         return
     spoken = sorted([*named, *(lines.rows[index].line for index in lines.test_rows)])
-    unexplained = bool(tests.failed) and not any(map(shows_its_error, tests.failed))
+    unexplained = not any(map(shows_its_error, tests.failed))
     for error in errors:
         if error.is_specific and error.category in COMPILE_OR_LINT:
             continue
-        if (unexplained and _ends_a_process(error)) or _is_another_runners(error, spoken):
+        if (tests.failed and unexplained and _ends_a_process(error)) or _is_another_runners(error, spoken):
             continue
         is_about_tests = error.category == "test" or Wording.ASSERTION in error.row.labels
         if tests.failed and (error.row.line <= spoken[-1] or is_about_tests):
@@ -96,15 +95,11 @@ def _is_crash(error: Candidate) -> bool:
 
 def _mark_after_fault(errors: list[Candidate]) -> None:
     """A bad GPU or a full disk makes the next lines fail too. An excusable one explains only a crash."""
-    fault = None
+    fault, reach = None, 0
     for error in errors:
         if error.is_specific and error.category in MACHINE and not error.is_dismissed:
-            fault = error
-        elif (
-            fault
-            and error.row.line - fault.row.line <= _REACH
-            and (_is_crash(error) or not fault.has_infra_rule)
-        ):
+            fault, reach = error, error.row.line + _REACH
+        elif fault and (_is_crash(error) or not fault.has_infra_rule) and error.row.line <= reach:
             error.features[Feature.AFTER_FAULT] = 1
 
 
@@ -112,9 +107,8 @@ def _mark_survived(errors: list[Candidate], lines: StepLines) -> None:
     """An error was survived if a retry or its tool then succeeded, or if the step's work went on."""
     rows, end = lines.rows, lines.step.end_line
     succeeded = max((index for index, row in enumerate(rows) if Wording.SUCCESS in row.labels), default=-1)
-    retried = {
-        index - back for index, row in enumerate(rows) if Wording.RETRY in row.labels for back in range(3)
-    }
+    retries = (index for index, row in enumerate(rows) if Wording.RETRY in row.labels)
+    retried = {index - back for index in retries for back in range(3)}
     needs_work = retried or any(error.has_infra_rule for error in errors)
     work = list(accumulate(row.line < end and _is_work(row) for row in rows)) if needs_work else []
     unrelated: Candidate | None = None  # the last error that is no fallout of an outage
@@ -156,9 +150,8 @@ def _is_last_complaint(error: Candidate) -> bool:
 
 
 def _is_real_failure(candidate: Candidate) -> bool:
-    if candidate.kind is LineKind.DIAGNOSTIC and Wording.FALLOUT in candidate.row.labels:
-        return False
-    return (candidate.is_code_error or _is_tally(candidate)) and _still_counts(candidate)
+    is_fallout = candidate.kind is LineKind.DIAGNOSTIC and Wording.FALLOUT in candidate.row.labels
+    return (candidate.is_code_error or _is_tally(candidate)) and not is_fallout and _still_counts(candidate)
 
 
 def _is_tally(candidate: Candidate) -> bool:
@@ -166,10 +159,8 @@ def _is_tally(candidate: Candidate) -> bool:
     return candidate.kind is LineKind.SUMMARY and candidate.category in ("test", "lint")
 
 
-def _still_counts(candidate: Candidate) -> bool:
-    return not (
-        candidate.is_dismissed or candidate.has_infra_rule or Feature.AFTER_FAULT in candidate.features
-    )
+def _still_counts(error: Candidate) -> bool:
+    return not (error.is_dismissed or error.has_infra_rule or Feature.AFTER_FAULT in error.features)
 
 
 def _cascades(candidates: list[Candidate]) -> Iterator[list[Candidate]]:
@@ -177,18 +168,10 @@ def _cascades(candidates: list[Candidate]) -> Iterator[list[Candidate]]:
     current: dict[tuple[object, ...], list[Candidate]] = {}
     for candidate in candidates:
         subject = shows_its_error(candidate.test) if candidate.test else candidate.rule and candidate.rule.id
-        features = candidate.features
-        ruled_out = (
-            candidate.is_dismissed,
-            Feature.IN_BASELINE in features,
-            Feature.BESIDE_REAL_FAILURE in features,
-        )
+        ruled_out = (candidate.is_dismissed, *(one in candidate.features for one in _KEEP_APART))
         cascade = current.setdefault(key := (candidate.kind, subject, ruled_out), [])
-        if (
-            cascade
-            and candidate.row.line - cascade[-1].row.line > _CASCADE_GAP
-            and not candidate.is_code_error
-        ):
+        gap = candidate.row.line - cascade[-1].row.line if cascade else 0
+        if gap > _CASCADE_GAP and not candidate.is_code_error:
             yield cascade
             cascade = current[key] = []
         cascade.append(candidate)
@@ -197,12 +180,12 @@ def _cascades(candidates: list[Candidate]) -> Iterator[list[Candidate]]:
 
 def _mark_cascade(cascade: list[Candidate], exit_line: int) -> None:
     """Its first error is the cause, and counts as near the exit as its last."""
-    in_code = cascade[0].is_code_error
+    distance = Feature.DISTANCE_IN_CODE if cascade[0].is_code_error else Feature.DISTANCE
     doublings = log2(1 + abs(exit_line - cascade[-1].row.line) / 4)
     for place, candidate in enumerate(sorted(cascade, key=lambda one: one.test.line if one.test else 0)):
-        candidate.features[Feature.DISTANCE_IN_CODE if in_code else Feature.DISTANCE] = doublings
+        candidate.features[distance] = doublings
         if place:
             candidate.features[Feature.FOLLOWS] = 1
     if introduced := [candidate for candidate in cascade if candidate.under_heading]:
         # In a chain of "Caused by", the last is the root.
-        introduced[0 if in_code else -1].features[Feature.INTRODUCED] = 1
+        introduced[-1].features[Feature.INTRODUCED] = 1

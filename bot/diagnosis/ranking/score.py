@@ -33,7 +33,7 @@ class Ranking(NamedTuple):
 
 
 def rank(steps: list[FailedStep], scan: Scan, baseline: Baseline | None) -> Ranking | None:
-    found = ((one, _ranked(one, scan, baseline, is_lesser=one is not steps[0])) for one in steps)
+    found = ((one, _ranked(one, scan, baseline, 1 if one is steps[0] else _LESSER_SHARE)) for one in steps)
     ranked = sorted((pair for pair in found if pair[1]), key=lambda pair: -pair[1][0].score)
     if not ranked:
         return None
@@ -43,10 +43,7 @@ def rank(steps: list[FailedStep], scan: Scan, baseline: Baseline | None) -> Rank
     return Ranking([candidates for _, candidates in ranked], [best, *failed], earlier, first.name)
 
 
-def _ranked(
-    step: FailedStep, scan: Scan, baseline: Baseline | None, is_lesser: bool = True
-) -> list[Candidate]:
-    share = _LESSER_SHARE if is_lesser else 1
+def _ranked(step: FailedStep, scan: Scan, baseline: Baseline | None, share: float) -> list[Candidate]:
     lines, table = scan.read_closely(step.step, share, skip_quiet=baseline is None), weights()
     candidates = candidates_in(lines, baseline)
     mark_features(candidates, lines, baseline)
@@ -61,13 +58,8 @@ def _ranked(
     candidates.sort(key=lambda one: -one.score)
     # A self-hosted runner's start-up script runs before any code, so its failure is the machine's.
     hook = lines.rules_among(lines.labels & _HOOK_RULE)
-    if (
-        hook
-        and candidates
-        and step.step.failed
-        and step.step.kind == "setup"
-        and not candidates[0].has_infra_rule
-    ):
+    set_up_failed = step.step.failed and step.step.kind == "setup"
+    if hook and set_up_failed and candidates and not candidates[0].has_infra_rule:
         return [Candidate(lines, candidates[0].index, LineKind.RULE, hook[0], score=candidates[0].score)]
     return candidates
 
@@ -81,7 +73,7 @@ def _new_errors_before(winner: Candidate, scan: Scan, baseline: Baseline) -> lis
         return []
     steps = scan.layout.steps
     passed = [step for step in steps[: steps.index(winner.lines.step)][-_STEPS_BACK:] if not step.failed]
-    best = [one for step in passed for one in _ranked(FailedStep(step), scan, baseline)[:1]]
+    best = [one for step in passed for one in _ranked(FailedStep(step), scan, baseline, _LESSER_SHARE)[:1]]
     errors = [one for one in best if one.is_specific or one.is_unknown_error]
     return [one for one in reversed(errors) if one.row.bare not in baseline]
 

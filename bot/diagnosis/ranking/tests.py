@@ -48,10 +48,8 @@ def row_of_test(test: FailedTest, lines: StepLines) -> int | None:
 def rule_for_test(test: FailedTest, lines: StepLines) -> tuple[Rule | None, bool]:
     """The rule for something outside the test that made it fail, and whether the test may have faked that."""
     rows = _error_of(test, lines)
-    per_line = [
-        lines.labeller.labels_in(test.message.encode(errors="replace")),
-        *(row.labels for row in rows),
-    ]
+    in_message = lines.labeller.labels_in(test.message.encode(errors="replace"))
+    per_line = [in_message, *(row.labels for row in rows)]
     asserted = any(Wording.ASSERTION in labels for labels in per_line)
     rules = [rule for labels in per_line if (rule := lines.best_rule(labels))]
     if own := [rule for rule in rules if lines.labeller.is_own(rule)]:

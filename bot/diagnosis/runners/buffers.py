@@ -46,12 +46,12 @@ class FailureText:
         self.tail = Chunk(self.tail.text + text, self.tail.first_line).last(TAIL_BYTES)
 
     @property
-    def runs(self) -> tuple[Chunk, ...]:
+    def chunks(self) -> tuple[Chunk, ...]:
         return (self.head, self.tail) if self.tail else (self.head,)
 
     @property
     def span(self) -> range:
-        return range(self.head.first_line, self.runs[-1].next_line)
+        return range(self.head.first_line, self.chunks[-1].next_line)
 
 
 class LookBehind(NamedTuple):
@@ -64,9 +64,8 @@ class LookBehind(NamedTuple):
     def since_last(self, start: str, line: int) -> Chunk:
         """The lines between the last one that matches `start` and `line`."""
         lines = self._text(line).text.split(b"\n")[-_MAX_LINES:-1]
-        kept = next(
-            (count for count, text in enumerate(reversed(lines)) if regex(start).search(text)), len(lines)
-        )
+        starts = (count for count, text in enumerate(reversed(lines)) if regex(start).search(text))
+        kept = next(starts, len(lines))
         return Chunk(b"".join(text + b"\n" for text in lines[len(lines) - kept :]), line - kept)
 
     def output_of(self, name: str, heading: str, ending: str | None, line: int) -> Chunk | None:

@@ -62,20 +62,14 @@ class TestCollector:
         # In text that was not read, a flaky test may have failed again.
         unread = self._gave_up or any(parser.skipped_tests for parser in parsers)
         trusted = [] if unread else [test for test in flaky if test.id not in failed_ids]
-        return TestResults(
-            failed=tuple(failed[:MAX_TESTS]),
-            flaky=tuple(trusted[:MAX_FLAKY_TESTS]),
-            more=self._gave_up or incomplete or len(failed) > MAX_TESTS,
-        )
+        more = self._gave_up or incomplete or len(failed) > MAX_TESTS
+        return TestResults(tuple(failed[:MAX_TESTS]), tuple(trusted[:MAX_FLAKY_TESTS]), more)
 
 
 def _tests_of(parser: RunnerParser) -> list[_Found]:
     tool = parser.tool
-    found = [
-        _Found(tool, entry, test, entry.state == "flaky")
-        for entry in parser.tests
-        if (test := describe(tool, entry))
-    ]
+    described = ((entry, describe(tool, entry)) for entry in parser.tests)
+    found = [_Found(tool, entry, test, entry.state == "flaky") for entry, test in described if test]
     return [one for one in found if not _failed_through_subtests(one, found)]
 
 

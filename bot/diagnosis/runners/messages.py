@@ -27,6 +27,9 @@ class _Line(NamedTuple):
     text: bytes
 
 
+_Error = tuple[Mention, list[_Line], _Line | None, str]  # with its detail, its line and its message
+
+
 def describe(tool: Tool, entry: TestState) -> FailedTest | None:
     """None for what only looked like a test, such as a suite that failed through its members."""
     details = [(mention, _lines_of(mention.detail)) for mention in reversed(entry.evidence)]
@@ -49,9 +52,7 @@ def describe(tool: Tool, entry: TestState) -> FailedTest | None:
     if location:
         fields = {"file": location.rpartition(":")[0], "location": location} | fields
     source = _matching(tool.source, lines)
-    nearest_source = (
-        min(source, key=lambda line: abs(line.number - error.number)) if source and error else None
-    )
+    nearest_source = error and min(source, key=lambda line: abs(line.number - error.number), default=None)
 
     heading = _Line(mention.line, mention.text.encode())
     by_worth = [error, *values[:2], place, heading, nearest_source, *values[2:]]
@@ -69,12 +70,9 @@ def describe(tool: Tool, entry: TestState) -> FailedTest | None:
 
 
 def _lines_of(detail: FailureText | None) -> list[_Line]:
-    return [
-        _Line(number, text[:_MAX_LINE_BYTES])
-        for run in (detail.runs if detail else ())
-        for number, text in enumerate(run.text.split(b"\n"), run.first_line)
-        if text.strip()
-    ]
+    chunks = detail.chunks if detail else ()
+    numbered = (line for chunk in chunks for line in enumerate(chunk.text.split(b"\n"), chunk.first_line))
+    return [_Line(number, text[:_MAX_LINE_BYTES]) for number, text in numbered if text.strip()]
 
 
 def _whole_title(ending: str, start: str, lines: list[_Line]) -> tuple[str, list[_Line]]:
@@ -86,21 +84,17 @@ def _whole_title(ending: str, start: str, lines: list[_Line]) -> tuple[str, list
     return start, lines
 
 
-def _find_error(
-    tool: Tool, details: list[tuple[Mention, list[_Line]]]
-) -> tuple[Mention, list[_Line], _Line | None, str] | None:
+def _find_error(tool: Tool, details: list[tuple[Mention, list[_Line]]]) -> _Error | None:
     """From the last try's detail; else what the runner says beside the name; else a weak guess."""
 
-    def picked(weak: bool) -> tuple[Mention, list[_Line], _Line | None, str] | None:
+    def picked(weak: bool) -> _Error | None:
         for mention, lines in details:
             for pick in tool.messages:
                 if pick.weak == weak and (chosen := _ordered(pick, lines)):
                     return mention, lines, chosen[0], _said(pick.match, chosen[0])
         return None
 
-    beside = (
-        (mention, lines, None, mention.message.strip()) for mention, lines in details if mention.message
-    )
+    beside = ((one, lines, None, one.message.strip()) for one, lines in details if one.message)
     return picked(weak=False) or next(beside, None) or picked(weak=True)
 
 

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 import re2
 
+from bot.paths import read_shipped_yaml
 from bot.rules.matcher import PatternSet
-from bot.rules.packs import read_shipped_yaml
 
 TRIGGER_OF: dict[str, str] = read_shipped_yaml("tools/index.yml")
 TRIGGERS = tuple(TRIGGER_OF.values())
@@ -114,10 +114,5 @@ def regex(pattern: str) -> Any:
 
 def groups_of(found: Any) -> dict[str, str]:
     """The named groups that matched. A trailing digit lets one pattern use a name twice."""
-    return {
-        (name.decode() if isinstance(name, bytes) else name).rstrip("0123456789"): text.decode(
-            errors="replace"
-        )
-        for name, text in found.groupdict().items()
-        if text
-    }
+    groups = ((name.decode(), text) for name, text in found.groupdict().items() if text)
+    return {name.rstrip("0123456789"): text.decode(errors="replace") for name, text in groups}

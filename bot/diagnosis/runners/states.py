@@ -73,9 +73,8 @@ class TestStates:
         return unscoped
 
     def add(self, name: str, scope: str | None, first: Mention) -> TestState | None:
-        if self.count("failed") + self.count("retried") >= MAX_TESTS + min(
-            0, MAX_FLAKY_TESTS - self.count("flaky")
-        ):
+        room = MAX_TESTS + min(0, MAX_FLAKY_TESTS - self.count("flaky"))
+        if self.count("failed") + self.count("retried") >= room:
             self.overflowed = True
             return None
         entry = TestState(scope, first)

@@ -8,11 +8,12 @@ from bot.diagnosis.categories import CODE, MACHINE
 from bot.diagnosis.runners.spec import TRIGGERS
 from bot.logs.clean import PREFIXES
 from bot.logs.steps import MARKS
+from bot.paths import read_shipped_yaml
 from bot.rules.book import RuleBook, applies_to
 from bot.rules.budget import BudgetedRules
 from bot.rules.matcher import labelled_patterns, veto_label
 from bot.rules.model import Rule
-from bot.rules.packs import builtin_rules, read_shipped_yaml
+from bot.rules.packs import builtin_rules
 from bot.rules.prefilter import PrefilteredSet
 
 _MEMORY = 40 * 1024**2  # an automaton that outgrows it is built anew, which is slow. Most logs need a tenth
@@ -47,9 +48,8 @@ def wording_patterns() -> list[tuple[str, str]]:
     wording = read_shipped_yaml("wording.yml")
     patterns = [(str(kind), pattern) for kind in Wording for pattern in wording[kind.name.lower()]["match"]]
     named = [rule for rule in builtin_rules() if rule.role not in _ROLES]
-    return patterns + [
-        (label, one) for rule in named for one in rule.match for label in (rule.id, "~" + rule.role)
-    ]
+    patterns += [("~" + rule.role, pattern) for rule in named for pattern in rule.match]
+    return patterns + labelled_patterns(named)
 
 
 @cache
@@ -87,9 +87,8 @@ class Labeller:
         self._rules = {rule.id: rule for rule in book.rules if applies_to(rule, job)}
         self._order = {rule.id: place for place, rule in enumerate(book.rules)}
         kept = {rule.id for rule in book.builtin}
-        self._dropped = {
-            label for rule in builtin_rules() if rule.id not in kept for label in (rule.id, veto_label(rule))
-        }
+        dropped = [rule for rule in builtin_rules() if rule.id not in kept]
+        self._dropped = {label for label, _ in labelled_patterns(dropped)}
 
     def labels_in(self, text: bytes) -> frozenset[str]:
         return self.labels_in_each([text])[0]
@@ -109,9 +108,7 @@ class Labeller:
     def rules_among(self, labels: frozenset[str], in_step: frozenset[str]) -> list[Rule]:
         """The rules that `labels` name, in the book's order, less those that `unless` stops in the step."""
         found = [self._rules[label] for label in labels if label in self._rules]
-        live = [
-            rule for rule in found if veto_label(rule) not in in_step and rule.id not in self._own.stopped
-        ]
+        live = [one for one in found if veto_label(one) not in in_step and one.id not in self._own.stopped]
         return sorted(live, key=lambda rule: self._order[rule.id])
 
     def best_rule(self, labels: frozenset[str], in_step: frozenset[str]) -> Rule | None:

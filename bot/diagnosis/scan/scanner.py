@@ -14,6 +14,7 @@ from bot.logs.blocks import Block, JobLog
 from bot.logs.clean import strip_prefixes
 from bot.logs.limits import MAX_STEPS
 from bot.logs.steps import Layout, Step
+from bot.rules.matcher import NOTHING
 from bot.rules.model import Rule
 
 _BLOCKS_PER_LABEL = 6  # the first three and the last three
@@ -74,7 +75,7 @@ class StepLines:
     rows: list[LabelledLine]
     tests: TestResults
     labels: frozenset[str]  # of the whole step
-    skipped_hits: set[str]  # labels that also hit in parts not read
+    skipped_hits: frozenset[str]  # labels that also hit in parts not read
     labeller: Labeller
 
     @cached_property
@@ -159,11 +160,8 @@ class Scan:
                 lines += block.last_line - block.first_line + 1
                 if len(chosen) >= _CLOSE_BLOCKS * share or lines >= _CLOSE_LINES * share:
                     break
-        skipped = set()
-        if not chosen.issuperset(everything):
-            skipped = hits.overflowed | {
-                label for label, blocks in hits.blocks.items() if not chosen.issuperset(blocks)
-            }
+        partly_read = {label for label, blocks in hits.blocks.items() if not chosen.issuperset(blocks)}
+        skipped = NOTHING if chosen.issuperset(everything) else frozenset(hits.overflowed | partly_read)
         rows = [row for block in sorted(chosen) for row in self._rows_of(block, step)]
         return StepLines(step, rows, hits.tests, hits.labels, skipped, self.labeller)
 

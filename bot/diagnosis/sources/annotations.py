@@ -10,6 +10,7 @@ from bot.logs.clean import clean, shown
 
 _MAX_ANNOTATIONS = 200
 _MAX_CHARS = 8_192
+_ERRORS = ("failure", "error")
 _WHOLE_JOB = (None, "", ".github")  # the path of an annotation that is about no file
 _CANCELLATIONS: dict[Cancellation, re.Pattern[str]] = {
     "fail-fast": re.compile(r"The (?:strategy configuration|job) was cancell?ed because .{1,300} failed"),
@@ -28,9 +29,7 @@ def _cancellation_in(annotation: Annotation) -> Cancellation | None:
 
 def reports(facts: JobFacts, labeller: Labeller) -> list[Report]:
     """The most telling first; of those, a real failure before an excusable one. Wrappers are left out."""
-    errors = [
-        one for one in facts.annotations if one.level in ("failure", "error") and not _cancellation_in(one)
-    ]
+    errors = [one for one in facts.annotations if one.level in _ERRORS and not _cancellation_in(one)]
     found = filter(None, (_read(annotation, labeller) for annotation in errors[:_MAX_ANNOTATIONS]))
     return sorted(
         found, key=lambda one: (not one.failure.fingerprint, one.failure.blame == "infra", not one.rule)

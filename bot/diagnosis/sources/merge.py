@@ -37,9 +37,8 @@ def _merged(found: Diagnosis, reports: list[Report], facts: JobFacts) -> Diagnos
     if not reports:
         return found
     best = reports[0].failure
-    says_more = (
-        best.fingerprint and best.blame != "infra" and not any(one.fingerprint for one in found.failures)
-    )
+    is_vague = not any(failure.fingerprint for failure in found.failures)
+    says_more = is_vague and best.fingerprint and best.blame != "infra"
     if found.cause is None or found.wrapper_only or (says_more and not found.sure):
         return _led_by(reports[0], found, (*(one.failure for one in reports), *found.failures[1:]))
     if all(failure.blame == "infra" for failure in found.failures):
@@ -62,9 +61,8 @@ def _ended_by(ending: Report, found: Diagnosis, best: Report, real: list[Failure
 def _with_failures(found: Diagnosis, failures: Iterable[Failure]) -> Diagnosis:
     kept, more = distinct(failures, lambda failure: failure)
     tests = dict.fromkeys([*found.failed_tests, *(failure.test for failure in kept if failure.test)])
-    return replace(
-        found, failures=tuple(kept), failed_tests=tuple(tests), more_failures=found.more_failures or more
-    )
+    more |= found.more_failures
+    return replace(found, failures=tuple(kept), failed_tests=tuple(tests), more_failures=more)
 
 
 def _led_by(first: Report, found: Diagnosis, others: Iterable[Failure]) -> Diagnosis:

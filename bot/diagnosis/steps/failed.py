@@ -56,9 +56,8 @@ def failed_steps(scan: Scan, facts: JobFacts, outcome: Outcome, has_baseline: bo
     layout = scan.layout
     if outcome == "passed" and not (has_baseline and facts.conclusion is None and layout.is_actions):
         return []  # only a baseline can show a failure that left no mark
-    if not layout.is_ci and any(
-        rule.role == "format" for step in layout.steps for rule in scan.rules_in(step)
-    ):
+    roles = (rule.role for step in layout.steps for rule in scan.rules_in(step))
+    if not layout.is_ci and "format" in roles:
         return []
     found = _failed_steps(layout, facts)
     if found and layout.is_actions:
@@ -70,15 +69,12 @@ def _failed_steps(layout: Layout, facts: JobFacts) -> list[FailedStep]:
     steps = layout.steps
     failed = [step for step in steps if step.failed and not step.tolerated]
     if named := _named_by_api(steps, facts):
-        return [
-            FailedStep(step, Feature.LATER_STEP if place else None, name)
-            for place, (step, name) in enumerate(named)
-        ]
+        return [named[0], *(one._replace(feature=Feature.LATER_STEP) for one in named[1:])]
     if not failed:
         return _last_steps(layout)
     if not layout.is_actions or len(failed_step_names(facts)) > 1:  # none of them was tolerated
-        found = [FailedStep(step, Feature.LATER_STEP if place else None) for place, step in enumerate(failed)]
-        return found[:MAX_FAILED_STEPS]
+        after = (FailedStep(step, Feature.LATER_STEP) for step in failed[1:MAX_FAILED_STEPS])
+        return [FailedStep(failed[0]), *after]
     failed = failed[-4 * MAX_FAILED_STEPS :]
     tolerated = [step for step in failed if _job_went_on(step, failed, steps)]
     first, *later = (step for step in failed if step not in tolerated)
@@ -101,8 +97,7 @@ def _job_went_on(step: Step, failed: list[Step], steps: list[Step]) -> bool:
     """Whether ordinary work followed a failure, or a much longer step ran and failed too."""
     after = steps[steps.index(step) + 1 : steps.index(failed[-1]) + 1]
     working = [is_work(other) for other in after[:30] if other.failed or not is_empty(other)]
-    is_main = _length(step) > max(_MAIN_STEP_LINES, 4 * _length(failed[-1]))
-    if working and (all(working[:2]) or (not is_main and sum(working) >= len(working) * 2 / 3)):
+    if working and all(working[:2]):
         return True
     longer = max(_MAIN_STEP_LINES, 4 * _length(step))
     return any(other.failed and _length(other) > longer and is_work(other) for other in after)
@@ -120,7 +115,7 @@ def _reported_on(step: Step, steps: list[Step]) -> list[FailedStep]:
     return [FailedStep(other, specific_only=True) for other in before[:-3:-1] if not other.failed]
 
 
-def _named_by_api(steps: list[Step], facts: JobFacts) -> list[tuple[Step, str]]:
+def _named_by_api(steps: list[Step], facts: JobFacts) -> list[FailedStep]:
     """The log's steps that the API calls failed, if they can be told: by name, or else by position."""
     names = failed_step_names(facts)
     ran = [name for name, conclusion in facts.steps if conclusion not in (None, "skipped")]
@@ -139,5 +134,5 @@ def _named_by_api(steps: list[Step], facts: JobFacts) -> list[tuple[Step, str]]:
             fits = fits or (window if len(window) == 1 and not any(step.failed for step in steps) else [])
         if not fits or (len(fits) > 1 and fits[0].name != name):
             return []
-        found.append((fits[-1], name))
+        found.append(FailedStep(fits[-1], name=name))
     return found[:MAX_FAILED_STEPS]

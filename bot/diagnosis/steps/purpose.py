@@ -64,9 +64,8 @@ def is_gate(layout: Layout, step: Step, job: str | None) -> bool:
     if any(is_work(other) and "actions/checkout" not in (other.name or "") for other in layout.steps):
         return False
     script = "\n".join(script_of(step))
-    return bool(
-        _JOB_RESULTS.search(script) or (script.strip() == "exit 1" and is_named_like_a_gate(job or ""))
-    )
+    only_fails = script.strip() == "exit 1" and is_named_like_a_gate(job or "")
+    return only_fails or bool(_JOB_RESULTS.search(script))
 
 
 def is_named_like_a_gate(job: str) -> bool:
@@ -82,9 +81,8 @@ def title_of(step: Step) -> str | None:
 
 def script_of(step: Step) -> list[str]:
     echoed = "\n" + step.script.decode(errors="replace").removesuffix("##[endgroup]\n")
-    return echoed.partition("\nshell: ")[0].rstrip().split("\n")[1:] or [
-        (step.name or "").removeprefix("Run ")
-    ]
+    lines = echoed.partition("\nshell: ")[0].rstrip().split("\n")[1:]
+    return lines or [(step.name or "").removeprefix("Run ")]
 
 
 def _commands(step: Step) -> list[str]:
