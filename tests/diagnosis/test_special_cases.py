@@ -43,7 +43,7 @@ def test_what_is_not_excused(output):
     [
         [OUTAGE, "The script has failed here today"],
         ["npm error code ECONNRESET", *(f"npm verbose stack frame {number}" for number in range(50))],
-        [OUTAGE, "main.go:5:2: cannot download the module"],
+        [OUTAGE, "deps.toml:5:2: cannot download the module"],
         [NO_GPU, "Segmentation fault (core dumped)"],
     ],
     ids=range(4),
