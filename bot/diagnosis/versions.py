@@ -15,8 +15,8 @@ from bot.diagnosis.model import MovedVersion
 from bot.logs.blocks import JobLog
 from bot.logs.clean import shown, strip_prefixes
 from bot.logs.formats import as_plain_text
+from bot.paths import read_shipped_yaml
 from bot.rules.matcher import PatternSet
-from bot.rules.packs import read_shipped_yaml
 
 MAX_PACKAGES = 2_000
 _MAX_VERSIONS = 8  # of one package

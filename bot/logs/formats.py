@@ -144,14 +144,14 @@ def _head(file: BinaryIO) -> bytes:
     return head
 
 
-def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
-    while chunk := stream.read(_CHUNK):
-        yield chunk
-
-
 def _closing_chunks(stream: IO[bytes]) -> Iterator[bytes]:
     with stream:
         yield from _chunks(stream)
+
+
+def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
+    while chunk := stream.read(_CHUNK):
+        yield chunk
 
 
 @contextmanager

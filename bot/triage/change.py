@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from posixpath import basename, splitext
 
 from bot.diagnosis.model import Failure
-from bot.rules.packs import read_shipped_yaml
+from bot.paths import read_shipped_yaml
 
 _WORD = re.compile(r"[\w@.+/\\-]+")
 _NAME = re.compile(r"[a-z0-9]+(?:[._-][a-z0-9]+)*")

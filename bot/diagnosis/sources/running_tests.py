@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
+from bot.paths import read_shipped_yaml
 from bot.rules.matcher import PatternSet
-from bot.rules.packs import read_shipped_yaml
 
 _MAX_RUNNING = 1_000
 _MAX_LINE_BYTES = 1_000

@@ -10,7 +10,7 @@ from bot.diagnosis.model import Phase
 from bot.diagnosis.steps.purpose import script_of
 from bot.logs.clean import shown
 from bot.logs.steps import SCRIPT_BYTES, Step
-from bot.rules.packs import read_shipped_yaml
+from bot.paths import read_shipped_yaml
 
 MAX_PATHS = 200
 
