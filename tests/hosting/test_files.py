@@ -56,9 +56,8 @@ async def test_the_images_health_check_tells_a_server_from_another_page(github, 
 
 def test_the_image_is_built_from_all_that_the_wheel_needs():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
-    wheel = project["tool"]["hatch"]["build"]["targets"]["wheel"]
     needed = {"pyproject.toml", "constraints.txt", project["project"]["readme"]}
-    needed |= {*wheel["packages"], *wheel["force-include"]}
+    needed |= set(project["tool"]["setuptools"]["package-dir"].values())
 
     copied = {name for line in re.findall(r"^COPY ([^-].*) \S+$", DOCKERFILE, re.M) for name in line.split()}
     let_in = set(re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.M))
