@@ -9,6 +9,7 @@ import typer
 
 from bot.cli.errors import PROBLEMS_FOUND, refuse
 from bot.logs.clean import printable
+from bot.paths import CONFIG_DIR
 
 if TYPE_CHECKING:
     from bot.rules.config import RepoConfig
@@ -24,7 +25,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 @app.command("list")
 def list_rules(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """Show the rules in force: a configuration's own, then the built-in ones."""
-    book = _load(config).book()
+    book = load(config).book()
     rules = [(rule, "repository") for rule in book.own] + [(rule, "built-in") for rule in book.builtin]
     if as_json:
         for rule, origin in rules:
@@ -69,7 +70,7 @@ def try_rules(
     from bot.cli.rules_report import print_trial, with_progress
     from bot.cli.rules_trial import Trial, find_logs
 
-    trial = Trial(_load(config).book())
+    trial = Trial(load(config).book())
     for path in paths:
         if not path.exists():
             refuse(printable(f"{path}: no such file or folder"))
@@ -109,20 +110,18 @@ def _read(path: Path) -> bytes:
         refuse(printable(f"cannot read {path}: {error.strerror}"))
 
 
-def _load(path: Path | None) -> "RepoConfig":
+def load(path: Path | None) -> "RepoConfig":
     from bot.rules.loader import ConfigError, load_config
 
     try:
         return load_config(_read(path) if path else b"")
     except ConfigError as error:
         refuse(
-            "\n".join(printable(f"{path}:{problem.line}: {problem.message}") for problem in error.problems)
+            printable("\n".join(f"{path}:{problem.line}: {problem.message}" for problem in error.problems))
         )
 
 
 def _is_pack(path: Path, data: bytes) -> bool:
     """A built-in pack: in any checkout's config/rules/, or a copy of one that shipped."""
-    from bot.paths import CONFIG_DIR
-
     in_place = path.resolve().parent.parts[-2:] == ("config", "rules")
-    return in_place or any(pack.read_bytes() == data for pack in (CONFIG_DIR / "rules").glob("*.yml"))
+    return in_place or any(pack.read_bytes() == data for pack in (CONFIG_DIR / "rules").iterdir())

@@ -27,7 +27,7 @@ def test_json_is_one_object_per_job_with_the_documented_keys():
     first, second = map(json.loads, result.stdout.splitlines())
     assert result.exit_code == 0
     assert " ".join(first) == "source job outcome step truncated cause excerpt failed_tests flaky_tests notes"
-    assert " ".join(first["cause"]) == "line text rule category blame advice"
+    assert " ".join(first["cause"]) == "line text rule category blame advice veto"
     assert (first["source"], first["cause"]["rule"]) == (RUSTC, "rust-compile-error")
     assert "tests/test_shop.py::test_discount" in second["failed_tests"]
 
@@ -37,6 +37,14 @@ def test_standard_input_may_be_a_compressed_pipe():
     command = [sys.executable, "-m", "bot", "explain", "--json", "-"]
     done = subprocess.run(command, input=packed, capture_output=True, check=True)
     assert json.loads(done.stdout)["cause"]["rule"] == "rust-compile-error"
+
+
+def test_a_plain_call_imports_no_heavy_library_and_prints_the_same():
+    command = [sys.executable, "-X", "importtime", "-m", "bot", "explain", RUSTC, "--json"]
+    done = subprocess.run(command, capture_output=True, check=True, text=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "re2" in imported and not imported & {"pydantic", "rich", "typer"}
+    assert done.stdout == explain("--json", RUSTC).stdout
 
 
 def test_a_bad_source_does_not_lose_the_others(tmp_path):
@@ -59,7 +67,7 @@ def test_a_terminal_with_few_characters_still_gets_the_answer():
     done = subprocess.run(
         command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True
     )
-    assert b"?checkout? was not declared" in done.stdout
+    assert rb"\u2018checkout\u2019 was not declared" in done.stdout
 
 
 def test_markdown():
