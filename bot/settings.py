@@ -2,7 +2,6 @@
 
 import base64
 import binascii
-import codecs
 import os
 from functools import cache
 from pathlib import Path
@@ -13,6 +12,8 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.logs.encoding import encoding_of
 
 
 class SettingsError(Exception):
@@ -117,7 +118,7 @@ def env_file() -> Path:
 def load_settings(**overrides: Any) -> Settings:
     path = env_file()
     try:
-        encoding = _encoding(path.read_bytes()) if path.is_file() else None
+        encoding = encoding_of(path.read_bytes()) if path.is_file() else None
         return Settings(_env_file=path, _env_file_encoding=encoding, **overrides)
     except (OSError, UnicodeError) as error:
         raise SettingsError(f"cannot read {path}: {error}") from None
@@ -127,13 +128,9 @@ def load_settings(**overrides: Any) -> Settings:
         raise SettingsError("; ".join(problems)) from None
 
 
-def _encoding(data: bytes) -> str:
-    return "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-
-
 def _read(path: Path) -> str:
     try:
         data = path.read_bytes()
     except OSError as error:
         raise SettingsError(f"GH_PRIVATE_KEY_PATH: cannot read {path}: {error.strerror}") from None
-    return data.decode(_encoding(data), errors="replace")
+    return data.decode(encoding_of(data), errors="replace")

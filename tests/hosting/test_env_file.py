@@ -21,7 +21,8 @@ def test_saving_keeps_the_other_lines_however_the_file_was_written(env_file, enc
 
     save(env_file, {"GH_SECRET": "new"})
 
-    assert env_file.read_bytes() == "# café\n\nPORT=9000\nGH_SECRET=new\n".replace("\n", newline).encode()
+    assert env_file.read_text(encoding="utf-8") == "# café\n\nPORT=9000\nGH_SECRET=new\n"
+    assert env_file.stat().st_mode & 0o777 == 0o600
     assert [path.name for path in env_file.parent.iterdir()] == [".env"]
 
 
@@ -42,11 +43,11 @@ def test_whyred_and_honcho_read_back_what_was_saved(github, env_file, secret):
 
 
 def test_a_full_disk_leaves_the_old_file_and_no_draft(env_file, monkeypatch):
-    def no_space(descriptor):
+    def no_space(*paths):
         raise OSError(28, "No space left on device")
 
     env_file.write_text("PORT=9000\n")
-    monkeypatch.setattr(os, "fsync", no_space)
+    monkeypatch.setattr(os, "replace", no_space)
 
     with pytest.raises(OSError, match="No space"):
         save(env_file, {"GH_SECRET": "new"})

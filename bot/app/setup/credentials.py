@@ -1,18 +1,18 @@
 """The new App's credentials, and their place in the `.env` file."""
 
 import base64
-import codecs
 import os
 import re
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from dotenv import dotenv_values, set_key, unset_key
 from pydantic import SecretStr
 
 from bot.github.models import App
+from bot.logs.encoding import encoding_of
 
-_ASSIGNMENT = re.compile(r"\s*(?:export\s+)?(\w+)\s*=")
 _NEEDS_NO_QUOTES = re.compile(r"[\w+/=:.~%\[\]-]*")
 
 
@@ -40,25 +40,18 @@ def save(path: Path, variables: Mapping[str, str]) -> None:
     if path.exists() and not path.is_file():
         raise OSError("it is not a regular file")
     data = path.read_bytes() if path.exists() else b""
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
-    kept = [line for line in re.split(r"\r?\n", text.rstrip("\r\n")) if _name_set_by(line) not in variables]
-    lines = (kept if any(kept) else []) + as_lines(variables)
-
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f"{path.name}.")  # mode 600 from the start
     try:
-        with open(descriptor, "w", encoding="utf-8", newline="\r\n" if "\r\n" in text else "\n") as file:
-            file.writelines(f"{line}\n" for line in lines)
-            file.flush()
-            os.fsync(descriptor)
+        with open(descriptor, "wb") as file:
+            file.write(data.decode(encoding_of(data)).encode())
+        for name in dotenv_values(draft):
+            if name.upper() in variables:  # settings are read in any letter case
+                unset_key(draft, name)
+        for name, value in variables.items():
+            set_key(draft, name, _quoted(value), quote_mode="never")
         os.replace(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)
-
-
-def _name_set_by(line: str) -> str | None:
-    assignment = _ASSIGNMENT.match(line)
-    return assignment[1].upper() if assignment else None
 
 
 def _quoted(value: str) -> str:
