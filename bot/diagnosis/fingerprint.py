@@ -61,6 +61,20 @@ _ONCE_UNKNOWN = {
     "connection-dropped": rf"{_LOOPBACK}\S*(?: \S+){{0,3}} (?:ECONNRESET|connection reset)",
     "connection-timed-out": rf"{_LOOPBACK}.*timed out|tcp 127\.\S+ i/o timeout|ETIMEDOUT 127\.",
     "server-unavailable": rf"{_LOOPBACK}.*\b50[234]\b|\b50[234]\b.*{_LOOPBACK}",
+    "cuda-no-gpu": "device error|select device driver",
+    "docker-daemon-down": "docker API",
+    **dict.fromkeys(("service-retired", "simulator-missing", "nix-hash-mismatch", "npm-crashed"), ""),
+}
+# Rules that were split off, for the sake of their advice, from the one that a release knew.
+_ONCE_PART_OF = {
+    "account-lacks-permission": "token-lacks-permission",
+    "apt-key-rejected": "apt-index-stale",
+    "apt-missing": "gnu-tool-missing",
+    "container-user-denied": "permission-denied",
+    "git-dubious-ownership": "permission-denied",
+    "git-identity-missing": "git-work-tree",
+    "lfs-quota": "storage-quota",
+    "setup-input-missing": "tool-version-unavailable",
 }
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _EMPTY_WORD = re.compile(
@@ -72,7 +86,9 @@ _EMPTY_WORD = re.compile(
 
 
 def subject_of(rule: Rule | None, text: str) -> str:
-    return "" if rule is None or re.search(_ONCE_UNKNOWN.get(rule.id, "(?!)"), text) else rule.id
+    if rule is None or re.search(_ONCE_UNKNOWN.get(rule.id, "(?!)"), text):
+        return ""
+    return _ONCE_PART_OF.get(rule.id, rule.id)
 
 
 def normalise(text: str) -> str:

@@ -37,7 +37,7 @@ rules:
     blame: change
     match: 'Could not find a version that satisfies|No matching distribution found|requires a different Python|is not a supported wheel on this platform|ERROR: Invalid requirement'
     # pip says the same when it could not reach the index at all.
-    unless_match: 'Retrying \(Retry\(total=0,'
+    unless_match: 'Retrying \(Retry\(total=0,|Could not fetch URL \S+ .*(?:50[0234] Server Error|too many 50\d error|timed out)'
     advice: Check the name and the pin, and that a release exists for this Python and platform.
     examples:
       match: ["ERROR: No matching distribution found for widget==9"]
@@ -96,6 +96,7 @@ rules:
       - 'failed to select a version for|no matching package named|could not find compatible versions for|Could not find compatible versions'
       - 'Your requirements could not be resolved|Root composer\.json requires|Could not find (?:gem|a valid gem) |error NU1\d\d\d|Could not resolve package dependencies'
     unless: [Failed to read from zip file, error NU1301, downloadError(]
+    unless_match: 'Unable to download data from \S+ - (?:timed out|bad response \D+5|Errno::E)|fatal: unable to access .*(?:Failed to connect|error: 5\d\d|Recv failure|SSL_ERROR_SYSCALL)'
     advice: Change the constraints that the resolver names. A re-run will not help.
     examples:
       match:
@@ -119,7 +120,7 @@ rules:
     category: dependency
     blame: change
     match: '^npm (?:ERR!|error) ERESOLVE |ERR_PNPM_PEER_DEP_ISSUES'
-    advice: Align the versions that npm names. `--legacy-peer-deps` only hides the conflict.
+    advice: Align the versions that the message names. Turning the check off only hides the conflict.
     examples:
       match: [npm error ERESOLVE unable to resolve dependency tree]
       no_match: [npm warn ERESOLVE overriding peer dependency]
@@ -134,8 +135,11 @@ rules:
       - 'no required module provides package|invalid version: unknown revision |cannot find package "|no matching versions for query'
       - 'E: Unable to locate package|has no installation candidate|E: Version .* was not found|have unmet dependencies|No available formula|No match for argument: |unable to select packages'
       - "there is no package called|Packages? required but not available|is not available for (?:this version of R|package)|ERROR: dependenc(?:y|ies) .* not available"
+      - 'Can''t find package called |Could not solve package dependencies'
     # apt, apk and sbt say the same when they could not reach their source at all.
-    unless_match: '^W: Failed to fetch .*Temporary failure resolving|temporary error \(try again later\)|download error: Caught '
+    unless_match:
+      - '^W: Failed to fetch .*(?:Temporary failure resolving|timed out|Connection failed|Network is unreachable| 50[234]  )|download error: Caught '
+      - '(?:temporary|transient) error \(try again later\)|network error \(check Internet connection'
     advice: Check the name and version, and that the source that has it is configured for this job.
     examples:
       match: ["npm error notarget No matching version found for widget@^9.0.0.", "E: Unable to locate package libwidget"]
@@ -144,11 +148,41 @@ rules:
     title: apt's index is out of date
     category: dependency
     blame: change
-    match: "E: Failed to fetch .* 404 +Not Found|E: The repository .* (?:does not have|no longer has|is not signed)"
-    unless: [got 'NOSPLIT']
+    match: "E: Failed to fetch .* 404 +Not Found|E: The repository .* (?:does not have|no longer has)"
+    unless_match: &apt_unreached "got 'NOSPLIT'|^(?:E|W): Failed to fetch .*(?: 50[234]  |timed out|Connection failed)"
     advice: Run `apt-get update` before installing, and remove sources that no longer exist.
     examples:
       match: ["E: Failed to fetch http://registry.example.com/a.deb  404  Not Found [IP: 203.0.113.9 80]"]
+
+  - id: apt-key-rejected
+    title: A package repository's signing key is missing or has expired
+    category: dependency
+    blame: change
+    match: 'E: The repository .* is not signed'
+    unless_match: *apt_unreached
+    advice: Install the repository's current key, or remove the repository.
+    examples:
+      match: ["E: The repository 'https://registry.example.com stable InRelease' is not signed."]
+
+  - id: nix-hash-mismatch
+    title: A fetched source does not have its recorded hash
+    category: dependency
+    blame: change
+    contains: hash mismatch in fixed-output derivation
+    advice: If the source was meant to change, record the hash shown after `got:`.
+    examples:
+      match: ["error: hash mismatch in fixed-output derivation '/nix/store/a-src.drv':"]
+
+  - id: environment-not-installed
+    title: A tool could not install what it needs
+    role: summary
+    category: dependency
+    match:
+      - "^An unexpected error has occurred: CalledProcessError: command: .*'(?:fetch|install|-mvirtualenv|-mnodeenv)'|^! error in pak subprocess"
+      - 'Failed to install the following (?:Android )?SDK|Cannot find a valid baseurl for repo'
+    advice: The lines around this one say whether it is missing or its source did not answer.
+    examples:
+      match: ["An unexpected error has occurred: CalledProcessError: command: ('/usr/bin/git', 'fetch', 'origin')"]
 
   - id: dependencies-unresolved
     title: Dependencies could not be fetched

@@ -8,6 +8,7 @@ rules:
       - 'Failed to detect (?:any |\S+ )?GPUs? on the runner|ROCk module is NOT (?:loaded|live)|Unable to open /dev/kfd'
       - 'hipErrorNoDevice|no ROCm-capable device is detected|No HIP GPUs are available|hsa api call failure at: .*rocminfo'
       - 'error gathering device information while adding custom device "/dev/(?:kfd|dri)|[Oo]nly \d+ GPU\(?s?\)? (?:is |are )?(?:available|detected)'
+      - 'Driver not initialized \(amdgpu not found|No AMD GPUs? (?:specified|found|detected)|Failed to set mem policy for GPU|AMDSMI_STATUS_DRIVER_NOT_LOADED|Unable to detect any GPU devices, check amdgpu'
     advice: Re-run the job, so that it lands on another machine, and report this one to whoever runs it.
     examples:
       match:
@@ -75,7 +76,7 @@ rules:
     category: gpu
     blame: infra
     match:
-      - 'uncorrectable (?:ECC|NVLink) error|Failed to initialize NVML|nvidia-container-cli: (?:initialization|detection) error'
+      - 'uncorrectable (?:ECC|NVLink) error|Failed to initialize NVML|nvidia-container-cli: (?:initialization|detection) error|GPU is lost\.|GPU requires reset|Error 802: system not yet initialized|CUDA error: system not yet initialized'
       - "NVIDIA-SMI has failed because it couldn't communicate|GPU has fallen off the bus|Unable to determine the device handle for GPU"
       - 'CUDA-capable devices?(?:\(s\))? (?:is/)?are busy or unavailable'
     advice: Re-run the job, so that it lands on another machine, and report this one to whoever runs it.
@@ -85,7 +86,7 @@ rules:
   - id: cuda-no-gpu
     title: No usable CUDA GPU was found
     category: gpu
-    match: 'No CUDA GPUs are available|no CUDA-capable device is detected|Found no NVIDIA driver|CUDA driver version is insufficient|NVIDIA driver on your system is too old'
+    match: 'No CUDA GPUs are available|no CUDA-capable device is detected|Found no NVIDIA driver|nvidia-container-cli: device error|could not select device driver .* \[\[gpu|CUDA driver version is insufficient|NVIDIA driver on your system is too old'
     advice: Check that the job runs on a GPU runner whose driver fits the toolkit. If so, re-run it.
     examples:
       match: ["RuntimeError: No CUDA GPUs are available"]

@@ -5,10 +5,15 @@ rules:
     title: Name resolution failed
     category: network
     blame: infra
-    match: "Temporary failure (?:in name resolution|resolving ')|EAI_AGAIN|server misbehaving|failed to lookup address information: Try again|Resolving timed out after|Could not resolve host: (?:\\w+\\.)?github(?:usercontent)?\\.com"
+    match:
+      - "Temporary failure (?:in name resolution|resolving ')|EAI_AGAIN|server misbehaving|failed to lookup address information: Try again|Resolving timed out after"
+      - 'DNS: transient error|Temporary failure in DNS|No DNS servers could be reached'
+      # These names exist, so they are not misspelt.
+      - &known_host '(?:resolve host(?: address)?|ENOTFOUND|UnknownHostException|lookup|Failed to resolve|Unknown host)[^\w\n]{1,4}(?:(?:\w+\.)?github(?:usercontent)?\.com|ghcr\.io|pypi\.org|files\.pythonhosted\.org|registry\.(?:npmjs\.org|yarnpkg\.com|terraform\.io)|nodejs\.org|(?:static\.|index\.)?crates\.io|static\.rust-lang\.org|(?:proxy|sum)\.golang\.org|repo\.maven\.apache\.org|repo1\.maven\.org|(?:services|plugins)\.gradle\.org|(?:index\.)?rubygems\.org|api\.nuget\.org|(?:registry-1|auth)\.docker\.io|conda\.anaconda\.org|huggingface\.co|dl\.google\.com|storage\.googleapis\.com|cache\.nixos\.org|cdn\.cocoapods\.org|pub\.dev|repo\.packagist\.org|formulae\.brew\.sh|gitlab\.com)(?:$|[^\w.-])'
     advice: Re-run the job.
     examples:
-      match: ["socket.gaierror: [Errno -3] Temporary failure in name resolution"]
+      match: ["socket.gaierror: [Errno -3] Temporary failure in name resolution", "getaddrinfo ENOTFOUND registry.npmjs.org"]
+      no_match: ["getaddrinfo ENOTFOUND regstry.npmjs.org", "Could not resolve host: github.comm"]
 
   - id: host-not-found
     title: A host name could not be resolved
@@ -16,7 +21,7 @@ rules:
     match:
       - 'Could(?: not|n.t) resolve host|getaddrinfo ENOTFOUND|UnknownHostException|Name or service not known'
       - ': no such host|nodename nor servname provided|unable to resolve host address|No such host is known'
-    unless_match: 'Could not resolve host: (?:\w+\.)?github(?:usercontent)?\.com'
+    unless_match: *known_host
     advice: Check the name's spelling. If it is right, re-run the job.
     examples:
       match: ["curl: (6) Could not resolve host: downloads.example.com"]
@@ -42,6 +47,13 @@ rules:
       - 'retrieval incomplete: got only|Download failed because not enough bytes were received|ConnectionClosed downloading |Connection was closed before we received a valid response'
       - 'schannel: failed to receive handshake|tlsv1 alert internal error|The network connection was lost'
       - '^(?:Error: )?Upload progress stalled|Artifacts?: Failed to make request after \d+ attempts'
+      - 'Download failed after \d+ attempts because not enough|Downloaded bytes did not match Content-Length|short read: expected \d+ bytes|ContentTooShortError|Premature EOF'
+      - 'stream closed because of a broken pipe|stream error received: (?:unexpected internal error|refused stream)|Stream error in the HTTP/2 framing layer|stream error: stream ID \d+; (?:PROTOCOL_ERROR|REFUSED_STREAM|CANCEL)'
+      - 'The underlying connection was closed: (?:An unexpected|The connection was|A connection that)|Unable to read data from the transport connection|SSL peer shut down incorrectly|EOF occurred in violation of protocol'
+      - '^Unable to establish SSL connection\.|SSL connect error|schannel: server closed abruptly|tls: bad record MAC|DECRYPTION_FAILED_OR_BAD_RECORD_MAC|TLS packet with unexpected length|tls handshake eof'
+      - 'Server disconnected without sending a response|peer closed connection without sending complete|ServerDisconnectedError|Connection closed at byte \d|NoHttpResponseException|Connection closed by [\d.]+ port 22'
+      - 'Extracting tar content of \S+ failed, the file appears to be corrupt|Error: Corrupted download|preparing SDK package .*: (?:Error on ZipFile|[Aa]rchive is not a ZIP|invalid (?:block|stored|entry)|Unexpected end)|IncompleteDownload'
+      - 'failed to (?:copy|push|do request|fetch \w+ token).*: (?:unexpected )?EOF$'
     advice: Re-run the job.
     examples:
       match:
@@ -67,6 +79,8 @@ rules:
       - 'curl error 28 while downloading|did not properly respond after a period of time'
       - 'Timeout was reached|Timeout of \d+ seconds was reached|Operation too slow\. Less than|port 443(?: after \d+ ms)?: Timed out|[Rr]equest to .?(?:GET )?https://\S+ (?:has )?timed out after'
       - 'code EIDLETIMEOUT|Idle timeout reached for host|^httpx\.(?:Connect|Read)Timeout|^Request failed \(:timeout\)'
+      - 'timed out because no data was received|configured HttpClient\.Timeout of|Blob storage chunk did not respond|Downloading from https://\S+ failed: timeout|Net::ReadTimeout.*https://|Operation timed out after \d+ milli'
+      - '[CR]\w+ timeout on endpoint URL|UND_ERR_(?:HEADERS|BODY)_TIMEOUT|curl error \(?28\b|port (?:22|80|443): Operation timed out|(?:TLS|SSL) handshake timed out'
     unless_match: 'spawnSync \S+ ETIMEDOUT'
     advice: Re-run the job.
     examples:
@@ -82,7 +96,11 @@ rules:
     title: The network was unreachable
     category: network
     blame: infra
-    match: '[Nn]etwork is unreachable|ENETUNREACH|EHOSTUNREACH|[Nn]o route to host|CondaHTTPError: HTTP 000|Failed to connect to [\w.-]+\.(?:com|org|io|net|dev) port 443|Got socket error trying to find package|^error connecting to \S*github'
+    match:
+      - '[Nn]etwork is unreachable|ENETUNREACH|EHOSTUNREACH|[Nn]o route to host|CondaHTTPError: HTTP 000|Failed to connect to [\w.-]+\.(?:com|org|io|net|dev) port 443|Got socket error trying to find package|^error connecting to \S*github'
+      - 'All attempts to connect to \S+ failed|Could not reach host \S+ Check your network|Got TLS error trying to find package|network error \(check Internet connection|unable to contact snap store'
+      - 'Package fetch failed and no cached copy|Could not connect to the endpoint URL: "https://[\w.-]*s3\.amazonaws|The Internet connection appears to be offline|Couldn.t retrieve verification key from your identity provider'
+      - 'CRYPT_E_REVOCATION_OFFLINE|revocation server was offline'
     advice: Re-run the job.
     examples:
       match:
@@ -105,10 +123,10 @@ rules:
     match:
       - '(?i)\b(?:502\W{1,3}Bad Gateway|503\W{1,3}Service (?:Temporarily )?Unavailable|504\W{1,3}Gateway Time-?out)'
       - 'Bad Gateway\W{1,3}502|Service Unavailable\W{1,3}503|Gateway Time-?out\W{1,3}504'
-      - '(?:returned error|returned code|HTTP [Ee]rror|HTTP|HTTP response|HTTP status(?: code)?|[Ss]tatus(?: code)?|[Rr]esponse code|code E|ERROR):? ?(?:50[234]|52[0-4])\b'
+      - '(?:returned error|returned code|HTTP [Ee]rror|HTTP|HTTP response|[Ss]tatus(?: code)?|[Rr]esponse code|ERROR)(?:: ?| )(?:50[234]|52[0-4])(?:$|[^\w.-]|\.(?:$| ))|code E(?:50[234]|52[0-4])\b'
       - '50[234] Server Error: .* for url|https://\S+ (?:failed:|responded with|returned|got) (?:50[0234]|52[0-4])\b|ERR_PNPM_FETCH_5\d\d'
       - 'too many 5\d\d error responses|keyserver receive failed: (?:Server indicated a failure|No data|End of file)'
-      - '<title>Unicorn! |^(?:Error: )?Deployment failed, try again later|Something went wrong while executing your query|The timestamp service is not available'
+      - '<title>Unicorn! |^(?:Error: )?Deployment failed, try again later|Something went wrong while executing your query'
       - 'HTTP/[\d.]+ 50[234]\b|error code: 52[0-4]$|failed to parse error response 50[234]|error: GET https://\S+ - 5\d\d$|[Ss]tatus code was 50[234]'
       # A 500 may be the caller's fault, so it counts only from a download or a well-known client.
       - '(?:requested URL returned error:|[Uu]nexpected HTTP (?:status|response):|npm (?:ERR!|error)|Failed request:|Received status code|response code:) \(?500\b'
@@ -119,6 +137,13 @@ rules:
       - "Our services aren't available right now|No server is currently available to service your request|^remote: Internal Server Error"
       - 'HttpError\]?: Server Error|unable to handle this request due to load|We couldn.t respond to your request in time'
       - 'An error occurred \((?:ServiceUnavailable|InternalError|RequestTimeout|InsufficientInstanceCapacity|50[0234])\) when calling'
+      - 'returned an error: \(50[0234]\)|bad response \D{1,30}(?:50[0234]|52\d) \(https?://|CondaHTTPError: HTTP 5\d\d|HTTP 500 \(https://\w+\.github|batch response: (?:Fatal error: )?Server error|could not be downloaded \(HTTP/[\d.]+ 500'
+      - 'unexpected status(?: code)?(?: from \w+ request to)? https://\S+:? 500 |unexpected http response code \((?:408|5\d\d)\)|Status code: 500 for http|status code 500 Internal Server Error|HTTP status was .50[0234] |HTTP error 50[0234] from GET'
+      - '(?:ERROR|returned error:|HTTP [Ee]rror) (?:408|499|52[5-7]|530)\b|408\W{1,3}Request Time-?out|503\W{1,3}(?:Backend (?:fetch failed|is unhealthy|unavailable)|first byte timeout|Egress is over|Slow Down)|upstream connect error or disconnect/reset before headers'
+      - '^(?:Error: )?The server is busy\.|ErrorCode: ?(?:ServerBusy|OperationTimedOut)|Egress is over the account limit|blob upload (?:unknown|invalid)|CAS service error|audit endpoint returned an error'
+      - 'Internal Server Error \(500\) from https://|ApiException: 50[234] |googleapi: Error 50[0234]|GraphQL: Something went wrong|HTTPError: 500 Internal Server Error from https://'
+      # Docker Hub asks no login for an official image, and a wrong one fails at `docker login`.
+      - 'auth\.docker\.io/token\?scope=repository%3Alibrary%2F\S+ 401 '
     advice: Re-run the job, after a few minutes if the service reports an outage.
     examples:
       match:
@@ -134,7 +159,7 @@ rules:
     category: network
     blame: infra
     match:
-      - '(?i)(?:(?:failed|error|unable|could not|couldn.t)(?: to| while)? (?:download|(?:fetch|retriev|pull|clon).*https://)|download (?:failed|error)).*(?:[ (:](?:50[0234]|52[0-4])(?:$|[).,:]| [a-z]{3})|timed out|[ (:]timeout\W*$|execution expired|connection (?:was )?(?:lost|closed|aborted|interrupted)|unexpected EOF|service unavailable)'
+      - '(?i)(?:(?:failed|error|unable|could not|couldn.t)(?: to| while)? (?:download|(?:fetch|retriev|pull|clon|upload|transfer).*https://)|download (?:failed|error)|(?:not|n.t) be downloaded).*(?:[ (:](?:50[0234]|52[0-4])(?:$|[).,:]| [a-z]{3})|timed out|[ (:]timeout\W*$|execution expired|connection (?:was )?(?:lost|closed|aborted|interrupted)|closed (?:the )?connection|unexpected EOF|service unavailable|error decoding response body|broken pipe)'
     advice: Re-run the job.
     examples:
       match:
@@ -154,6 +179,7 @@ rules:
       - 'toomanyrequests: |TOOMANYREQUESTS: |has reached GitHub rate limit|API rate limit (?:already )?exceeded|exceeded a secondary rate limit|403:? \(?rate limit exceeded'
       - 'An error occurred \((?:SlowDown|Throttling\w*|RequestLimitExceeded|TooManyRequestsException)\)|ERR_PNPM_FETCH_429|too many 429 error responses|npm (?:ERR!|error) code E429'
       - '429\W{1,3}(?:Client Error: )?Too Many Requests|(?:returned error|HTTP [Ee]rror|HTTP response|[Ss]tatus code):? 429\b'
+      - 'API rate limit reached|GitHub API (?:rate )?limit .*(?:exhausted|exceeded)|was submitted too quickly|abuse detection mechanism|[Ss]tatus code(?: does not indicate success:| was)? 429\b|HTTP(?:/[\d.]+)? 429\b|Too Many Requests \(429\)|response code: 429 for|batch response: Rate limit exceeded'
     advice: Re-run the job later. Authenticated requests get a higher limit.
     examples:
       match:
@@ -164,9 +190,11 @@ rules:
     title: A git transfer broke off
     category: network
     blame: infra
-    match: 'RPC failed; (?:curl|HTTP 5)|fatal: early EOF|unexpected disconnect while reading sideband|GnuTLS recv error|Failed to connect to github\.com port'
-    unless_match: 'RPC failed; HTTP 4'
-    advice: Re-run the job. A shallow clone makes this rarer.
+    match:
+      - 'RPC failed; (?:curl|HTTP 5)|fatal: early EOF|unexpected disconnect while reading sideband|GnuTLS recv error|Failed to connect to github\.com port'
+      - 'protocol error: bad pack header|possible repository corruption on the remote side|expected flush after ref listing|bytes of body are still expected|fatal: [Tt]he remote end hung up unexpectedly|fatal: expected .(?:packfile|acknowledgments).'
+    unless_match: 'RPC failed; HTTP 4|Permission denied \(publickey|pack exceeds maximum allowed size|git-lfs\S*(?: filter-process)?: (?:\d+: git-lfs: )?(?:command )?not found|smudge filter lfs failed'
+    advice: Re-run the job. Transferring less, as with a shallow clone, makes this rarer.
     examples:
       match: ["error: RPC failed; curl 92 HTTP/2 stream 0 was not closed cleanly: CANCEL (err 8)", "fatal: early EOF"]
 
@@ -174,10 +202,42 @@ rules:
     title: A package mirror was out of sync
     category: network
     blame: infra
-    match: 'Mirror sync in progress|Hash Sum mismatch|^E: Failed to fetch .*(?:Connection failed|Could not connect|Unable to connect|  5\d\d  )|got .NOSPLIT.|temporary error \(try again later\)'
+    match:
+      - 'Mirror sync in progress|Hash Sum mismatch|^E: Failed to fetch .*(?:Connection failed|Could not connect|Unable to connect|  5\d\d  )|got .NOSPLIT.|temporary error \(try again later\)'
+      - 'Yum repo downloading error: .*all mirrors were already tried|Downloading successful, but checksum doesn.t match|repomd\.xml does not match metalink|Release file for \S+ is not valid yet'
     advice: Re-run the job.
     examples:
       match: ["E: Failed to fetch http://registry.example.com/Packages.gz  Hash Sum mismatch"]
+
+  - id: timestamp-server-down
+    title: The signing service's timestamp server did not answer
+    category: network
+    blame: infra
+    match: 'A timestamp was expected but was not found|The specified timestamp server either could not be reached|The timestamp service is not available|unable to sign jar: no response from the Timestamping Authority'
+    advice: Re-run the job. Retrying the signing command makes this rarer.
+    examples:
+      match: ["App.app: A timestamp was expected but was not found."]
+
+  - id: remote-cache-failed
+    title: The build's remote cache or executor failed
+    category: network
+    blame: infra
+    match:
+      - 'Failed to fetch blobs because they do not exist remotely|CacheNotFoundException: Missing digest|[Ll]ost inputs? no longer available remotely'
+      - '(?:Build Event Protocol upload failed|Failed to query remote execution capabilities|Remote Execution Failure|Exec failed due to IOException).*(?:UNAVAILABLE|DEADLINE_EXCEEDED|[Uu]navailable)|The Build Event Protocol upload timed out'
+      - 'cache storage failed to read: Unexpected \(temporary\)|error writing layer blob: (?:not_found|failed to (?:reserve|commit) cache)'
+    advice: Re-run the job.
+    examples:
+      match: ["ERROR: Failed to query remote execution capabilities: UNAVAILABLE: io exception"]
+
+  - id: service-retired
+    title: The job uses a service that has been retired
+    category: config
+    blame: change
+    match: 'unauthenticated git protocol on port 9418|This legacy service is shutting down|Support for password authentication was removed|part of a (?:scheduled |temporary )?brownout'
+    advice: Upgrade the tool or action, or change the address, as the message says. A re-run will not help.
+    examples:
+      match: [The unauthenticated git protocol on port 9418 is no longer supported.]
 
   - id: download-failed
     title: A download failed

@@ -57,7 +57,7 @@ rules:
     title: A process hit a system limit
     category: resource
     match: '[Tt]oo many open files|System limit for number of file watchers|fork: (?:retry: )?Resource temporarily unavailable|unable to create (?:new )?native thread'
-    advice: Look for a leak of files or threads, lower the parallelism, or raise the limit with `ulimit`.
+    advice: Look for a leak of files or threads, lower the parallelism, or raise the limit that the message names.
     examples:
       match: ["Error: EMFILE: too many open files, open 'a.js'"]
 
@@ -65,10 +65,19 @@ rules:
     title: The account's artifact storage is used up
     category: resource
     blame: change
-    contains: [Artifact storage quota has been hit, exceeded its LFS budget, This repository is over its data quota]
+    contains: Artifact storage quota has been hit
     advice: Delete old artifacts, shorten `retention-days`, or raise the quota.
     examples:
       match: ["Failed to CreateArtifact: Artifact storage quota has been hit."]
+
+  - id: lfs-quota
+    title: The account's Git LFS quota is used up
+    category: resource
+    blame: change
+    contains: [exceeded its LFS budget, This repository is over its data quota]
+    advice: An owner of the account must raise its Git LFS budget. Caching LFS files in CI uses less of it.
+    examples:
+      match: ["batch response: This repository exceeded its LFS budget."]
 
   - id: job-timeout
     title: The job ran out of time
@@ -77,7 +86,7 @@ rules:
       - 'has exceeded the maximum execution time'
       - '^The job exceeded the maximum time limit|^ERROR: Job failed: execution took longer than'
       - '^Build timed out \(after|^Timeout has been exceeded|^Cancelling nested steps due to timeout'
-    advice: Look at what the job was doing when it stopped. If it was only slow, raise `timeout-minutes`.
+    advice: Look at what the job was doing when it stopped. If it was only slow, raise its limit (`timeout-minutes` on GitHub).
     examples:
       match: [The job has exceeded the maximum execution time of 30m0s]
 

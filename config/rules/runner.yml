@@ -74,7 +74,7 @@ rules:
       - "Failed to download (?:action|archive) '.*404 \\(Not Found\\)"
       - 'automatically failed because it uses a deprecated version of'
       - '(?:is|are) not allowed (?:to be used )?in \S+/'
-    advice: Check the action's name and version in `uses:`. A local action needs a checkout step first.
+    advice: Check the action's name and version in `uses:`, and that the repository may use it. A local action needs a checkout step first.
     examples:
       match: ["Unable to resolve action `acme/setup@v9`, unable to find version `v9`"]
 
@@ -102,12 +102,21 @@ rules:
     match:
       - "The version '.*' with architecture '.*' was not found"
       - 'Unable to find (?:Node|Go) version|Could not find satisfied version for|Version \S+ with arch \S+ not found'
-      - 'Unknown version \S+ for \w+ on|No pnpm version is specified|Multiple versions of pnpm specified'
-      - 'The specified \w+ version file at: .* does(?: not|n.t) exist'
-      - 'Dependencies lock file is not found|Some specified paths were not resolved, unable to cache'
-    advice: Check the step's inputs. Quote versions, since YAML reads 3.10 as 3.1.
+      - 'Unknown version \S+ for \w+ on'
+    advice: Check that the version exists for this runner. Quote versions, since YAML reads 3.10 as 3.1.
     examples:
       match: ["The version '3.1' with architecture 'x64' was not found for Ubuntu 24.04."]
+
+  - id: setup-input-missing
+    title: A setup action lacks a file or an input
+    category: config
+    blame: change
+    match:
+      - 'No pnpm version is specified|Multiple versions of pnpm specified|The specified \w+ version file at: .* does(?: not|n.t) exist'
+      - 'Dependencies lock file is not found|Some specified paths were not resolved, unable to cache'
+    advice: Check the step's inputs, and that the files it reads are committed and checked out before it.
+    examples:
+      match: ["Some specified paths were not resolved, unable to cache dependencies."]
 
   - id: container-start-failed
     title: The job's containers could not be started
@@ -136,7 +145,7 @@ rules:
     blame: infra
     match: 'pod failed to come online|^ERROR: Job failed \(system failure\)'
     unless: [ErrImagePull, ImagePullBackOff, InvalidImageName, manifest unknown]
-    advice: Re-run the job. If it fails again, tell whoever runs the cluster.
+    advice: Re-run the job. If it fails again, tell whoever runs the runners.
     examples:
       match: ["Error: pod failed to come online with error: Error: Pod job-1 is unhealthy with phase status Failed"]
 
@@ -162,35 +171,120 @@ rules:
   - id: docker-daemon-down
     title: The Docker daemon is not running
     category: runner
-    match: 'Cannot connect to the Docker daemon at|error during connect: .*docker'
-    advice: Hosted macOS runners have no Docker. Elsewhere, re-run the job on another machine.
+    match: 'Cannot connect to the Docker daemon at|error during connect: .*docker|failed to connect to the docker API at'
+    unless: ["unix:///run/docker/docker.sock"]
+    advice: Check that this runner has Docker, and that the command knows its address. If it worked before, re-run the job.
     examples:
       match: ["Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?"]
+
+  - id: docker-sidecar-down
+    title: The runner's Docker sidecar is not running
+    category: runner
+    blame: infra
+    contains: Cannot connect to the Docker daemon at unix:///run/docker/docker.sock  # where runner scale sets put it
+    advice: Re-run the job, so that it gets a new pod.
+    examples:
+      match: ["Cannot connect to the Docker daemon at unix:///run/docker/docker.sock. Is the docker daemon running?"]
 
   - id: package-lock-held
     title: Another process on the runner holds the package manager's lock
     category: runner
     blame: infra
-    match: '^E: Could not get lock /var/'
+    match: '^E: (?:Could not get lock /var/|Unable to acquire the dpkg frontend lock)|^dpkg: error: dpkg (?:frontend|status database) (?:lock )?(?:is|was) locked by another'
     unless: [Permission denied, are you root]
     advice: Re-run the job. To wait for the lock, pass `-o DPkg::Lock::Timeout=120` to apt-get.
     examples:
       match: ["E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 812 (apt-get)"]
 
-  - id: emulator-not-started
-    title: The emulator or simulator did not start
+  - id: installer-busy
+    title: Another installation was running on the runner
     category: runner
-    match: 'Timeout waiting for emulator to boot|Unable to boot the Simulator|hdiutil: \w+ failed - Resource busy'
+    blame: infra
+    match: 'Another active Homebrew \S+ process is already in progress|process has already locked /(?:opt/homebrew|usr/local)|Another installation (?:is )?(?:already|currently) in progress|has "[\w-]+" change in progress'
+    advice: Re-run the job.
+    examples:
+      match: ["Error: Another active Homebrew update process is already in progress."]
+
+  - id: npm-crashed
+    title: npm stopped on an error of its own
+    category: runner
+    match: '^npm (?:ERR!|error) (?:Exit handler|cb\(\)) never called'
+    advice: npm does this when a download fails. Check the hosts in the lock file, and re-run the job.
+    examples:
+      match: [npm error Exit handler never called!]
+
+  - id: emulator-not-started
+    title: The Android emulator did not start
+    category: runner
+    match: 'Timeout waiting for emulator to boot'
     advice: Re-run the job. Android emulators need KVM enabled to start in time.
     examples:
       match: [Timeout waiting for emulator to boot.]
+
+  - id: simulator-not-started
+    title: The simulator did not start
+    category: runner
+    blame: infra
+    match: 'Unable to boot the Simulator|Timed out (?:waiting for|trying to boot) (?:the )?[Ss]imulator|CoreSimulatorService connection (?:became invalid|interrupted)|Timed out waiting for AX loaded'
+    advice: Re-run the job. Booting it in an earlier step, with `xcrun simctl bootstatus -b`, makes this rarer.
+    examples:
+      match: [Unable to boot the Simulator.]
+
+  - id: simulator-missing
+    title: The runner does not have this simulator
+    category: config
+    blame: change
+    match: 'Unable to find a (?:destination|device) matching the provided destination specifier'
+    advice: Name a device and OS version from those listed. Runner images drop old ones.
+    examples:
+      match: ["xcodebuild: error: Unable to find a destination matching the provided destination specifier:"]
+
+  - id: disk-image-busy
+    title: macOS kept the disk image busy
+    category: runner
+    blame: infra
+    match: 'hdiutil: (?:\w+ failed|couldn.t (?:eject|unmount) \S+) - Resource (?:busy|temporarily unavailable)|hdiutil: create failed - (?:Device not configured|No child processes)'
+    advice: Re-run the job. A background service scans new images, so retry `hdiutil` after a pause.
+    examples:
+      match: ["hdiutil: create failed - Resource busy"]
+
+  - id: process-not-started
+    title: Windows could not start a process
+    category: runner
+    blame: infra
+    match: 'exit code (?:-1073741502|3221225794)\.$|forked process \d+ died unexpectedly, retry|fatal error - (?:add_item|couldn.t allocate heap|cygheap base mismatch)'
+    advice: Re-run the job.
+    examples:
+      match: [Process completed with exit code -1073741502.]
+
+  - id: runner-files-unusable
+    title: The runner could not use its own files
+    category: runner
+    blame: infra
+    match:
+      - "The process cannot access the file '[^']*[/\\\\]_(?:actions|diag)[/\\\\]|Access to the path '[^']*[/\\\\]_(?:actions|diag|tool)\\b"
+      - "_diag[/\\\\](?:pages|blocks)[/\\\\]\\S+ already exists|Could not find a part of the path '(?:[CD]:.a|[^']*_tool)'|runner worker process crashed"
+    advice: Re-run the job, so that it lands on another machine, and report this one to whoever runs it.
+    examples:
+      match:
+        - The file '/opt/runner/_diag/pages/a_1.log' already exists.
+        - The process cannot access the file 'C:\r\_work\_actions\acme' because it is being used by another process.
+
+  - id: container-user-denied
+    title: The job container's user may not write the runner's files
+    category: config
+    blame: change
+    match: "EACCES: permission denied, open '/__w/_temp/"
+    advice: "Run the container as the runner's user or as root, with `options: --user`."
+    examples:
+      match: ["Error: EACCES: permission denied, open '/__w/_temp/_runner_file_commands/save_state_1'"]
 
   - id: workspace-not-cleaned
     title: An earlier job left files on the runner that cannot be removed
     category: runner
     blame: infra
     match: 'File was unable to be removed.*_work|Unable to create .*_work.*index\.lock.: File exists'
-    advice: Re-run the job on another machine. On this one, a container probably left files owned by root.
+    advice: Re-run the job on another machine, and clean this one's workspace. Containers often leave files that root owns.
     examples:
       match: ["File was unable to be removed Error: EACCES: permission denied, unlink '/opt/runner/_work/app/app/a.o'"]
 

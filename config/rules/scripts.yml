@@ -23,11 +23,20 @@ rules:
     category: config
     blame: change
     match:
-      - '\b(?:timeout|nproc|tac|realpath|lscpu|apt-get): command not found'
+      - '\b(?:timeout|nproc|tac|realpath|lscpu): command not found'
       - '^(?:sed|grep|date|readlink|stat|cp|xargs|du|base64): (?:illegal|invalid) option --|^sed: 1: ".*": '
     advice: macOS has the BSD tools. Install the GNU ones (`brew install coreutils gnu-sed grep`), or use a portable form.
     examples:
       match: ["run.sh: line 3: nproc: command not found", "date: illegal option -- d"]
+
+  - id: apt-missing
+    title: This system has no apt
+    category: config
+    blame: change
+    match: '\bapt-get: command not found'
+    advice: Only Debian and Ubuntu have it. Run the step there alone, or use this system's package manager.
+    examples:
+      match: ["sudo: apt-get: command not found"]
 
   - id: command-missing
     title: A command is not installed
@@ -50,7 +59,7 @@ rules:
     category: config
     blame: change
     match: "browserType\\.launch\\w*: Executable doesn't exist|Error: Could not find Chrom\\w+ \\(|Cypress binary is missing"
-    advice: Install it in an earlier step, for example with `npx playwright install --with-deps`.
+    advice: Install it in an earlier step, with the `install` command of the tool that drives it.
     examples:
       match: ["Error: browserType.launch: Executable doesn't exist at /opt/browsers/chrome"]
 
@@ -85,10 +94,19 @@ rules:
     title: A file permission is missing
     category: config
     blame: change
-    match: ': Permission denied$|EACCES: permission denied|\[Errno 13\] Permission denied|are you root\?|detected dubious ownership'
-    advice: Make a script executable with `git update-index --chmod=+x FILE`; otherwise check who owns the path.
+    match: ': Permission denied$|EACCES: permission denied|\[Errno 13\] Permission denied|are you root\?'
+    advice: Make a script executable with `git update-index --chmod=+x FILE`; otherwise check who owns the path, and whether the command needs `sudo`.
     examples:
       match: ["run.sh: line 1: ./gradlew: Permission denied"]
+
+  - id: git-dubious-ownership
+    title: Git does not trust a checkout that another user owns
+    category: config
+    blame: change
+    contains: detected dubious ownership
+    advice: Run `git config --global --add safe.directory "$GITHUB_WORKSPACE"` first.
+    examples:
+      match: ["fatal: detected dubious ownership in repository at '/__w/app/app'"]
 
   - id: token-lacks-permission
     title: The token may not do this
@@ -97,10 +115,19 @@ rules:
     match:
       - 'Resource not accessible by (?:integration|personal access token)|Permission to \S+ denied to|Write access to repository not granted'
       - 'refusing to allow an? \w+ App to create or update|GitHub Actions is not permitted to|ACTIONS_ID_TOKEN_REQUEST_(?:URL|TOKEN) env'
-      - 'denied: (?:installation not allowed|permission_denied|requested access)|is not authorized to perform'
+      - 'denied: (?:installation not allowed|permission_denied)'
     advice: Grant it under `permissions:` in the workflow. Pull requests from forks get a read-only token.
     examples:
       match: ["HttpError: Resource not accessible by integration"]
+
+  - id: account-lacks-permission
+    title: The account may not do this
+    category: config
+    blame: change
+    match: 'denied: requested access|is not authorized to perform'
+    advice: Check the name of the resource, which account the job is logged in as, and that account's rights.
+    examples:
+      match: ["denied: requested access to the resource is denied"]
 
   - id: credentials-rejected
     title: Credentials are missing or were refused
@@ -111,6 +138,7 @@ rules:
       - 'unauthorized: \w|ENEEDAUTH|no basic auth credentials|Credentials could not be loaded|Could not load credentials|Unable to locate credentials'
       - 'set the GH_TOKEN environment variable|(?i:(?:token|api key) (?:is |has )?(?:invalid|expired|required))|invalid-publisher'
       - '401\W{1,3}(?:Client Error: )?Unauthorized|(?:returned error|HTTP(?: [Ee]rror)?|[Ss]tatus(?: code)?|code E):? ?401\b'
+    unless_match: 'auth\.docker\.io/token\?scope=repository%3Alibrary%2F\S+ 401 '
     advice: Check that the secret exists and has not expired. Pull requests from forks and Dependabot get no secrets.
     examples:
       match: ["fatal: could not read Username for 'https://github.com': terminal prompts disabled"]
@@ -167,10 +195,19 @@ rules:
     title: Git cannot go on with this work tree
     category: config
     blame: change
-    match: '^CONFLICT \(|error: cannot (?:rebase|pull with rebase)|local changes to the following files would be|Author identity unknown|not yet committed into git'
+    match: '^CONFLICT \(|error: cannot (?:rebase|pull with rebase)|local changes to the following files would be|not yet committed into git'
     advice: Resolve the conflict, or commit or discard the changes that earlier steps made.
     examples:
       match: ["CONFLICT (content): Merge conflict in README.md"]
+
+  - id: git-identity-missing
+    title: Git has no name to commit under
+    category: config
+    blame: change
+    contains: Author identity unknown
+    advice: Set `user.name` and `user.email` with `git config` before committing.
+    examples:
+      match: [Author identity unknown]
 
   - id: publish-refused
     title: The registry refused the package
@@ -179,7 +216,7 @@ rules:
     match:
       - 'cannot publish over the previously published|Not Found - PUT |(?:crate )?version `.*` is already uploaded|crate \S+ already exists on'
       - '400 (?:Bad Request.*)?File already exists|413\W{1,3}(?:Payload|Request Entity) Too Large|fatal: tag .* already exists'
-    advice: Check the version, the package's size, and that the token may publish it (npm answers 404 when it may not).
+    advice: Check that the version is new, the package's size, and that the token is valid. A registry may answer 404 when it is not.
     examples:
       match: ["npm error 404 Not Found - PUT https://registry.example.com/widget - Not found"]
 
@@ -204,7 +241,7 @@ rules:
     title: Terraform reported an error
     category: config
     match: '^│ Error: '
-    unless: [please try again later, Error while installing]  # the registry's trouble, which other rules report
+    unless: [please try again later, Error while installing, could not connect to registry]  # the registry's trouble, which other rules report
     advice: Run `terraform validate` and `terraform plan` locally.
     examples:
       match: ["│ Error: Unsupported argument"]
