@@ -128,7 +128,7 @@ async def test_missing_permissions_and_events(doctor, github):
         await doctor(),
         ("warning permissions", "re-runs are off"),
         ("warning permissions", "its own checks are off"),
-        ("problem permissions", "issues: read"),
+        ("problem permissions", "issues: write"),
         ("problem permissions", "pull_requests: write"),
         ("problem events", "workflow_run"),
     )

@@ -89,7 +89,7 @@ async def test_refresh_finds_what_no_webhook_told(bot, github, pr):
         ("```\n@bot help\n```", None),
         ("@other help", None),
     ],
-    ids=["report 28 from a bot", "quoted", "in code", "to someone else"],
+    ids=["from a bot", "quoted", "in code", "to someone else"],
 )
 async def test_what_is_not_a_command_gets_no_answer(bot, pr, text, user):
     assert await bot.reply_to(pr, text, user) is None

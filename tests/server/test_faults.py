@@ -29,7 +29,7 @@ FAULTS = {
     "download stalled": lambda faults: faults.stall_log(),
     "primary limit": lambda faults: faults.primary_limit("GET", "/logs$", reset_in=0),
     "secondary limit": lambda faults: faults.secondary_limit("POST", "/comments$", retry_after=1, status=429),
-    "report 27 secondary limit with no header": lambda faults: faults.secondary_limit("GET", "/runs$"),
+    "secondary limit with no header": lambda faults: faults.secondary_limit("GET", "/runs$"),
 }
 
 
