@@ -4,6 +4,14 @@
 workflows:
   [.github/workflows/*, .github/actions/*, action.yml, action.yaml, Jenkinsfile*, .circleci/*, .buildkite/*]
 
+# These count only when the error is not of a passing kind.
+scripts:
+  ["*.sh", "*.bash", "*.ps1", "*.psm1", "*.bat", "*.cmd", "*.mk", "*justfile", Taskfile*, Rakefile, Fastfile,
+   ci/*, .ci/*, scripts/*, script/*, hack/*]
+
+# A change of only these has no code in it.
+prose: ["*.md", "*.rst", "*.adoc", LICENSE*, AUTHORS*, CODEOWNERS]
+
 dependencies:
   # Any language
   - "*.lock"
@@ -18,6 +26,10 @@ dependencies:
   - .gitattributes
   - .lfsconfig
   - .pre-commit-config.y*ml
+  - .pre-commit-hooks.y*ml
+  - third_party/*
+  - .gitlab-ci.yml
+  - .travis.yml
   # Images and version pins
   - "*Dockerfile*"
   - "*Containerfile*"
@@ -38,6 +50,16 @@ dependencies:
   - Aptfile
   - "*packages.*"
   - "*.nix"
+  - Earthfile
+  - devbox.json
+  - aqua.y*ml
+  - .config/*
+  - "*.repo"
+  - "*.list"
+  - debian/control
+  - DEPS
+  - west.yml
+  - platformio.ini
   # Python and conda
   - "*requirements*"
   - "*constraints*.txt"
@@ -54,6 +76,14 @@ dependencies:
   - pixi.toml
   - "*env*.y*ml"
   - meta.yaml
+  - recipe.yaml
+  - conda*.y*ml
+  - hatch.toml
+  - hatch_build.py
+  - pdm.toml
+  - pip.ini
+  - "*reqs*.txt"
+  - meson.build
   # JavaScript
   - package.json
   - npm-shrinkwrap.json
@@ -64,6 +94,11 @@ dependencies:
   - bunfig.toml
   - deno.json*
   - binding.gyp
+  - lerna.json
+  - rush.json
+  - jsr.json
+  - import_map.json
+  - .puppeteerrc.*
   # Go, Rust and the JVM
   - go.mod
   - go.sum
@@ -85,6 +120,10 @@ dependencies:
   - project/build.properties
   - deps.edn
   - project.clj
+  - build.mill*
+  - build.sc
+  - ivy.xml
+  - build.xml
   # C, C++ and Bazel
   - CMakeLists.txt
   - "*.cmake"
@@ -102,6 +141,9 @@ dependencies:
   - composer.json
   - "*.csproj"
   - "*.fsproj"
+  - "*.vbproj"
+  - "*.vcxproj"
+  - paket.*
   - "*.props"
   - "*.targets"
   - "*.sln*"
@@ -114,6 +156,11 @@ dependencies:
   - Package.swift
   - Package.resolved
   - Podfile
+  - Cartfile*
+  - Mintfile
+  - project.pbxproj
+  - .bundle/*
+  - auth.json
   - "*.podspec"
   - DESCRIPTION
   - cpanfile
@@ -126,3 +173,12 @@ dependencies:
   - build.zig*
   - Chart.yaml
   - "*.tf"
+  - "*.hcl"
+  - buf.*
+  - galaxy.yml
+  - shard.yml
+  - gleam.toml
+  - dune-project
+  - "*.rockspec"
+  - "*.nimble"
+  - melos.yaml

@@ -107,7 +107,7 @@ assertion:  # a test compares values or says what it tests, so an outage that it
 
 fallout:  # an error that an outage or a bad machine could well have caused
   match:
-    - '(?i)download|fetch|connect|request|respons|resol[uv]|\bpull|push|install|clone|upload|https?\b|url|network|registry|socket|retries|attempt|transfer|remote|repositor|artifact|distribution|satisfies|timed? ?out|\bgpu|device|driver|end of file|restor|(?:locate|select) package'
+    - '(?i)download|fetch|connect|request|respons|resol[uv]|\bpull|push|install|clone|upload|https?\b|\bc?url|network|registry|socket|retries|attempt|transfer|remote|repositor|artifact|distribution|satisfies|timed? ?out|\bgpu|device|driver|end of file|restor|(?:locate|select) package'
   examples:
     - "error: failed to download `serde`"
     - "gzip: stdin: unexpected end of file"

@@ -62,6 +62,7 @@ _ONCE_UNKNOWN = {
     "connection-timed-out": rf"{_LOOPBACK}.*timed out|tcp 127\.\S+ i/o timeout|ETIMEDOUT 127\.",
     "server-unavailable": rf"{_LOOPBACK}.*\b50[234]\b|\b50[234]\b.*{_LOOPBACK}",
     "cuda-no-gpu": "device error|select device driver",
+    "file-missing": r"No test re|No coverage reports|\.sarif",
     "docker-daemon-down": "docker API",
     **dict.fromkeys(("service-retired", "simulator-missing", "nix-hash-mismatch", "npm-crashed"), ""),
 }

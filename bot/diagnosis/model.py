@@ -72,6 +72,7 @@ class Failure:
     transient: bool = False  # its error is of a kind that passes
     needs_secret: bool = False
     in_compiler: bool = False  # a compiler or linter reported it, whatever a repository's rule calls it
+    in_code: bool = False  # it reads like a bug, and nothing in its step points outside the code
     only_in_report: bool = False  # a test report names it, and the log does not
     path: str | None = None  # the source file that it names, as printed, less the checkout's folder
     path_line: int | None = None

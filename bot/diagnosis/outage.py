@@ -26,13 +26,27 @@ _OWN = re.compile(
     r"|.*\.(?:localhost|local|internal|svc|test)"
 )
 _MADE_UP = re.compile(r"example|invalid|fake|mock|^[\d.]+$|^\[")
-_CHECKS_A_DEPLOYMENT = re.compile(r"(?i)\bhealth(?:z|check)?\b|\bsmoke|readiness|readyz")
-_RUNS_THE_PROJECT = re.compile(r"(?i)test|e2e|wait-(?:on|for)|(?:docker|dotnet|go|cargo) run|compose.* up")
-_POSTS = re.compile(r"curl .*(?:-X ?P| -[dF] |--data)")
-_GETS_PACKAGES = re.compile(r"(?im)\b(?:download|install|pull|clon|registry|rate limit)|^npm ")
-_ABOUT_OUTAGES = re.compile(
-    r"(?i)retr[yi]|back.?off|rate.?limit|throttl|time[sd]?.?out|unavailable|offline|outage|error|429|50\d"
+_PRIVATE = re.compile(
+    r"-proxy|proxy-|artifactory|nexus|verdaccio|\b(?:corp|intra(?:net)?|internal|private|lan)\b"
 )
+_CHECKS_A_DEPLOYMENT = re.compile(
+    r"(?i)\bhealth(?:z|check)?\b|\bsmoke|readiness|readyz|://[\w.-]*\b(?:preview|staging|pr-?\d+)\b"
+)
+_RUNS_THE_PROJECT = re.compile(
+    r"(?i)(?:(?<![a-z])(?:py|vi|c|unit|nex|go)?|(?-i:(?=T)))test|e2e|wait-(?:on|for)"
+    r"|(?:docker|dotnet|go|cargo) run|compose.* up\b"
+)
+_POSTS = re.compile(r"curl .*(?:-X ?P| -[dF] |--data)")
+_GETS_PACKAGES = re.compile(
+    r"(?im)\b(?:download|install|pull(?![_ -]?request)|clon(?:e|ing)|registry|rate limit)|^npm "
+    r"|^Unable to find image"
+)
+_ABOUT_OUTAGES = re.compile(
+    r"\b(?:retr(?:y|ie[sd])(?:ing|able)?\b|back ?off|rate ?limit|throttl|time[sd]? ?outs?\b|unavailable"
+    r"|offline|outage"
+    r"|(?:429|50\d|5xx)\b)|errors?\b"
+)
+_WORD = re.compile(r"5xx|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _FAKES = re.compile(r"(?i)mock|\bresponses\.|\brespx|\bnock\b|httpretty|monkeypatch|side_effect")
 _SOURCE_LINES = 40  # above an error, where a runner shows the test's source
 
@@ -43,14 +57,14 @@ def may_be_faked(name: str, error: str, lines: StepLines, line: int) -> bool:
     source = (row.bare for row in lines.rows[max(0, end - _SOURCE_LINES) : end] if indent(row.bare))
     hosts = _hosts_in(error)
     is_real = not any(map(_OWN.fullmatch, hosts)) and not all(map(_MADE_UP.search, hosts))
-    return not is_real or bool(_ABOUT_OUTAGES.search(name)) or any(map(_FAKES.search, source))
+    words = " ".join(_WORD.findall(name)).lower()
+    return not is_real or bool(_ABOUT_OUTAGES.search(words)) or any(map(_FAKES.search, source))
 
 
 def is_about_own_service(lines: StepLines, index: int, rule: str) -> bool:
     """Whether the project may have caused it. Where it names no host, nearby lines and the script decide."""
     line = lines.rows[index].bare
-    rows = lines.rows[max(0, index - _NEARBY_LINES) : index + _NEARBY_LINES]
-    nearby = "\n".join(row.bare for row in rows)
+    nearby = _near(lines, index)
     script = "\n".join(script_of(lines.step)) if lines.step.kind == "script" else ""
     gets_packages = _GETS_PACKAGES.search(nearby)
     if not gets_packages and _CHECKS_A_DEPLOYMENT.search(f"{line}\n{script}"):
@@ -65,6 +79,21 @@ def is_about_own_service(lines: StepLines, index: int, rule: str) -> bool:
     if hosts := _hosts_in(f"{nearby}\n{script}"):
         return any(map(_OWN.fullmatch, hosts))
     return not gets_packages and bool(_RUNS_THE_PROJECT.search(script))
+
+
+def names_own_host(text: str) -> bool:
+    """Whether the text's addresses are the job's own, or those of a deployment that it checks."""
+    hosts = _hosts_in(text)
+    return bool(hosts) and (all(map(_OWN.fullmatch, hosts)) or bool(_CHECKS_A_DEPLOYMENT.search(text)))
+
+
+def may_be_private(lines: StepLines, index: int) -> bool:
+    """Whether the host is named like a company's own mirror, which a lock file may keep."""
+    return any(map(_PRIVATE.search, _hosts_in(lines.rows[index].bare) or _hosts_in(_near(lines, index))))
+
+
+def _near(lines: StepLines, index: int) -> str:
+    return "\n".join(row.bare for row in lines.rows[max(0, index - _NEARBY_LINES) : index + _NEARBY_LINES])
 
 
 def _hosts_in(text: str) -> list[str]:

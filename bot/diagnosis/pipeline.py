@@ -67,7 +67,7 @@ def diagnose(
         if with_places:
             findings = with_step_lines(with_paths(findings), ranking, scan, facts)
         # 6. Who is to blame for each failure?
-        found = blame.with_blame(replace(found, more_failures=more), findings, baseline is not None)
+        found = blame.with_blame(replace(found, more_failures=more), findings, scan, baseline is not None)
     found = with_tests(found, ranking if found.cause else None, scan)
     found = replace(found, notes=notes_in(scan, [failure.rule for failure in found.failures]))
     # 7. What do annotations and other sources add?

@@ -199,6 +199,13 @@ def _reason(reason: Reason, failure: Failure, judgement: Judgement) -> str:
             others = case.evidence_for(failure).bystanders
             whose = count(len(others), "other author")
             return f"It may be flaky: it also hit {whose} whose changes did not touch its file{cite(others)}."
+        case Why.UNTOUCHED:
+            return (
+                "The job passed on base and this change touches no dependency, script or workflow file, "
+                "so something outside it may have changed."
+            )
+        case Why.IN_CODE:
+            return "The job passed on base, and this reads like a bug in the code."
         case Why.VERSION_MOVED:
             return f"The failure points at {subject}, which is not what it was on base."
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase, translate
 from functools import cache, cached_property
-from posixpath import basename, splitext
+from posixpath import basename, dirname, splitext
 
 from bot.diagnosis.model import Failure
 from bot.paths import read_shipped_yaml
@@ -18,16 +18,23 @@ _IMAGE = re.compile(r"(?<![\w.:/-])[a-z][\w./-]*:\w[\w.-]*")
 THIRD_PARTY = re.compile(
     r"(?:^|/)(?:(?:site|dist)-packages|node_modules|hostedtoolcache|\.cargo|pkg/mod|gems)/"
 )
+_PROGRAMS = (".py", ".js", ".mjs", ".ts", ".rb", ".pl", ".R")  # which import the files beside them
+_LIMITS_NETWORK = re.compile(
+    r"--net(?:work)?[= ]none|network(?:_mode)?: \W?none"
+    r"|(?:--max-time|--connect-timeout|--(?:default-)?timeout)[= ]\d\b"
+    r"|\bhttps?_proxy\b|egress-policy: block|block-network|unshare (?:-n|--net)|\biptables\b|resolv\.conf"
+)
 # A plain word is a name only where it is quoted, or introduced as one.
 _NAMED = re.compile(
     r"""["'`‘“]([\w@./-]+)|([\w-]+)(?=[=<>~!]=|@|:\d|/)|/([\w-]+)"""
     r"|\b(?:requirement|package|for|module|image|crate|gem|named"
-    r"|formula|artifact|download|install|fetch)s?:? (\w[\w-]*)"
+    r"|formula|artifact|download|install|fetch)s?:? (\w[\w-]*)|([\w-]+): (?:command )?not found"
 )
 _ORDINARY = re.compile(
     r"the|and|for|from|with|this|that|errors?|failed|failure|https?|www|com|api|bin|usr|lib|tmp|var|opt|home"
     r"|runner|work|src|get|not|found|exit|code|versions?|latest|download|files?|packages?|install|simple|url"
-    r"|releases|library|manifests|index|json|data|all|any|more|details|information|help|logs?|\d+(?:\.\d)?|..?"
+    r"|releases|library|manifests|index|json|data|all|any|more|details|information|help|logs?"
+    r"|\d+(?:\.\d)?|..?"
 )
 
 
@@ -71,6 +78,14 @@ class Change:
         return next(filter(_inputs("dependencies").match, self.paths), None) or next(submodules, None)
 
     @cached_property
+    def script_file(self) -> str | None:
+        return next(filter(_inputs("scripts").match, self.paths), None)
+
+    @cached_property
+    def edits_code(self) -> bool:
+        return not all(map(_inputs("prose").match, self.paths))
+
+    @cached_property
     def moved_file(self) -> str | None:
         return next(
             (f.previous_path or f.path for f in self.files if f.status in ("removed", "renamed")), None
@@ -86,11 +101,18 @@ class Change:
         found = re.search(r"\b[a-z]+_visible_devices\b", self._added_text)
         return found[0].upper() if found else None
 
+    @cached_property
+    def network_setting(self) -> str | None:
+        """One that the change brings in, and that can make a sound network look broken."""
+        found = _LIMITS_NETWORK.findall(self._added_text)
+        return next((str(setting) for setting in found if setting not in self._former_text), None)
+
     def file_among(self, words: tuple[str, ...], *, or_folder: bool) -> str | None:
         """A changed file that one of a command's words names."""
         globs = [word for word in words if "*" in word]
         named = {*words, *map(basename, words)}
-        folders = tuple(f"/{word}/" for word in words if or_folder and "/" in word)
+        places = (dirname(word) if word.endswith(_PROGRAMS) else word for word in words if "/" in word)
+        folders = tuple(f"/{place}/" for place in places if or_folder)
         for path in self.paths:
             if basename(path) in named or any(fnmatchcase(f"/{path}", f"*/{glob}") for glob in globs):
                 return path

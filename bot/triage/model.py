@@ -152,6 +152,8 @@ class Why(Enum):
     ONLY_IN_REPORT = auto()
     SEEN_BY_OTHERS = auto()
     VERSION_MOVED = auto()
+    UNTOUCHED = auto()
+    IN_CODE = auto()
 
 
 class Reason(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.diagnosis.categories import COMPILE_OR_LINT, MACHINE
 from bot.diagnosis.model import Failure, MovedVersion
+from bot.diagnosis.steps.commands import is_listed
 from bot.diagnosis.versions import is_mentioned
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
@@ -57,7 +58,8 @@ def _excuses(
             Verdict.WIDESPREAD,
             None if _is_widespread(_not_from_base(evidence, case)) else Reason(Why.BROKE_BASE),
         )
-    if failure.blame == "infra" and not is_repeated(failure, case):
+    needs_the_diff = failure.rule is None and failure.phase  # only its wording says that it is an outage
+    if failure.blame == "infra" and not (needs_the_diff or is_repeated(failure, case)):
         yield Verdict.INFRASTRUCTURE, _against_infrastructure(failure, case)
     if _is_flaky(failure, evidence, config) and not is_repeated(failure, case):
         yield Verdict.FLAKY, _edits(failure, case)
@@ -78,11 +80,18 @@ def _blame(failure: Failure, case: Case) -> Ruling:
     ):
         return Ruling(Verdict.NEEDS_LOOK, Reason(Why.SEEN_BY_OTHERS), may_rerun=not case.earlier)
     if failure.blame == "change":
+        is_tests_own = failure.test and failure.category != "resource"
+        is_of_surroundings = is_listed(failure.rule, "from_surroundings") and not is_tests_own
+        if is_of_surroundings and _passed_on_base(case) and _against_outside(failure, case) is None:
+            return Ruling(Verdict.NEEDS_LOOK, Reason(Why.UNTOUCHED))
         return Ruling(Verdict.NEEDS_FIX)
     if failure.blame == "unclear" and _passed_on_base(case) and not (failure.transient or failure.veto):
         from_outside = failure.category in ("runner", "timeout", "resource")
+        from_outside &= failure.rule != "docker-daemon-down"  # a change can come to need Docker
         if reason := edits or (None if from_outside else _edits_input(case, or_folder=False)):
             return Ruling(Verdict.NEEDS_FIX, reason)
+        if failure.in_code and case.change and case.change.edits_code:
+            return Ruling(Verdict.NEEDS_FIX, Reason(Why.IN_CODE))
     return Ruling(Verdict.NEEDS_LOOK)
 
 
@@ -95,6 +104,10 @@ def _against_infrastructure(failure: Failure, case: Case) -> Reason | None:
             return Reason(Why.ADDS_SOURCE, source)
         if change.unread_input:
             return Reason(Why.INPUT_UNREAD, change.unread_input)
+        if setting := change.network_setting:
+            return Reason(Why.ADDS_NAME, setting)
+    if failure.category == "resource" and (objection := _edits_input(case, or_folder=True)):
+        return objection  # more to install can fill any disk
     if failure.category == "gpu" and (variable := change.gpu_variable):
         return Reason(Why.ADDS_NAME, variable)
     return _edits(failure, case) if failure.test or failure.category in MACHINE else None
@@ -114,8 +127,13 @@ def _against_outside(failure: Failure, case: Case) -> Reason | None:
         return objection
     if name := change.name_added(failure):
         return Reason(Why.ADDS_NAME, name)
-    if change.moved_file and not (failure.transient or failure.needs_secret or failure.phase == "runner"):
-        return Reason(Why.MOVES_FILE, change.moved_file)
+    if failure.transient and (setting := change.network_setting):
+        return Reason(Why.ADDS_NAME, setting)
+    if not (failure.transient or lacks_a_secret(failure, case) or failure.phase == "runner"):
+        if change.script_file:  # another script may call it, or it may have prepared this step
+            return Reason(Why.EDITS_INPUT, change.script_file)
+        if change.moved_file:
+            return Reason(Why.MOVES_FILE, change.moved_file)
     if not change.is_whole:
         return Reason(Why.DIFF_UNREAD)
     has_passed = _passed_on_base(case) or (case.base and case.base.step_passed) or case.passed_in_siblings
@@ -146,8 +164,8 @@ def _is_curable(excuse: Verdict, failure: Failure, case: Case) -> bool:
 
 
 def _is_flaky(failure: Failure, evidence: Evidence, config: RepoConfig) -> bool:
-    is_listed = failure.test is not None and matches_any(failure.test, config.flaky_tests)
-    return is_listed or has_flaked(evidence)
+    is_named = failure.test is not None and matches_any(failure.test, config.flaky_tests)
+    return is_named or has_flaked(evidence)
 
 
 def has_flaked(evidence: Evidence) -> bool:
@@ -186,7 +204,7 @@ def is_about(moved: MovedVersion, failure: Failure) -> bool:
 def does_not_compile(failure: Failure) -> bool:
     # An unknown error in a step that builds or lints need not come from a compiler or a linter.
     is_a_guess = failure.rule is None and (
-        failure.phase or (failure.category, failure.blame) == ("build", "unclear")
+        failure.phase or (failure.blame == "unclear" and (failure.category == "build" or failure.transient))
     )
     return (failure.in_compiler and failure.blame != "infra") or (
         failure.category in COMPILE_OR_LINT and not is_a_guess

@@ -68,9 +68,8 @@ def was_stopped(diagnosis: Diagnosis) -> bool:
 def is_explained(case: Case) -> bool:
     diagnosis = case.diagnosis
     if case.conclusion == "cancelled" and diagnosis.outcome != "failed":
-        return bool(
-            diagnosis.cause and diagnosis.cause.rule and diagnosis.failures and not diagnosis.wrapper_only
-        )
+        is_known = diagnosis.cause and (diagnosis.cause.rule or any(one.test for one in diagnosis.failures))
+        return bool(is_known and diagnosis.failures and not diagnosis.wrapper_only)
     return bool(diagnosis.cause and diagnosis.failures and not diagnosis.wrapper_only)
 
 

@@ -47,13 +47,14 @@ rules:
       - 'retrieval incomplete: got only|Download failed because not enough bytes were received|ConnectionClosed downloading |Connection was closed before we received a valid response'
       - 'schannel: failed to receive handshake|tlsv1 alert internal error|The network connection was lost'
       - '^(?:Error: )?Upload progress stalled|Artifacts?: Failed to make request after \d+ attempts'
-      - 'Download failed after \d+ attempts because not enough|Downloaded bytes did not match Content-Length|short read: expected \d+ bytes|ContentTooShortError|Premature EOF'
+      - 'Download failed after \d+ attempts because not enough|Downloaded bytes did not match Content-Length|ContentTooShortError|Premature EOF'
       - 'stream closed because of a broken pipe|stream error received: (?:unexpected internal error|refused stream)|Stream error in the HTTP/2 framing layer|stream error: stream ID \d+; (?:PROTOCOL_ERROR|REFUSED_STREAM|CANCEL)'
       - 'The underlying connection was closed: (?:An unexpected|The connection was|A connection that)|Unable to read data from the transport connection|SSL peer shut down incorrectly|EOF occurred in violation of protocol'
       - '^Unable to establish SSL connection\.|SSL connect error|schannel: server closed abruptly|tls: bad record MAC|DECRYPTION_FAILED_OR_BAD_RECORD_MAC|TLS packet with unexpected length|tls handshake eof'
       - 'Server disconnected without sending a response|peer closed connection without sending complete|ServerDisconnectedError|Connection closed at byte \d|NoHttpResponseException|Connection closed by [\d.]+ port 22'
       - 'Extracting tar content of \S+ failed, the file appears to be corrupt|Error: Corrupted download|preparing SDK package .*: (?:Error on ZipFile|[Aa]rchive is not a ZIP|invalid (?:block|stored|entry)|Unexpected end)|IncompleteDownload'
       - 'failed to (?:copy|push|do request|fetch \w+ token).*: (?:unexpected )?EOF$'
+      - 'cannot reuse body, request must be retried|failed to copy: io: read/write on closed pipe|SSLException: (?:readHandshakeRecord|Tag mismatch|Connection or outbound has)'
     advice: Re-run the job.
     examples:
       match:
@@ -144,6 +145,7 @@ rules:
       - 'Internal Server Error \(500\) from https://|ApiException: 50[234] |googleapi: Error 50[0234]|GraphQL: Something went wrong|HTTPError: 500 Internal Server Error from https://'
       # Docker Hub asks no login for an official image, and a wrong one fails at `docker login`.
       - 'auth\.docker\.io/token\?scope=repository%3Alibrary%2F\S+ 401 '
+      - '<title>50[234] Server Error|A 50[0234] status code has been received|Unable to create a container for the artifact|The remote package repository is outdated|Artifact service responded with 5\d\d|error fetching the storage URL during POST: 50[234]'
     advice: Re-run the job, after a few minutes if the service reports an outage.
     examples:
       match:
@@ -180,6 +182,8 @@ rules:
       - 'An error occurred \((?:SlowDown|Throttling\w*|RequestLimitExceeded|TooManyRequestsException)\)|ERR_PNPM_FETCH_429|too many 429 error responses|npm (?:ERR!|error) code E429'
       - '429\W{1,3}(?:Client Error: )?Too Many Requests|(?:returned error|HTTP [Ee]rror|HTTP response|[Ss]tatus code):? 429\b'
       - 'API rate limit reached|GitHub API (?:rate )?limit .*(?:exhausted|exceeded)|was submitted too quickly|abuse detection mechanism|[Ss]tatus code(?: does not indicate success:| was)? 429\b|HTTP(?:/[\d.]+)? 429\b|Too Many Requests \(429\)|response code: 429 for|batch response: Rate limit exceeded'
+      # Maven Central has no private files. It answers 403 to an address that asks too much.
+      - 'https://(?:repo\.maven\.apache\.org|repo1\.maven\.org)/maven2.*(?:status code:? 403|403 Forbidden|response code: 403)'
     advice: Re-run the job later. Authenticated requests get a higher limit.
     examples:
       match:
@@ -208,6 +212,15 @@ rules:
     advice: Re-run the job.
     examples:
       match: ["E: Failed to fetch http://registry.example.com/Packages.gz  Hash Sum mismatch"]
+
+  - id: layer-cut-short
+    title: An image's layer arrived incomplete
+    category: network
+    blame: infra
+    match: 'short read: expected \d+ bytes but got \d+: unexpected EOF'
+    advice: Re-run the job.
+    examples:
+      match: ["failed to compute cache key: short read: expected 3000 bytes but got 12: unexpected EOF"]
 
   - id: timestamp-server-down
     title: The signing service's timestamp server did not answer

@@ -126,9 +126,9 @@ rules:
     role: fallout
     match:
       - '(?i)^npm |gyp ERR!|Analysis of target|Build step for \S+ failed|Configuring incomplete|CMake step for \S+ failed'
-      - '^E: (?:Unable to lock|Some index files)|error: building \S+ failed with|dependencies of derivation|Cannot build ./nix/store|^\[ERROR\] +The (?:project|build could not read) '
-      - 'A problem occurred (?:configuring|evaluating)|Could not (?:determine|create) |Error while running .*chocolatey|failed to bundle project|^SignTool Error: An error occurred|In subcomponent: '
-      - 'Failed to get user name to check for|^ERROR: failed to (?:build: failed to )?solve: \S+$|Failed to update packages|Failed to retrieve|Unable to load the service index|Error: Failure while executing'
+      - '^ERROR: unable to select packages|^E: (?:Unable to lock|Some index files)|error: building \S+ failed with|dependencies of derivation|Cannot build ./nix/store|^\[ERROR\] +The (?:project|build could not read) '
+      - 'A problem occurred configuring|Could not determine the dependencies|Error while running .*chocolatey|failed to bundle project|^SignTool Error: An error occurred'
+      - 'Failed to get user name to check for|^ERROR: failed to (?:build: failed to )?solve: \S+$|Failed to update packages|Unable to load the service index|Error: Failure while executing'
     advice: Look for a download that failed above this line.
     examples:
       match: ["  Build step for zlib failed: 2"]

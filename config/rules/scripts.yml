@@ -85,6 +85,7 @@ rules:
       - 'ENOENT: no such file or directory|^FileNotFoundError: |Could not open requirements file|Cannot find path .* because it does not exist'
       - 'No files were found with the provided path.*uploaded\.$|error MSB100[39]|could not find `Cargo\.toml`|there is no POM in this directory'
       - 'failed to (?:read dockerfile|calculate checksum of ref)|ERROR: file or directory not found'
+      - 'No test report files were found|Error: No (?:test results|coverage reports) found|Path does not exist: \S+\.sarif'
     unless: ["##[warning]No files were found"]
     advice: Check the path and the step's working directory, and that the file is committed or made by an earlier step.
     examples:
@@ -149,6 +150,7 @@ rules:
     blame: change
     match: '403\W{1,3}(?:Client Error: )?Forbidden|(?:returned error|HTTP(?: [Ee]rror)?|[Ss]tatus(?: code)?|success|code E):? ?403\b'
     unless: [rate limit]
+    unless_match: 'https://(?:repo\.maven\.apache\.org|repo1\.maven\.org)/maven2.*(?:status code:? 403|403 Forbidden|response code: 403)'
     advice: Check the token's permissions. Retrying does not cure a 403.
     examples:
       match: ["Upload failed with status: 403"]

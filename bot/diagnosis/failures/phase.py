@@ -5,75 +5,96 @@ from dataclasses import replace
 
 from bot.diagnosis.categories import CODE, COMPILE_OR_LINT
 from bot.diagnosis.failures.describe import Finding
+from bot.diagnosis.fallout import is_a_bug
 from bot.diagnosis.model import Failure, Phase
-from bot.diagnosis.outage import is_about_own_service
+from bot.diagnosis.outage import is_about_own_service, names_own_host
 from bot.diagnosis.ranking.candidates import Candidate
-from bot.diagnosis.scan.scanner import StepLines
-from bot.diagnosis.steps.commands import only_builds, phase_of_script, phase_of_step
-from bot.diagnosis.steps.purpose import is_empty
+from bot.diagnosis.scan.labels import Wording
+from bot.diagnosis.steps import commands
+from bot.diagnosis.steps.purpose import is_empty, script_of
 from bot.logs.steps import Layout, Step
 
 _NEARBY_LINES = 4
-# An installer says these of a remote source, in whatever script it runs.
-_INSTALLERS_RULES = ("pip-no-version", "package-not-found", "apt-index-stale", "image-not-found")
-# These come of the code or of what it built, also in a step that only installs.
-_NEVER_RULES = (
-    "lockfile-stale",
-    "service-unhealthy",
-    "python-import-failed",
-    "module-missing",
-    "artifact-missing",
-)
+_SUMMARY_LINES = 15
 
+_STATUS = r"\b(?:HTTP|status|code|error|respon[sd]\w*|returned)\W.{0,20}(?<![\w.:/-])"
+# A server or the way to it failed.
+_OUTAGE = (
+    r"(?i)\b(?:request|connect(?:ion)?|read|download|handshake|socket|network|gateway)\b.{0,40}"
+    r"(?<![\w./-])time(?:d |-)?out(?![\w/@-])|temporarily|try again (?:later|in)|too many requests"
+    r"|(?:service|server) (?:is )?unavailable|rate.limit(?:ed| exceeded| reached)|bad gateway|socket hang up"
+    r"|connection (?:was )?(?:reset|closed|aborted|lost)|did(?: not|n.t) respond|network (?:error|failure)"
+    rf"|internal server error|^(?:Error: )?aborted$|{_STATUS}(?:5[02]\d|429)(?![\w.-]?\w)"
+    r"|https://\S+ .{0,80}(?<![\w.:/-])50[234](?![\w.-]?\w)(?! ?[kMG]i?B)"
+)
 _TRANSIENT = (
-    r"(?i)timed? ?out|temporar|try again|unavailable|connection (?:reset|closed|aborted|lost|was)|\bEOF\b"
-    r"|rate.?limit|too many requests|bad gateway|internal (?:server )?error|socket hang up|resource busy"
-    r"|(?:\bHTTP|status|code|error|respon[sd]\w*|returned)\W.{0,20}(?<![\w.:/-])(?:5[02]\d|429)(?![\w.-]\w)"
+    rf"{_OUTAGE}|(?<![\w./'`-])(?:timed? ?out|unavailable|EOF)(?![\w/@'`-])|temporary (?:error|failure)"
+    r"|try again\b|connection was|internal error|resource busy|text file busy|used by another process"
+    r"|(?:i/o|input/output) error|rate.limit\b"
 )
 _REFUSED = (
-    r"(?i)unauthori[sz]ed|forbidden|authentication|credentials|\bexpired|quota|token\b.{0,40}\b(?:invalid|required)"
-    r"|(?:\bHTTP|status|code|error|respon[sd]\w*|returned)\W.{0,20}(?<![\w.:/-])E?40[13]\b"
+    r"(?i)unauthori[sz]ed|forbidden|(?<![\w./-])(?:authentication|credentials|expired|quota)(?![\w/-])"
+    rf"|token\b.{{0,40}}\b(?:invalid|required)|Not Found - PUT|{_STATUS}E?40[13]\b"
 )
-_GONE = r"(?i)\bE?4(?:04|10)\b|resolve (?:host|artifact|dependenc)"
-_GONE += r"|not (?:be )?signed|signature|certificate|manifest unknown"
-_FETCHING = r"(?i)\b(?:download|fetch|pull|clon|retriev|upload|transfer|registry|mirror|resolv|cache)"
+_GONE = (
+    r"(?i)(?<![\w.:/-])E?4(?:04|10)\b|resolve (?:host|artifact|dependenc)|manifest unknown"
+    r"|not (?:be )?signed|\bsignatures?\b(?! of| for)|\bcertificate\b"
+)
+_FETCHING = (
+    r"(?i)\b(?:download|fetch|pull(?![_ -]?request)|clon(?:e|ing)|retriev|upload|transfer|registry|mirror)"
+)
+_FETCHING += r"|resolve (?:host|artifact|dependenc|source)|\b(?:GET|HEAD) .?https:"
+_ADDRESS = r"\w://|\w\.(?:com|io|org|net|dev)\b"
+_POINTS_TO_DOCS = r"(?i)\b(?:see|visit|read|learn|more|info(?:rmation)?|help)\b.{0,60}://\S+|\S+/docs?/\S*"
 _LACKS_SECRET = (
     r"(?i)(?:token|secret|password|credentials?|api.?key|private.key|_KEY)\W{0,3}(?:\w+ ){0,4}"
     r"(?:required|missing|not (?:set|found|provided|defined|supplied)|empty|unset|could not be loaded)"
-    r"|(?:not supplied|missing|no|not load|to locate|must provide|requires?)\W{1,3}(?:[\w-]+ ){0,3}"
+    r"|\b(?:not supplied|missing|no|not load|to locate|must provide|requires?)\W{1,3}(?:[\w-]+ ){0,3}"
     r"[\w-]*(?:token|secret|password|credentials?|api.?key|private.key|_KEY)\b"
     r"|not accessible by integration|ENEEDAUTH|ACTIONS_ID_TOKEN_REQUEST"
 )
-_ABOUT_AN_IMPORT = r"provides package|cannot find package|(?i:\bimport(?:s|ed|ing)?\b)"
-# An installer ran a script of the project's, or compiled something.
-_RAN_CODE = (
-    r"(?m)^(?:> \S+ |\S* ?)(?:(?:pre|post)?install|prepare|prepack|prepublish\w*)(?:\$ .*|: .*)?$|^\$ \S"
-    r"|npm (?:error|ERR!) command (?:sh|C:)|ELIFECYCLE|error Command failed|couldn't be built successfully"
-    r"|did not run successfully|subprocess-exited-with-error|Failed (?:to )?build|[Bb]uild backend|setup\.py"
-    r"|handling the \S+ event|custom build command|\.gemspec|script from \S+ exited|Podfile` file|hook of"
+_PARSERS_TOKEN = r"(?i)(?:unexpected|expected|invalid|next|closing) token|missing token\W*$|token '"
+_ABOUT_AN_IMPORT = (
+    r"provides package|cannot find package|there is no package called|(?i:\bimport(?:s|ed|ing)?\b)"
 )
-_FAILED_INSTRUCTION = r'process "/bin/\w*sh(?: -\w+(?: pipefail)?)* (.*)" did not complete'
+_FAILED_A_TEST = r"\bFAIL(?:ED)?\b"
+_FROM_OUTSIDE = r"SIGKILL|SIGTERM|SIGBUS|Bus error|Illegal instruction|SIGILL"
 
 
 def with_phases(findings: list[Finding], layout: Layout) -> list[Finding]:
     steps = {finding.candidate.lines for finding in findings if not finding.failure.test}
-    phases = {lines: _phase_of_command(lines) for lines in steps}
+    phases = {lines: commands.phase_of_output(lines) for lines in steps}
     return [
         one._replace(failure=_with_phase(one.failure, one.candidate, phases.get(one.candidate.lines), layout))
         for one in findings
     ]
 
 
+def is_an_outage(failure: Failure) -> bool:
+    """By its own words and its phase, where no rule knows it."""
+    if failure.phase == "download":  # the project's script may have asked badly, which gets a 500
+        is_sure = "https://" in failure.text and not re.search(r"(?i)\b500\b|internal server", failure.text)
+    else:
+        is_sure = failure.phase not in (None, "health")
+    return is_sure and bool(re.search(_OUTAGE, failure.text))
+
+
 def _with_phase(failure: Failure, line: Candidate, of_command: Phase | None, layout: Layout) -> Failure:
     said = "\n".join([failure.text, *(row.text for row in failure.context)])
-    failure = replace(failure, needs_secret=bool(re.search(_LACKS_SECRET, said)))
+    needs_secret = bool(re.search(_LACKS_SECRET, said)) and not re.search(_PARSERS_TOKEN, said)
+    failure = replace(failure, needs_secret=needs_secret)
     if failure.test:
         return failure
     on_the_line = line.lines.rules_among(line.row.labels)
     failure = replace(
         failure,
         transient=line.has_infra_rule or bool(re.search(_TRANSIENT, said)),
-        in_compiler=any(rule.category in COMPILE_OR_LINT for rule in on_the_line),
+        # Bazel words a failed download as it does a failed compile.
+        in_compiler=any(
+            rule.category in COMPILE_OR_LINT and not (line.has_infra_rule and rule.role == "summary")
+            for rule in on_the_line
+        ),
+        in_code=_reads_like_a_bug(failure, line),
     )
     return replace(
         failure,
@@ -81,63 +102,77 @@ def _with_phase(failure: Failure, line: Candidate, of_command: Phase | None, lay
     )
 
 
+def _reads_like_a_bug(failure: Failure, line: Candidate) -> bool:
+    """An action's own code is not the project's, and any program may trip over a bad answer or machine."""
+    lines = line.lines
+    if lines.step.kind not in ("script", "plain") or re.search(_FROM_OUTSIDE, failure.text):
+        return False
+    rules = (rule for rule in lines.rules_among(lines.labels) if rule.role == "cause")
+    if any(rule.blame != "change" and rule.category not in CODE for rule in rules):
+        return False
+    if line.rule:
+        return line.is_specific and failure.category == "test"
+    is_of_a_test = failure.category == "test" and Wording.FALLOUT not in line.row.labels
+    return is_a_bug(failure.text) or (is_of_a_test and bool(re.search(_FAILED_A_TEST, failure.text)))
+
+
 def _may_be_the_codes(failure: Failure, line: Candidate) -> bool:
-    rule, tests = line.rule, line.lines.tests
-    if tests.failed or failure.in_compiler or failure.category == "timeout" or failure.rule in _NEVER_RULES:
+    rule, lines = line.rule, line.lines
+    if lines.tests.failed or failure.in_compiler or failure.in_code or failure.category == "timeout":
         return True
-    if rule and rule.category == "network" and is_about_own_service(line.lines, line.index, rule.id):
+    if commands.is_listed(failure.rule, "from_code") or (rule is not None and rule.category in CODE):
         return True
-    return (rule is not None and rule.category in CODE) or bool(re.search(_ABOUT_AN_IMPORT, failure.text))
+    if rule and rule.category == "network":
+        return is_about_own_service(lines, line.index, rule.id)
+    asked = "\n".join(script_of(lines.step)) if lines.step.kind == "script" else ""
+    is_own = names_own_host(failure.text) or names_own_host(asked)
+    return is_own or bool(re.search(_ABOUT_AN_IMPORT, failure.text))
 
 
 def _phase(
     failure: Failure, line: Candidate, said: str, of_command: Phase | None, layout: Layout
 ) -> Phase | None:
-    step, rows = line.lines.step, line.lines.rows
+    step = line.lines.step
+    of_rule = commands.phase_of_rule(failure.rule)
     is_denied = failure.needs_secret or bool(re.search(_REFUSED, said))
-    is_remote = failure.transient or is_denied
     if of_command:
         # What the job built before may be what cannot be installed or uploaded.
         is_first = of_command != "transfer" and not _follows_code(step, layout)
-        is_gone = of_command != "transfer" and (failure.rule in _INSTALLERS_RULES or re.search(_GONE, said))
-        return of_command if is_first or is_remote or is_gone else None
-    if (
-        line.is_dismissed
-        or line.is_code_error
-        or is_about_own_service(line.lines, line.index, failure.rule or "")
-    ):
+        is_checking = of_command != "health" and commands.runs(step, "checks")
+        is_gone = of_command != "transfer" and re.search(_GONE, said)
+        is_remote = failure.transient or is_denied or is_gone or of_rule
+        return of_command if is_remote or (is_first and not is_checking) else None
+    if line.is_dismissed or line.is_code_error:
         return None
-    if failure.rule in _INSTALLERS_RULES:
-        return "pull" if failure.rule == "image-not-found" else "install"
+    if failure.rule == "docker-daemon-down":  # a script or a build rule may have come to need it
+        return "setup" if commands.runs(step, "docker") else None
+    if phase := of_rule or _phase_of_summary(line):
+        return phase
+    if is_about_own_service(line.lines, line.index, failure.rule or ""):
+        return None
     if failure.needs_secret and step.kind == "action":
         return "login"
-    nearby = "\n".join(
-        row.bare for row in rows[max(0, line.index - _NEARBY_LINES) : line.index + _NEARBY_LINES]
-    )
-    if not (
-        re.search(_FETCHING, f"{said}\n{nearby}") and re.search(r"\w://|\w\.(?:com|io|org|net|dev)\b", nearby)
-    ):
-        return None
     # The project's own script may have asked for the wrong thing, so there only a server's fault counts.
-    is_refused = is_denied or re.search(_GONE, said)
-    return "download" if failure.transient or (is_refused and only_builds(step)) else None
+    is_refused = (is_denied or failure.transient or re.search(_GONE, said)) and commands.only_builds(step)
+    is_outage = line.has_infra_rule or re.search(_OUTAGE, said)
+    return "download" if (is_outage or is_refused) and _is_a_transfer(line, said) else None
 
 
-def _phase_of_command(lines: StepLines) -> Phase | None:
-    """Of the whole step, or of the instruction that an image's build stopped at."""
-    output = "\n".join(row.bare for row in lines.rows)
-    if "did not complete" in output and (instruction := re.search(_FAILED_INSTRUCTION, output)):
-        phase = phase_of_script([instruction[1].replace('\\"', '"')])
-    else:
-        phase = phase_of_step(lines.step)
-    if phase is None or any(rule.category in CODE for rule in lines.rules_among(lines.labels)):
-        return None
-    return None if phase in ("install", "setup") and re.search(_RAN_CODE, output) else phase
+def _is_a_transfer(line: Candidate, said: str) -> bool:
+    rows = line.lines.rows[max(0, line.index - _NEARBY_LINES) : line.index + _NEARBY_LINES]
+    nearby = re.sub(_POINTS_TO_DOCS, "", "\n".join(row.bare for row in rows))
+    return bool(re.search(_FETCHING, f"{said}\n{nearby}") and re.search(_ADDRESS, nearby))
+
+
+def _phase_of_summary(line: Candidate) -> Phase | None:
+    rows = line.lines.rows[max(0, line.index - _SUMMARY_LINES) : line.index + 1]
+    rules = (rule for row in rows for rule in line.lines.rules_among(row.labels) if rule.role == "summary")
+    return next(filter(None, (commands.phase_of_rule(rule.id) for rule in rules)), None)
 
 
 def _follows_code(step: Step, layout: Layout) -> bool:
     before = layout.steps[: layout.steps.index(step)]
     return any(
-        other.kind in ("script", "action") and not (is_empty(other) or phase_of_step(other))
+        other.kind in ("script", "action") and not (is_empty(other) or commands.phase_of_step(other))
         for other in before
     )

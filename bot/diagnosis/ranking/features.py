@@ -8,6 +8,7 @@ from math import log2
 
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.categories import COMPILE_OR_LINT, MACHINE, STOPS_A_JOB
+from bot.diagnosis.fallout import label_fallout
 from bot.diagnosis.ranking.candidates import ERROR_TAG, Candidate
 from bot.diagnosis.ranking.tests import names_a_test, shows_its_error
 from bot.diagnosis.scan.labels import Wording
@@ -26,6 +27,8 @@ _NOT_WORK = _NOT_FINAL | {Wording.ERROR, Wording.TROUBLE, Wording.FRAME}
 
 
 def mark_features(candidates: list[Candidate], lines: StepLines, baseline: Baseline | None) -> None:
+    if outages := [one.index for one in candidates if one.has_infra_rule]:
+        label_fallout(lines, outages)
     for candidate in candidates:
         if candidate.kind is not LineKind.WRAPPER:
             _mark_line(candidate, baseline)

@@ -19,6 +19,7 @@ from bot.rules.prefilter import PrefilteredSet
 _MEMORY = 40 * 1024**2  # an automaton that outgrows it is built anew, which is slow. Most logs need a tenth
 _ROLES = ("note", "cause", "gate", "summary", "wrapper", "format")  # best first. The others are wording
 _BLAMES = ("change", "unclear", "infra")
+_SAY_EXPECTED = ("timestamp-server-down", "layer-cut-short")  # their tools word them like assertions
 
 # Labels that no rule's id can equal.
 STEP_MARK = "~mark"
@@ -117,7 +118,7 @@ class Labeller:
         if own := [rule for rule in rules if self.is_own(rule)]:
             return own[0]
         if Wording.ASSERTION in labels:  # an outage that a test merely quotes
-            rules = [rule for rule in rules if rule.category in CODE]
+            rules = [rule for rule in rules if rule.category in CODE or rule.id in _SAY_EXPECTED]
         return min(rules, key=_precedence, default=None)
 
     def is_own(self, rule: Rule) -> bool:

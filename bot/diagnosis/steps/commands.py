@@ -4,9 +4,11 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
+from bot.diagnosis.categories import CODE
 from bot.diagnosis.model import Phase
+from bot.diagnosis.scan.scanner import StepLines
 from bot.diagnosis.steps.purpose import script_of
 from bot.logs.clean import shown
 from bot.logs.steps import SCRIPT_BYTES, Step
@@ -15,13 +17,50 @@ from bot.paths import read_shipped_yaml
 MAX_PATHS = 200
 
 _LEADING = re.compile(
-    r"(?:(?:if|then|else|elif|do|while|until|!|time|env|retry|exec|timeout \S+|sudo(?: -\w+)*"
+    r"(?:(?:if|then|else|elif|do|while|until|!|time|env|retry|travis_retry|exec|timeout \S+|sudo(?: -\w+)*"
     r"|\w+=\S*)(?: |$))*"
     r"(?:\S*/s?bin/|\./(?=gradlew|mvnw))?"
 )
 _SUBSTITUTION = re.compile(r"\$\(([^()]*)\)|`([^`]*)`")
 _ACTION = re.compile(r"Run ([\w-][\w.-]*/[\w./-]+)@")
 _PATH = re.compile(r"[\w.*@+/\\-]+")
+# An installer ran a script of the project's, or compiled something.
+_RAN_CODE = (
+    r"(?m)^(?:> \S+ |\S* ?)(?:(?:pre|post)?install|prepare|prepack|prepublish\w*)(?:\$ .*|: .*)?$|^\$ \S"
+    r"|npm (?:error|ERR!) command (?:sh|C:)|ELIFECYCLE|error Command failed|couldn't be built successfully"
+    r"|did not run successfully|subprocess-exited-with-error|Failed (?:to )?build|[Bb]uild backend|setup\.py"
+    r"|handling the \S+ event|custom build command|\.gemspec|script from \S+ exited|Podfile` file|hook of"
+    r"|^Generating (?:optimized )?autoload files\n> |Generating synthetic localizations"
+    r"|\(Code\.LoadError\)|\bconanfile\.py"
+)
+_IMAGE_FAILED = "docker-build-failed"
+_FAILED_INSTRUCTION = r'process "/bin/\w*sh(?: -\w+(?: pipefail)?)* (.*)" did not complete'
+
+
+def phase_of_output(lines: StepLines) -> Phase | None:
+    """Of the whole step, or of the instruction that an image's build stopped at, unless code was run."""
+    rows = lines.rows if _IMAGE_FAILED in lines.labels else []
+    stopped = "\n".join(row.bare for row in rows if _IMAGE_FAILED in row.labels)
+    if found := re.search(_FAILED_INSTRUCTION, stopped):
+        phase = phase_of_script([found[1].replace('\\"', '"')])
+    else:
+        phase = phase_of_step(lines.step)
+    if phase is None or any(rule.category in CODE for rule in lines.rules_among(lines.labels)):
+        return None
+    output = "\n".join(row.bare for row in lines.rows) if phase in ("install", "setup", "transfer") else ""
+    return None if re.search(_RAN_CODE, output) else phase
+
+
+def phase_of_rule(rule: str | None) -> Phase | None:
+    return next((phase for phase, rules in _data()["rules"].items() if rule in rules), None)
+
+
+def is_listed(rule: str | None, section: Literal["from_code", "from_surroundings"]) -> bool:
+    return rule in _data()[section]
+
+
+def runs(step: Step, section: Literal["checks", "docker"]) -> bool:
+    return step.kind == "script" and any(_fits(section, one) for one, _ in _commands(script_of(step)))
 
 
 def phase_of_step(step: Step) -> Phase | None:

@@ -67,8 +67,15 @@ def failed_steps(scan: Scan, facts: JobFacts, outcome: Outcome, has_baseline: bo
         return []
     found = _failed_steps(layout, facts)
     if found and layout.is_actions:
+        found = [one for one in found if not _only_lacks_output(one, scan)]
         found += _reported_on(found[0].step, layout.steps)
     return found
+
+
+def _only_lacks_output(failed: FailedStep, scan: Scan) -> bool:
+    """Whether a step that gathers or reports failed only for want of what an earlier one never made."""
+    rules = {rule.id for rule in scan.rules_in(failed.step) if rule.role in ("cause", "summary")}
+    return failed.feature is Feature.LATER_STEP and rules == {"file-missing"} and not is_work(failed.step)
 
 
 def _failed_steps(layout: Layout, facts: JobFacts) -> list[FailedStep]:

@@ -6,9 +6,11 @@ from bot.logs.steps import Layout, Step
 
 # Steps that workflows run after a failure too: they gather, report and clean up.
 _AFTERMATH = re.compile(
-    r"upload|reporter|[ /-]report\b|codecov|coverall|summar|comment|notif|slack|clean|tear-?down"
+    r"upload|reporter|[ /-]report\b|codecov|coverall|summar|comment|notif|slack|clean(?:up)?(?![a-z])"
+    r"|tear-?down"
     r"|\blogs?\b|\.log\b|\bdown\b"
-    r"|\bstop\b|kill|cache/save|junit|results?\b|annotat|github-script|\bstats?\b|chown|\bdump|debug|diagnos"
+    r"|\bstop\b|\b(?:p|task)?kill|cache/save|junit|results?\b|annotat|github-script|\bstats?\b|chown"
+    r"|\bdump|(?<![a-z/])debug(?!/)|diagnos"
     r"|\bdf\b|prune|\brm -|\bcat\b|\btail\b|\bzip\b|\bfail",
     re.IGNORECASE,
 )
@@ -24,7 +26,8 @@ _TRANSFER_COMMAND = re.compile(
 _WRAPPED = re.compile(r"[^&;|']* (?:ba)?sh -c '([^']*)'\s*")
 _JOB_RESULTS = re.compile(r"""[=~] *\*?["']?(?:success|failure|cancelled)\b|\bjobs? (?:have |has )?failed""")
 _GATE_NAME = re.compile(
-    r"(?i)\b(?:all|gate|required|conclusion|results?|status|success|summary|green|complete|done|pass(?:ed)?)\b"
+    r"(?i)\b(?:all|gate|required|conclusion|results?|status|success|summary|green|complete|done"
+    r"|pass(?:ed)?)\b"
 )
 
 
