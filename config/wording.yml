@@ -28,13 +28,15 @@ diagnostic:  # an error at a place in a file, or a failed assertion; tools go on
     - '^(?:\[(?:ERROR|error)\] |[Ee]rror:? |ERROR:? )?\s*[\w./\\:@+-]+\.[A-Za-z]\w*(?::\d+:\d+:?|:\d+: ?(?i:error|fatal).*|\(\d+,\d+\):) +\S'
     - '^\[error\] \S+\.\w+:\d+: \S|^\s*error(?:\[[\w-]+\]| [A-Z]+\d+): '
     - '^\W*(?:[\w.]+\.)?Assertion(?:Failed)?Error\b|Assertion .* failed|^\W*[Aa]ssertion failed'
+    - '(?:\bTEST FAILURE|[\w)] FAILED): [A-Za-z]'
   examples:
     - "docs/index.adoc:12:3: the heading is too long"
     - "AssertionError: 3 != 4"
+    - "[3/9] checkout TEST FAILED: the total is wrong"
 
 heading:  # the error itself is on the next line
   match:
-    - '^\W*(?:Caused by|Errors?|ERRORS?|Reason|Failure|Error (?:message|output|details)|Details):\s*$'
+    - '^\W*(?:Caused by(?: error)?|Errors?|ERRORS?|Reason|Failure|Error (?:message|output|details)|Details):\s*$'
   examples:
     - "Caused by:"
     - "  Error message:"
@@ -77,12 +79,52 @@ harmless:  # never a cause, whatever it quotes: a passing test, an echoed comman
     - '^\s*>? *\d+ +[|│]|^\s*\d+ \| '
     - '^\s*(?:Compiling|Downloading|Downloaded|Checking|Collecting|Unpacking|Installing|Fetching) \S+ ?v?[\d(]'
     - '^A job started hook has been configured| # TODO\b'
-    - 'write error: Broken pipe|\b(?:0|no) (?:errors?|failures?|problems?|issues?)(?: found|\.?$)'
+    - 'write error: Broken pipe'
     - '^\s*(?:raise|except|throw new|catch|def|echo) '
   examples:
     - "  ✓ reports an error when the disk is full"
     - "test_retry (tests.Net) ... ok"
     - "+ echo 'error: no space left on device'"
+
+aside:  # never a cause, even as a step's last words: a parting hint, or a notice of a new release
+  match:
+    - '^\W*(?:ERROR\W+|error\W+)?(?:See full trace by|(?i:(?:re-?)?run (?:it |again |the command )?with) [`''"]?(?:--?(?:stacktrace|info|debug|scan|verbose|trace|v+)\b|RUST_BACKTRACE)|Get more help at |Try:$)'
+    - '^\W*(?:(?:See|Visit|Read|Check) \S*https?://\S+ for (?:more|further|details|help|documentation)|For (?:more|further) (?:information|info|details|help)\b[^:]*(?::? \S*https?://\S+|--help\S*)$)'
+    - '^\W*(?:Try|Run|Use|See|Type) \S.{0,60}(?:--help|-h|help)\W* for (?:more|usage|help|a list|details)|^\W*Use `?\S+ --trace-\w+|^Node\.js v\d+[\d.]+$|^Total time: \d'
+    - '^\W*(?:npm (?:error|ERR!) )?(?:A complete log of this run|Check the log at |Full log (?:written|available)|You can use ''--warning-mode|Deprecated Gradle features were used)|^\d+ actionable tasks?: '
+    - '^\W*(?:(?:npm )?(?i:notice|info|warn|warning)\W+)?(?i:(?:there is )?an? )?(?i:new(?:er)? (?:major |minor |patch )?(?:release|version)(?: of \S+(?: \S+)?| \S+)? (?:is )?available)'
+    - '^\W*(?:(?:npm )?notice\W+)?(?:Update available\b|To update,? run: |Changelog: https?:|Run `?npm (?:install|i) -g npm@)|^npm notice$|^(?:WARNING: )?You (?:are using pip version|should consider upgrading via)'
+  examples:
+    - "(See full trace by running task with --trace)"
+    - "> Run with --stacktrace option to get the stack trace."
+    - "Try 'cp --help' for more information."
+    - "[notice] A new release of pip is available: 23.2 -> 25.0"
+    - "npm notice New major version of npm available! 10.8.2 -> 11.0.0"
+    - "│   Update available 5.1.0 -> 6.0.0   │"
+
+none_failed:  # a count of no failures. It is never a cause, unless the line is `some_failed` too
+  match:
+    - '(?i)(?:^|[\s(\[,])(?:0|no|zero) (?:[a-z]+ )?(?:errors?|error\(s\)|failures?|failed|failing|problems?|issues?|violations?|offenses?|vulnerabilities)(?:$|[,;.!)|]| +(?:found|detected|were|reported|in |and |(?:out )?of |\(|\d))'
+    - '(?i)\b(?:errors?|failures?|failed|fail|failing|problems|issues|violations)(?: tests)?(?: count)?(?: *[:=] *| +)0(?:$|[,;)|]|\.$|  | \w+[:=])'
+  examples:
+    - "You have 0 Checkstyle violations."
+    - "Tests run: 4, Failures: 0, Errors: 0"
+    - "passed 9, failed 0, total 9"
+
+some_failed:  # a count of failures above zero, or an error that only quotes a count
+  match:
+    - '(?i)(?:^|[\s(\[,])[1-9]\d* (?:[a-z]+ )?(?:error|fail|problem|issue|violation|offense|vulnerabilit)|\b(?:errors?|failures?|failed|fail|failing|problems|issues|violations)(?: tests)?(?: count)?(?: *[:=] *| +)[1-9]'
+    - '^\W*\w*(?i:error|fatal|exception)\W+ [A-Za-z]|\b(?:FAILED|FAILURE)[.!:]? +[A-Za-z]'
+  examples:
+    - "3 failures, 0 errors"
+    - "Error: the report should have 0 issues."
+
+expected:  # a test was meant to fail. bot/diagnosis/ranking/expected.py finds its output
+  match:
+    - '^XFAIL(?:$| +[(\[])|^expected failure$|^=+ XFAILURES =+$|^test \S+ - should panic \.\.\.'
+  examples:
+    - "XFAIL [ 50%]"
+    - "test rejects_nothing - should panic ... ok"
 
 frame:  # a line of a stack trace
   match:

@@ -145,6 +145,7 @@ class Diagnosis:
     brief: tuple[Line, ...] = ()  # at most 10 lines, for the summary comment
     failures: tuple[Failure, ...] = ()  # the cause's own comes first
     more_failures: bool = False  # the job had failures beyond those kept
+    errors_alike: int = 0  # further errors of the cause's compiler or linter, which `brief` does not show
     recovered: tuple[Failure, ...] = ()  # tests that failed, then passed inside the job
     failed_tests: tuple[str, ...] = ()
     flaky_tests: tuple[str, ...] = ()

@@ -1,5 +1,6 @@
 """One entry of the summary comment: a failure, and every job that has it."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,12 +20,15 @@ from bot.render.markup import (
     reproduce,
 )
 from bot.render.reasons import advice, reasons
-from bot.render.titles import Title, short_test, title_of, without_workspace
+from bot.render.titles import Title, short_error, short_test, title_of
 from bot.triage.model import NEEDS_ACTION, Judgement, Verdict
 
 INLINE_JOBS = 6
 INLINE_TESTS = 5
 LONGEST_COMMAND = 400
+
+# Tools print warnings as `file:line: text` too, so a line that no rule knows is named only if it says more.
+_SAYS_ERROR = re.compile(r"(?i)error|fail|fatal|exception|panic|assert|cannot|could not|unable to")
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,21 +106,23 @@ class Entry:
     def _other_failures(self) -> str | None:
         """Tests and other kinds of error are named. More errors of the kind shown are only counted."""
         shown, quoted = self.first.failure, "\n".join(row.text for row in self.lines())
+        diagnosis = self.first.case.diagnosis
         others = [
             f for f in _that_count(self.first) if f is not shown and (f.test or f.text.strip() not in quoted)
         ]
-        alike = [f for f in others if not f.test and shown and f.rule == shown.rule]
+        alike = [f for f in others if shown and not (f.test or shown.test) and f.rule == shown.rule]
         named = [
-            code(short_test(f.test) if f.test else without_workspace(f.text), 100)
+            code(short_test(f.test) if f.test else short_error(f.text), 100)
             for f in others
-            if f not in alike
+            if f not in alike and (f.test or f.rule or _SAYS_ERROR.search(short_error(f.text)))
         ]
-        at_least = ", at least" if self.first.case.diagnosis.more_failures else ""
+        count = max(len(alike), diagnosis.errors_alike if self.first.cause else 0)
+        at_least = ", at least" if diagnosis.more_failures else ""
         said = [
             f"Also failing: {phrases.some_of(list(dict.fromkeys(named)), INLINE_TESTS)}{at_least}."
             if named
             else "",
-            f"The log has {phrases.count(len(alike), 'more error')} of this kind{at_least}." if alike else "",
+            f"The log has {phrases.count(count, 'more error')} of this kind{at_least}." if count else "",
         ]
         return " ".join(filter(None, said))
 

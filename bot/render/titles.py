@@ -12,6 +12,7 @@ TITLE_WIDTH = 120
 _WORKSPACE = re.compile(
     r"(?:/home/runner/work|/Users/runner/work|/__w|\b[A-Z]:\\a)[/\\]([\w.-]+)[/\\]\1[/\\](?=\S)"
 )
+_LONG_FOLDERS = re.compile(r"(?<![^\s'\"(])(?!\w+://)[\w.@:/\\-]{30,300}[/\\](?=[\w.-]+\.\w+\b)")
 _WORD = re.compile(r"[^\s,/()_-]+[\s,/()_-]*|[\s,/()_-]+")
 
 
@@ -37,6 +38,11 @@ def title_of_job(diagnosis: Diagnosis) -> str | None:
 def without_workspace(text: str) -> str:
     """Paths as the author knows them, from the repository's root."""
     return _WORKSPACE.sub("", text)
+
+
+def short_error(text: str) -> str:
+    """Without the folders of a long path, which would leave no room for the message."""
+    return _LONG_FOLDERS.sub("…/", without_workspace(text))
 
 
 def short_test(test: str, width: int = 80) -> str:

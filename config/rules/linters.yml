@@ -126,8 +126,8 @@ rules:
     category: lint
     blame: change
     match:
-      - '^✖ \d+ problems? \([1-9]|^Found [1-9]\d* errors?(?:\.| in \d+ files? \(checked| \()|\d+ files? would be reformatted|Code style issues (?:were )?found'
-      - '\d+ offenses? detected|^\S.*\.{5}Failed$|^issues found$|You have \d+ Checkstyle violations?|Lint found \w*\s?errors'
+      - '^✖ \d+ problems? \([1-9]|^Found [1-9]\d* errors?(?:\.| in \d+ files? \(checked| \()|\b[1-9]\d* files? would be reformatted|Code style issues (?:were )?found'
+      - '\b[1-9]\d* offenses? detected|^\S.*\.{5}Failed$|^issues found$|You have [1-9]\d* Checkstyle violations?|Lint found \w*\s?errors'
     advice: Fix the findings above this line.
     examples:
       match: ["✖ 3 problems (2 errors, 1 warning)", "ruff.....................Failed"]

@@ -7,10 +7,10 @@ rules:
     match:
       - '^\s*not ok \d+ |^\s*\(fail\) |^\s*✖ .* \([\d.]+m?s\)$|\*\*\* FAILED \*\*\*|^\[error\] Test \S+ failed'
       - '^\s+\d+\) (?:test|doctest|property) .*\(\S+\)$|^\s*#\s+Failed test (?:''|at )|^\[ +(?:FAILED|ERROR) +\] \S+ ?(?:@|\S+:)|^\s+FAILED +\d+/\d+ '
-      - ': error: -\[\w.*\] : |: error: \S+ : XCT|^✘ Test .* recorded an issue|^\s*\d+\) (?:Failure|Error):$|^(?:Failure|Error):$'
+      - ': error: -\[\w.*\] : |: error: \S+ : XCT|^✘ Test .* recorded an issue|^\s*\d+\) (?:Failure|Error):$|^Failure:$'
       - '^Test Failed at |^── (?:Failure|Error) \(|^\d+\. (?:Failure|Error): |\.(?:cpp|cc)(?::\d+|\(\d+\)): (?:FAILED:|ERROR: CHECK|(?:fatal )?error:? in ")'
       - '^//\S+ +(?:FAILED|TIMEOUT) in |^\S.* \.\.\. FAILED \(\d+m?s\)$|^\s*\[FAIL(?:ED)?\] \S|^Failed example:$|Dubious, test returned \d'
-      - '^\s*\d+/\d+ \S.* (?:FAIL|TIMEOUT) +[\d.]+s\b'
+      - '^\s*\d+/\d+ \S.* (?:FAIL|TIMEOUT) +[\d.]+s\b|\w\(\) took \d.* FAILED: '
     unless_match: '^\s*not ok \d+ .*# TODO'
     advice: Run the test locally and compare what it expected with what it got.
     examples:
@@ -64,6 +64,21 @@ rules:
     examples:
       match: ["    Unstable: 2 tests failed", "  **Unstable**: *1 test failed*"]
 
+  - id: tests-failed-so-far
+    title: Tests failed before the run was broken off
+    role: summary
+    category: test
+    blame: change
+    match:
+      - '^\S+\.py [.sxXR]*[FE][.sxXRFE]*(?: +\[ *\d+%\])?$|^[.sxXR]*[FE][.sxXRFE]* +\[ *\d+%\]$'
+      - '^[.SIRWDN]*[FE][.SIRWDNFE]* +\d+ / \d+ \( *\d+%\)$'
+    # The runner reached its report, which says more.
+    unless_match: '^=+ (?:FAILURES|ERRORS|short test summary info) =|^=* ?\d+ (?:failed|passed|errors?)\b.* in \d|^There (?:was|were) \d+ (?:failure|error)'
+    advice: Each `F` or `E` is a test that failed. Run the tests locally for their names.
+    examples:
+      match: ["tests/test_cart.py ..F..      [ 10%]", "..F..E.   63 / 200 ( 31%)"]
+      no_match: ["tests/test_cart.py ..s..      [ 10%]"]
+
   - id: tests-failed
     title: Tests failed
     role: summary
@@ -72,7 +87,7 @@ rules:
     match:
       - '^=+ .*\d+ (?:failed|errors?)\b.* in \d|^FAILED \((?:failures|errors)=|^test result: FAILED|^FAIL\s+\S+\s+[\d.]+s$|^error: (?:doc)?test failed'
       - '^\s*(?:Tests|Test Suites|Test Files):? +[1-9]\d* failed|^\s+[1-9]\d* (?:failing|failed)$|^# fail +[1-9]|^ℹ fail [1-9]'
-      - 'There (?:are|were) (?:test failures|failing tests)|Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])|\d+ tests completed, \d+ failed'
+      - 'There (?:are|were) (?:test failures|failing tests)|Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])|\d+ tests completed, [1-9]\d* failed'
       - '\d+ (?:examples?|tests?|specs?|assertions), [1-9]\d* failures?|^The following tests FAILED|^Failed! +- Failed: |^Tests: \d+, Assertions: \d+, (?:Errors|Failures)'
       - 'Tests unsuccessful|^Result: FAIL|^Some tests failed|Executed \d+ tests?, with [1-9]'
     advice: The failed tests are listed above this line.

@@ -2,7 +2,12 @@
 scope_follows: true
 subtest_separator: /
 marks:
-  - {match: '^ *--- FAIL: (?P<name>\S+) \(', means: failed, detail: around}
+  # The Go test that runs a Ginkgo suite fails only through the specs that its recap names.
+  - {match: '^Summarizing \d+ Failures?:', section: recap}
+  - {within: recap, match: '^ *\[(?:FAIL|Fail|PANICKED!|TIMEDOUT)\] \S', section: suite}
+  - {within: suite, match: '^(?:--- FAIL: |FAIL$|=== RUN |Ginkgo ran )', section: ''}
+  # A program that runs the tests may pass their output through Go's logger.
+  - {match: '^(?:\d{4}/\d\d/\d\d [\d:]{8} )? *--- FAIL: (?P<name>\S+) \(', means: failed, detail: around}
   - {match: '^=== FAIL: (?P<scope>\S+) (?P<name>[A-Z]\S*) \(', means: mentioned, detail: after}
   - {match: '^FAIL (?P<scope>\S+?)\.(?P<name>(?:Test|Example|Fuzz)\S*) \(', means: failed}
   - {match: '^PASS (?P<scope>\S+?)\.(?P<name>(?:Test|Example|Fuzz)\S*) \(re-run \d+\)', means: passed}
@@ -10,13 +15,14 @@ marks:
   - {match: '^panic: test timed out after ', section: timeout}
   - {within: timeout, match: '^\t\t(?P<name>(?:Test|Example|Fuzz)\S*) \(\w[\w.]*\)$', means: failed, says: 'panic: test timed out'}
   - {within: timeout, match: '^goroutine \d', section: ''}
-own_output: '^=== (?:RUN|CONT|NAME) +(?P<name>\S+)'
-detail_ends: '^ *(?:--- (?:PASS|SKIP)|=== [A-Z]|FAIL\b|PASS\b|ok\s|DONE \d)'
+own_output: '^(?:\d{4}/\d\d/\d\d [\d:]{8} )?=== (?:RUN|CONT|NAME) +(?P<name>\S+)'
+detail_ends: '^(?:\d{4}/\d\d/\d\d [\d:]{8} )? *(?:--- (?:PASS|SKIP)|=== [A-Z]|FAIL\b|PASS\b|ok\s|DONE \d)'
 messages:
   - {match: '^\s+Error: +\t?(?P<text>.*\S)'}  # testify
   - {match: '^(?P<text>panic: .*?)(?: \[recovered.*\])?$'}
   - {match: '^\s+\S+_test\.go:\d+: (?P<text>.*\S)', pick: last}
   - {match: '^\s+\S+\.go:\d+: (?P<text>.*\S)', pick: last}
+  - {match: '^\d{4}/\d\d/\d\d [\d:]{8} +\S+\.go:\d+: (?P<text>.*(?i:error|fail|expect|want).*)', pick: last}
   - {match: '^got:$'}
   - {match: '^\s+\S.*', weak: true}
 locations:

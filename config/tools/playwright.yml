@@ -6,7 +6,12 @@ marks:
     detail: after
   - {match: '^ +\d+ failed$', section: failed}
   - {match: '^ +\d+ flaky$', section: flaky}
-  - {match: '^ +\d+ (?:passed|skipped|interrupted|did not run)\b', section: ''}
+  - {match: '^ +\d+ (?:passed|skipped|interrupted|did not run)\b', means: finished, section: ''}
+  - match: '^  [✘x] +\d+ (?P<scope>(?:\[(?P<project>[^\]]+)\] › )?(?P<file>\S+):(?P<line>\d+):\d+) › (?P<name>.*?)(?: \(retry #\d+\))?(?: \([\d.]+m?s?\))?$'
+    means: failed
+    interim: true
+  - match: '^  (?:✓|ok) +\d+ (?P<scope>(?:\[[^\]]+\] › )?\S+:\d+:\d+) › (?P<name>.*) \(retry #\d+\)'
+    means: passed
   - within: failed
     match: &listed '^ {4}(?P<scope>(?:\[(?P<project>[^\]]+)\] › )?(?P<file>\S+):(?P<line>\d+):\d+) › (?P<name>.*?)[ ─=]*$'
     means: failed

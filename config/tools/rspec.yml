@@ -1,5 +1,6 @@
 marks:
   - {match: '^Failures:$', section: failures}
+  - {match: '^ +(?P<name>\S.*) \(FAILED - \d+\)$', means: failed, interim: true}
   - {match: '^Finished in [\d.]+ ', section: ''}
   - {within: failures, match: '^  \d+\) (?P<name>.*\S)', means: failed, detail: after, distinct: true}
   - {match: "^rspec '?(?:\\./)?(?P<scope>[^\\s']+)'? # (?P<name>.*\\S)", means: failed}

@@ -15,9 +15,19 @@ marks:
     means: failed
     detail: after
     distinct: true
-  - {match: '^(?:FAIL|ERROR): (?P<name>[\w.]+\.test\w*)$', means: failed, detail: after}  # nose
+  # Generated tests can have any characters in their names.
+  - match: '^(?:FAIL|ERROR)(?: \[[\d.]+s\])?: test.*? \((?P<name>(?P<class>[\w.]+?\.[A-Z_]\w*)\.test.*?)\)(?: (?P<subtest>[(\[].*))?$'
+    means: failed
+    detail: after
+    distinct: true
+  - match: '^(?:FAIL|ERROR)(?: \[[\d.]+s\])?: (?P<generated>test.*?) \((?P<class>[\w.]+\.[A-Z_]\w*)\)(?: (?P<subtest>[(\[].*))?$'
+    name: '{class}.{generated}'
+    means: failed
+    detail: after
+    distinct: true
+  - {match: '^(?:FAIL|ERROR): (?P<name>[\w.]+\.test\w*(?:\(.*\)|\[.*\])?)$', means: failed, detail: after}  # nose
   - {match: '^Ran \d+ tests? in '}
 detail_ends: '^={20,}$|^Std(?:out|err):$|^-+ >> begin captured'
 values: ['^[^\s?=-].*|^[-+] .*|^ {4}\S.*']
 id: ['{name} {subtest}']
-reproduce: ['python -m unittest {target}', 'python -m unittest {class}.{method}']
+reproduce: ['python -m unittest {target}', 'python -m unittest {class}.{method}', 'python -m unittest {class}']

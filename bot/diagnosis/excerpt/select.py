@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 
+from bot.diagnosis.categories import COMPILE_OR_LINT
+from bot.diagnosis.excerpt.deciding import deciding_lines, is_noise, tally_after
 from bot.diagnosis.excerpt.message import detail, message_lines, output_before
 from bot.diagnosis.model import Diagnosis, Line, RunnerUp
 from bot.diagnosis.ranking.candidates import Candidate
@@ -19,12 +21,44 @@ EXCERPT_LINES = 30
 BRIEF_LINES = 10
 MAX_RUNNERS_UP = 5
 
+_FEW = 5
+_MESSAGE_LINES = 150
 _THIN = 3  # a message shorter than this gets the lines before it
 
 
 def with_excerpts(found: Diagnosis, ranking: Ranking) -> Diagnosis:
-    brief = brief_of(ranking.winner)
-    return replace(found, excerpt=_excerpt(ranking), brief=brief, runners_up=_runners_up(ranking))
+    winner, alike = ranking.winner, _errors_alike(ranking.steps[0])
+    chosen = _brief_rows(winner, BRIEF_LINES, tally_after(winner))
+    if alike and len(chosen) < _FEW:  # errors of one line each, such as the files that a formatter names
+        more = [one for one in alike if one.index > winner.index and one.index not in chosen][
+            : _FEW - len(chosen)
+        ]
+        chosen.update(*([one.index, *deciding_lines(one)] for one in more if _is_one_line(one)))
+    return replace(
+        found,
+        excerpt=_excerpt(ranking),
+        brief=_brief(winner, chosen, BRIEF_LINES),
+        errors_alike=sum(one.index not in chosen for one in alike),
+        runners_up=_runners_up(ranking),
+    )
+
+
+def _errors_alike(ranked: list[Candidate]) -> list[Candidate]:
+    """The other errors of the cause's compiler or linter. Tools repeat theirs, so each counts once."""
+    winner, rows = ranked[0], ranked[0].lines.rows
+    if winner.test or not winner.is_specific or winner.category not in COMPILE_OR_LINT:
+        return []
+    distinct: dict[tuple[str, ...], Candidate] = {}
+    for one in [winner, *sorted(ranked, key=lambda one: one.index)]:
+        if one.rule is winner.rule and not one.test:
+            place = [row.bare.strip() for row in rows[one.index + 1 : one.index + 2] if "--> " in row.bare]
+            distinct.setdefault((one.row.bare.strip(), *place), one)
+    return list(distinct.values())[1:]
+
+
+def _is_one_line(error: Candidate) -> bool:
+    below = error.lines.rows[error.index + 1 : error.index + 2]
+    return not any("--> " in row.bare for row in below)
 
 
 def _runners_up(ranking: Ranking) -> tuple[RunnerUp, ...]:
@@ -53,14 +87,38 @@ def _test_rows(candidate: Candidate) -> list[int]:
     return [index for index in map(candidate.lines.index_of, lines) if index is not None]
 
 
-def brief_of(winner: Candidate, limit: int = BRIEF_LINES) -> tuple[Line, ...]:
+def brief_of(winner: Candidate, limit: int) -> tuple[Line, ...]:
+    return _brief(winner, _brief_rows(winner, limit), limit)
+
+
+def _brief_rows(winner: Candidate, limit: int, tally: Iterable[int] = ()) -> set[int]:
     context, rows = _test_rows(winner), winner.lines.rows
     between = [index + 1 for index in context if index + 2 in context and rows[index + 1].bare.strip()]
-    chosen = {winner.index, *list(dict.fromkeys(context + between))[: limit - 1]}
-    if len(chosen) == 1:
-        chosen.update(message_lines(winner, limit))
+    chosen = set(
+        list(dict.fromkeys([winner.index, *context, *deciding_lines(winner), *tally, *between]))[:limit]
+    )
+    if set(context) <= {winner.index}:
+        chosen.update(_message(winner, limit + 1 - len(chosen)))
     if len(chosen) < _THIN and not (winner.is_about_code and winner.is_specific):
-        chosen.update(output_before(winner.lines.rows, min(chosen), 2))
+        chosen.update(index for index in output_before(rows, min(chosen), 2) if not is_noise(rows[index]))
+    return chosen
+
+
+def _message(winner: Candidate, limit: int) -> list[int]:
+    """Without its noise, whose room goes to the lines below."""
+    rows, at = winner.lines.rows, winner.index
+    usual = message_lines(winner, limit)
+    kept = [index for index in usual if index == at or not is_noise(rows[index])]
+    if len(kept) < len(usual) and usual[-1] > at:
+        kept += [
+            index
+            for index in detail(rows, at, _MESSAGE_LINES)
+            if index > usual[-1] and not is_noise(rows[index])
+        ]
+    return kept[:limit]
+
+
+def _brief(winner: Candidate, chosen: set[int], limit: int) -> tuple[Line, ...]:
     return (*_silent_script(winner)[: limit - len(chosen)], *_lines(winner, chosen, bare=True))
 
 
@@ -100,6 +158,7 @@ def _rows_of_step(ranked: list[Candidate], room: int) -> set[int]:
         add(range(whole[0], whole[-1]))
     add([winner.index - 1, winner.index + 1])
     add(_end_of(lines, 4))
+    add(deciding_lines(winner))
     others = [other for other in ranked[1:] if other.kind is not LineKind.WRAPPER]
     add([other.index for other in others if other.test][:3])
     for other in [other for other in others if Feature.FOLLOWS not in other.features][:8]:

@@ -73,6 +73,8 @@ def _stands_alone(other: Candidate, rule: Rule, best: Candidate) -> bool:
         return False
     if rule.category == "test":
         return True
+    if best.is_about_code and Feature.NOT_FINAL in other.features and Wording.WARNING in other.row.labels:
+        return False
     if other.row.line < best.row.line - _SURVIVED_LINES:
         return False
     if best.rule is None:

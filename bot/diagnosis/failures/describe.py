@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bot.diagnosis.excerpt.deciding import command_offered
 from bot.diagnosis.excerpt.message import detail, message_lines
 from bot.diagnosis.excerpt.select import brief_of, text_of
 from bot.diagnosis.failures.category import category_near, category_of_summary
@@ -50,6 +51,7 @@ def finding_of(candidate: Candidate) -> Finding:
         blame=rule.blame if rule else "unclear",
         rule=rule.id if rule else None,
         context=brief_of(candidate, _CONTEXT_LINES),
+        reproduce=command_offered(candidate.lines) if category == "lint" else None,
     )
     return Finding(failure, candidate, summary)
 

@@ -7,6 +7,7 @@ from functools import cache, partial
 
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.categories import CODE
+from bot.diagnosis.ranking.expected import expected_output
 from bot.diagnosis.ranking.tests import row_of_test, rule_for_test
 from bot.diagnosis.runners.model import FailedTest
 from bot.diagnosis.scan.labels import Wording
@@ -22,6 +23,7 @@ OUTWEIGHED = frozenset({Feature.LATER_ERROR, Feature.NEXT_ERROR, Feature.TEST_OU
 DISMISSING = SURVIVED | OUTWEIGHED | {Feature.IN_BASELINE}  # such a line did not fail the job by itself
 
 _BY_ROLE = {"cause": LineKind.RULE, "gate": LineKind.RULE, "summary": LineKind.SUMMARY}
+_COMPLAINS = frozenset({Wording.SOME_FAILED, Wording.ASSERTION, Wording.DIAGNOSTIC})
 _SAYS_SOMETHING = re.compile(r"[^\W_]{2}")
 
 
@@ -83,12 +85,13 @@ class Candidate:
 
 def candidates_in(lines: StepLines, baseline: Baseline | None) -> list[Candidate]:
     """In the log's order."""
-    found = {candidate.index: candidate for candidate in _by_rule_or_wording(lines)}
+    expected = expected_output(lines.rows)
+    found = {one.index: one for one in _by_rule_or_wording(lines) if one.index not in expected}
     for test in lines.tests.failed:
         index = row_of_test(test, lines)
         if index is not None:
             found[index] = candidate_for(test, lines, index)
-    if last := _last_output(lines, found, baseline):
+    if last := _last_output(lines, found, baseline, expected):
         found[last.index] = last
     return [found[index] for index in sorted(found)]
 
@@ -117,9 +120,15 @@ def _classified(
         return LineKind.OWN_RULE, rule
     if rule and rule.role == "wrapper":
         return LineKind.WRAPPER, rule
-    if Wording.HARMLESS in labels:
+    is_signature = rule is not None and rule.role == "cause"
+    if Wording.HARMLESS in labels or (_is_beside_the_point(labels) and not is_signature):
         return None, rule
     return _BY_ROLE.get(rule.role) if rule else _worded_as(labels, *place), rule
+
+
+def _is_beside_the_point(labels: frozenset[str]) -> bool:
+    """A hint, a notice or a tally of zero."""
+    return Wording.ASIDE in labels or (Wording.NONE_FAILED in labels and _COMPLAINS.isdisjoint(labels))
 
 
 def _worded_as(labels: frozenset[str], is_marked: bool, under_heading: bool) -> LineKind | None:
@@ -136,12 +145,16 @@ def _worded_as(labels: frozenset[str], is_marked: bool, under_heading: bool) -> 
     return LineKind.TROUBLE if Wording.TROUBLE in labels else None
 
 
-def _last_output(lines: StepLines, found: dict[int, Candidate], passing: Baseline | None) -> Candidate | None:
+def _last_output(
+    lines: StepLines, found: dict[int, Candidate], passing: Baseline | None, expected: set[int]
+) -> Candidate | None:
     for index in reversed(range(len(lines.rows))):
         row = lines.rows[index]
         if row.line > lines.step.end_line or not _SAYS_SOMETHING.search(row.bare):
             continue
         if row.bare.startswith(("##[", "[Pipeline]")) or (passing and row.bare in passing):
+            continue
+        if index not in found and (index in expected or _is_beside_the_point(row.labels)):
             continue
         if index not in found:
             return Candidate(lines, index, LineKind.LAST_OUTPUT)

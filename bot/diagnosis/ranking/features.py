@@ -36,6 +36,7 @@ def mark_features(candidates: list[Candidate], lines: StepLines, baseline: Basel
     if any(map(_is_real_failure, candidates)):
         for outage in (one for one in candidates if one.has_infra_rule):
             outage.features[Feature.BESIDE_REAL_FAILURE] = 1
+    _mark_after_failed_test(candidates)
     for cascade in _cascades(candidates):
         _mark_cascade(cascade, lines.step.end_line)
 
@@ -101,6 +102,19 @@ def _mark_after_fault(errors: list[Candidate]) -> None:
             fault, reach = error, error.row.line + _REACH
         elif fault and (_is_crash(error) or not fault.has_infra_rule) and error.row.line <= reach:
             error.features[Feature.AFTER_FAULT] = 1
+
+
+def _mark_after_failed_test(candidates: list[Candidate]) -> None:
+    """A test that had failed already did not fail because the runner or a process died later."""
+    failed = (one for one in candidates if (one.test or one.category == "test") and _is_real_failure(one))
+    first = next((one for one in failed if Feature.NO_ERROR_SHOWN not in one.features), None)
+    for later in (
+        one for one in candidates if first and one.index > first.index and one.kind is LineKind.RULE
+    ):
+        if later.category == "runner":
+            later.features[Feature.BESIDE_REAL_FAILURE] = 1
+        elif later.category in MACHINE:
+            later.features[Feature.FOLLOWS] = 1
 
 
 def _mark_survived(errors: list[Candidate], lines: StepLines) -> None:

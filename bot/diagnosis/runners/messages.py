@@ -65,8 +65,15 @@ def describe(tool: Tool, entry: TestState) -> FailedTest | None:
         message_line=error.number if error else mention.line,
         location=location,
         context=tuple(sorted({line.number: line.text.decode(errors="replace") for line in shown}.items())),
-        reproduce=command(tool.reproduce, fields),
+        reproduce=_own_command(tool, fields["name"], lines) or command(tool.reproduce, fields),
     )
+
+
+def _own_command(tool: Tool, name: str, lines: list[_Line]) -> str | None:
+    """The command that the runner prints, if it runs this very test."""
+    pick = tool.own_command
+    offered = [_said(pick.match, line) for line in _ordered(pick, lines)] if pick else []
+    return next((one for one in offered if re.split("[. ]", one)[-1] == re.split("[.:]", name)[-1]), None)
 
 
 def _lines_of(detail: FailureText | None) -> list[_Line]:
@@ -79,7 +86,7 @@ def _whole_title(ending: str, start: str, lines: list[_Line]) -> tuple[str, list
     parts = [start.encode(), *(line.text.strip() for line in lines[:_MAX_TITLE_LINES])]
     for index, part in enumerate(parts):
         if regex(ending).search(part):
-            title = regex(ending).sub(b"", b" ".join(parts[: index + 1]))
+            title = regex(ending).sub(b"", b" ".join(parts[: index + 1]).lstrip())
             return title.decode(errors="replace"), lines[index:]
     return start, lines
 

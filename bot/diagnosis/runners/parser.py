@@ -28,6 +28,8 @@ class RunnerParser:
         self._section = ""
         self._sections_seen = 0
         self._scope: str | None = None
+        self._started: dict[str, str] = {}
+        self._interim: list[TestState] = []
         self._detail: FailureText | None = None
         self._next_line = 0
 
@@ -38,7 +40,7 @@ class RunnerParser:
     @property
     def wants_more(self) -> bool:
         following = self.tool.follows and self.tests.count("failed")
-        waiting = self._detail or self._section or self.tests.count("retried") or following
+        waiting = self._detail or self._section or self._interim or self.tests.count("retried") or following
         return bool(waiting) and self._quiet_bytes < _PATIENCE_BYTES and not self.exhausted
 
     def feed(self, block: Chunk, previous: Chunk | None) -> None:
@@ -83,6 +85,9 @@ class RunnerParser:
             self._sections_seen += 1
             self._quiet_bytes = self._misses = 0
         fields = groups_of(found)
+        if mark.means in ("failed", "finished") and not mark.interim:  # the runner's report says it better
+            while self._interim:
+                self.tests.remove(self._interim.pop())
         if not mark.names_tests:
             self._about_the_run(mark, fields, line)
             return
@@ -103,6 +108,8 @@ class RunnerParser:
             if self._scope and self.tool.scope_follows:
                 self.tests.assign_scope(self._scope)
                 self._work += 1
+        elif mark.means == "started":
+            self._started = fields
         elif mark.means == "rerunning":
             self.tests.change_all("failed", "retried")
         elif mark.means == "recovered":
@@ -121,7 +128,7 @@ class RunnerParser:
 
     def _about_a_test(self, mark: Mark, fields: dict[str, str], mention: Mention) -> TestState | None:
         if mark.inherits_scope and self._scope:
-            fields["scope"] = self._scope
+            fields |= self._started | fields | {"scope": self._scope}
         spelt = fill(mark.name, fields) if mark.name else None
         name = fields["name"] = (spelt or fields.get("name", ""))[:_MAX_NAME_CHARS]
         scope = fields.get("scope")
@@ -134,6 +141,8 @@ class RunnerParser:
             self._misses += 1
             self.skipped_tests |= self._misses >= _MAX_MISSES
             return None
+        if mark.interim and is_new:
+            self._interim.append(entry)
         self._quiet_bytes = 0
         # A line with the scope spells the name in full.
         entry.fields = entry.fields | fields if scope else fields | entry.fields

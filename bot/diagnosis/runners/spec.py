@@ -16,7 +16,7 @@ _ADDED_TO = ("messages", "locations", "generic", "values")  # a family's lists f
 
 Meaning = Literal[
     "failed", "mentioned", "detailed", "retried", "repeated", "passed", "flaky",  # about one test
-    "scope", "rerunning", "aborted", "stopped", "finished", "recovered", "section",  # about the run
+    "scope", "started", "rerunning", "aborted", "stopped", "finished", "recovered", "section",  # the run
 ]  # fmt: skip
 
 
@@ -34,6 +34,8 @@ class Mark(NamedTuple):
     inherits_scope: bool = False
     longer_scope: bool = False
     shorter_name: bool = False
+    cut_short: bool = False
+    interim: bool = False
     says: str | None = None
 
     @property
@@ -57,6 +59,7 @@ class Tool:
     marks: tuple[Mark, ...]
     id: list[str] = field(default_factory=list)
     reproduce: list[str] = field(default_factory=list)
+    own_command: Pick | None = None
     messages: tuple[Pick, ...] = ()
     locations: tuple[Pick, ...] = ()
     generic: list[str] = field(default_factory=list)
@@ -85,6 +88,7 @@ def load_tool(name: str) -> Tool:
     return Tool(
         name=name,
         marks=tuple(Mark(**mark) for mark in data.pop("marks")),
+        own_command=Pick(**data.pop("own_command")) if "own_command" in data else None,
         messages=tuple(Pick(**pick) for pick in data.pop("messages", ())),
         locations=tuple(Pick(**pick) for pick in data.pop("locations", ())),
         **data,

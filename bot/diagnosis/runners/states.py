@@ -58,6 +58,8 @@ class TestStates:
         if mark.shorter_name and not namesakes:
             longer = f"{name} › "
             namesakes = [entry for entry in self if entry.fields["name"].startswith(longer)]
+        if mark.cut_short and not any(not entry.evidence for entry in namesakes):
+            namesakes = [one for one in self if not one.evidence and _starts_alike(one.fields["name"], name)]
         if mark.distinct:
             namesakes = [entry for entry in namesakes if entry.listed_in != section]
         if scope is None and not self._scope_follows:
@@ -82,6 +84,13 @@ class TestStates:
         self._counts[entry.state] += 1
         return entry
 
+    def remove(self, entry: TestState) -> None:
+        key = _key(entry.fields["name"])
+        self._by_name[key].remove(entry)
+        if not self._by_name[key]:
+            del self._by_name[key]
+        self._counts[entry.state] -= 1
+
     def set_state(self, entry: TestState, state: State) -> None:
         self._counts[entry.state] -= 1
         self._counts[state] += 1
@@ -104,6 +113,11 @@ class TestStates:
             for entry in namesakes:
                 if entry.scope is None:
                     entry.scope = entry.fields["scope"] = scope
+
+
+def _starts_alike(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=len)
+    return shorter.endswith("…") and longer.startswith(shorter[:-1])
 
 
 def _key(name: str) -> str:

@@ -21,6 +21,7 @@ _FILTERS: dict[str, Callable[[str], str]] = {
     "levels": lambda name: "/".join(f"^{_escaped(level)}$" for level in name.split("/")),
     "package": lambda path: path if "." in path.split("/")[0] else f"./{path}",  # gotestsum shortens them
     "unseen": lambda _: "",  # for a field that only selects the template
+    "nodeless": lambda spec: re.sub(r"\[(?:It|\w+Each|\w+All)\] ", "", spec),  # Ginkgo's marks
     "outermost": lambda name: name.split(" ... ")[0],
 }
 

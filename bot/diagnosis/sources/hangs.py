@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.diagnosis.model import Diagnosis, Hang
+from bot.diagnosis.excerpt.select import BRIEF_LINES, EXCERPT_LINES
+from bot.diagnosis.model import Diagnosis, Hang, Line
 from bot.diagnosis.scan.labels import PREFIXED
 from bot.diagnosis.scan.scanner import Scan
 from bot.diagnosis.sources.running_tests import running_test
@@ -14,6 +15,9 @@ from bot.logs.steps import Step
 
 _LAST_SECONDS = 15  # GitHub interrupts a step, waits up to ten seconds, and only then says so
 _LAST_LINES = 500
+_STUCK_SECONDS = 60
+_CALLED_SLOW = r"\bSLOW \[|has been running for over"
+_ECHOED = r"\++ \S|\$ \S|\[command\]"
 # What a process, or its wrapper, prints as it is stopped.
 _STOPPING = (
     rb"(?i)KeyboardInterrupt|\bSIG(?:INT|TERM|KILL|QUIT)\b|\binterrupt|\bterminat|\bcancell?(?:ed|ing)\b|\bkill"
@@ -31,11 +35,41 @@ def with_hang(found: Diagnosis, scan: Scan) -> Diagnosis:
     spoke, stopped = scan.log.time_at(last), scan.log.time_at(limit)
     command = command_of(step)
     hang = Hang(
-        test=test and shown(test),
+        test=shown(test.name) if test else None,
         command=command and shown(command),
         silent_seconds=max(0, round((stopped - spoke).total_seconds())) if spoke and stopped else None,
     )
-    return replace(found, hang=hang) if hang != Hang() else found
+    found = replace(found, hang=hang) if hang != Hang() else found
+    started = test.line if test else last
+    text = _text_at(started, scan) if started >= step.output_line else ""
+    began = scan.log.time_at(started)
+    # In a job that was merely slow, some test or command has always just begun.
+    ran_long = not (began and stopped) or (stopped - began).total_seconds() >= _STUCK_SECONDS
+    is_stuck = (ran_long or re.search(_CALLED_SLOW, text)) if test else ran_long and re.match(_ECHOED, text)
+    return _caused_by(Line(started, shown(text)), found) if is_stuck else found
+
+
+def _caused_by(start: Line, found: Diagnosis) -> Diagnosis:
+    """The line that started what never ended says more than the one that stopped it."""
+    if found.cause is None or found.cause.category != "timeout":
+        return found
+    cause = replace(
+        found.cause, line=start.line, text=start.text.strip(), signals=("it started and never ended",)
+    )
+    brief, excerpt = _with(start, found.brief, BRIEF_LINES), _with(start, found.excerpt, EXCERPT_LINES)
+    return replace(found, cause=cause, brief=brief, excerpt=excerpt)
+
+
+def _with(line: Line, lines: tuple[Line, ...], limit: int) -> tuple[Line, ...]:
+    if any(one.line == line.line for one in lines):
+        return lines
+    return tuple(sorted([line, *lines[1 - limit :]], key=lambda one: (not one.line, one.line)))
+
+
+def _text_at(line: int, scan: Scan) -> str:
+    block = next((one for one in scan.log.blocks if one.first_line <= line <= one.last_line), None)
+    text = scan.log.text_of(block).split(b"\n")[line - block.first_line] if block else b""
+    return text.decode(errors="replace")
 
 
 def _stopped_step(found: Diagnosis, scan: Scan) -> tuple[Step | None, int]:
@@ -74,7 +108,7 @@ def _ending(step: Step, limit: int, scan: Scan) -> tuple[int, int]:
     return limit - 1, limit - 1
 
 
-def _output(step: Step, last: int, scan: Scan) -> Iterator[bytes]:
+def _output(step: Step, last: int, scan: Scan) -> Iterator[tuple[int, bytes]]:
     has_prefixes = PREFIXED in scan.hits(step).labels
     for block in scan.log.blocks:
         if block.last_line >= step.output_line and block.first_line <= last:
@@ -82,4 +116,4 @@ def _output(step: Step, last: int, scan: Scan) -> Iterator[bytes]:
             if block.first_line < step.output_line or block.last_line > last:
                 skip = max(0, step.output_line - block.first_line)
                 text = b"\n".join(text.split(b"\n")[skip : last - block.first_line + 1]) + b"\n"
-            yield strip_prefixes(text) if has_prefixes else text
+            yield max(block.first_line, step.output_line), strip_prefixes(text) if has_prefixes else text

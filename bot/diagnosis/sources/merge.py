@@ -55,7 +55,11 @@ def _ended_by(ending: Report, found: Diagnosis, best: Report, real: list[Failure
         return with_failures(found, (*found.failures, ending.failure))
     if found.cause is None and real:
         return led_by(best, found, (*real, ending.failure))
-    return led_by(ending, found, (failure for failure in found.failures if failure.test or found.sure))
+    return led_by(ending, found, (one for one in found.failures if found.sure or _is_of_tests(one)))
+
+
+def _is_of_tests(failure: Failure) -> bool:
+    return bool(failure.test) or (failure.category, failure.blame) == ("test", "change")
 
 
 def with_failures(found: Diagnosis, failures: Iterable[Failure]) -> Diagnosis:

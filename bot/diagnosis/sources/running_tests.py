@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 from bot.paths import read_shipped_yaml
 from bot.rules.matcher import PatternSet
@@ -11,6 +12,11 @@ from bot.rules.matcher import PatternSet
 _MAX_RUNNING = 1_000
 _MAX_LINE_BYTES = 1_000
 _XDIST = (b"\n[gw", b"scheduling tests via ")
+
+
+class Running(NamedTuple):
+    name: str  # not yet redacted
+    line: int  # that started it
 
 
 @dataclass(slots=True)
@@ -39,18 +45,16 @@ class _Runner:
                 self.tests.clear()
 
 
-def running_test(blocks: Iterable[bytes]) -> str | None:
-    """`blocks` hold a step's output, in whole lines without prefixes. The name is not yet redacted."""
+def running_test(blocks: Iterable[tuple[int, bytes]]) -> Running | None:
+    """`blocks` hold a step's output, in whole lines without prefixes, each with its first line's number."""
     patterns, triggers = _patterns()
     runners = {name: _Runner(its, serial) for name, (its, serial) in patterns.items()}
-    number = 0
-    for block in blocks:
+    for first, block in blocks:
         if "pytest" in runners and any(sign in block for sign in _XDIST):  # its tests run side by side
             del runners["pytest"]
         triggered = triggers.labels_in(block)
         awake = [runner for name, runner in runners.items() if runner.tests or name in triggered]
-        for line in map(_shortened, block.split(b"\n") if awake else ()):
-            number += 1
+        for number, line in enumerate(map(_shortened, block.split(b"\n") if awake else ()), first):
             for runner in awake:
                 runner.follow(line, number)
     if "pytest" in runners:
@@ -59,7 +63,9 @@ def running_test(blocks: Iterable[bytes]) -> str | None:
     tests = max((one.tests for one in runners.values()), key=lambda tests: max(tests.values(), default=0))
     # The oldest has run longest. A Go test waits for its subtests.
     parents = {name[: slash.start()] for name in tests for slash in re.finditer(b"/", name)}
-    return next((name.decode(errors="replace") for name in tests if name not in parents), None)
+    return next(
+        (Running(name.decode(errors="replace"), tests[name]) for name in tests if name not in parents), None
+    )
 
 
 def _shortened(line: bytes) -> bytes:

@@ -6,5 +6,9 @@ messages:
   - {match: '^Expected(?::| nothing)|^Exception raised:'}  # doctest
 locations:
   - {match: '^\s*File "(?P<file>[^"]+)", line (?P<line>\d+)', pick: last}
+# PyTorch's. Each variable only switches a mode of its tests on.
+own_command:
+  after: 'To execute this test, run the following from the base repo dir:$'
+  match: '^(?:E )? *(?P<text>(?:PYTORCH_(?:TEST|OPINFO)_[A-Z_]+=\d+ +)*python (?:\w+/)*test_\w+\.py (?:-k |\w+\.)test\w*)$'
 generic: ['^Expected|^Exception raised|(?:^|: )assert (?:False|None|not True)$|:$|^[\w.]+$|\.\.\.|are not (?:close|equal)']
 values_end: '^Traceback |^\s*File "|^During handling|^The above exception|^To execute this test|: DocTestFailure$'

@@ -692,13 +692,9 @@ written/faulthandler:
 written/ginkgo:
   failed:
   - id: Cart [It] totals
-    message: ''
-    location: null
-    reproduce: null
-  - id: TestShop
-    message: ''
-    location: null
-    reproduce: go test example.com/shop -run '^TestShop$'
+    message: Timed out after 1s.
+    location: cart_test.go:20
+    reproduce: ginkgo -r --focus 'Cart totals'
 written/lit:
   failed:
   - id: 'Shop :: Cart/total.c'
@@ -729,3 +725,83 @@ written/dart-test:
     message: 'Expected: <4> | Actual: <3>'
     location: null
     reproduce: dart test test/cart_test.dart --plain-name 'cart totals'
+logs/ant:
+  failed:
+  - id: com.example.CartTest.parses
+    message: 'java.lang.NumberFormatException: For input string: "tea"'
+    location: CartTest.java:14
+    reproduce: null
+  - id: com.example.CartTest.discount
+    message: 'junit.framework.AssertionFailedError: expected:<25> but was:<35>'
+    location: CartTest.java:12
+    reproduce: null
+  - id: com.example.CartTest.settles
+    message: 'java.lang.IllegalStateException: the queue was not ready'
+    location: CartTest.java:17
+    reproduce: null
+logs/ant-brief:
+  failed:
+  - id: com.example.CartTest.parses
+    message: 'java.lang.NumberFormatException: For input string: "tea"'
+    location: CartTest.java:14
+    reproduce: null
+  - id: com.example.CartTest.discount
+    message: 'junit.framework.AssertionFailedError: expected:<25> but was:<35>'
+    location: CartTest.java:12
+    reproduce: null
+  - id: com.example.CartTest.settles
+    message: 'java.lang.IllegalStateException: the queue was not ready'
+    location: CartTest.java:17
+    reproduce: null
+logs/ant-launcher:
+  failed:
+  - id: com.example.CartTest.parses
+    message: 'java.lang.NumberFormatException: For input string: "tea"'
+    location: CartTest.java:14
+    reproduce: null
+  - id: com.example.CartTest.discount
+    message: 'java.lang.AssertionError: expected:<25> but was:<35>'
+    location: CartTest.java:12
+    reproduce: null
+  - id: com.example.CartTest.settles
+    message: 'java.lang.IllegalStateException: the queue was not ready'
+    location: CartTest.java:17
+    reproduce: null
+logs/unittest-names:
+  failed:
+  - id: unit.test_names.PriceTest.test_from-file a/b.json
+    message: 'AssertionError: 23 != 0'
+    location: unit/test_names.py:9
+    reproduce: python -m unittest unit.test_names.PriceTest
+  - id: unit.test_names.PriceTest.test_price[1.5-EUR]
+    message: 'AssertionError: 19 != 0'
+    location: unit/test_names.py:9
+    reproduce: python -m unittest unit.test_names.PriceTest
+  - id: unit.test_names.PriceTest.test_round(2)
+    message: 'AssertionError: 13 != 0'
+    location: unit/test_names.py:9
+    reproduce: python -m unittest unit.test_names.PriceTest
+written/gradle-dotted:
+  failed:
+  - id: com.example.CartTest.discount
+    message: 'java.lang.AssertionError: expected:<25> but was:<35>'
+    location: CartTest.kt:12
+    reproduce: ./gradlew test --tests com.example.CartTest.discount
+  - id: com.example.CartTest.keeps its items[jvm]
+    message: java.lang.IllegalStateException at CartTest.kt:20
+    location: CartTest.kt:20
+    reproduce: ./gradlew test --tests com.example.CartTest
+written/pest:
+  failed:
+  - id: Tests\Feature\CartTest > it applies a discount
+    message: Failed asserting that 35 is identical to 25.
+    location: tests/Feature/CartTest.php:12
+    reproduce: vendor/bin/pest --filter 'it applies a discount'
+  - id: Tests\Feature\CartTest > it keeps the items of a guest who signs in before paying for them
+    message: 'count(): Argument #1 ($value) must be of type Countable|array, null given'
+    location: app/Cart.php:30
+    reproduce: vendor/bin/pest --filter 'it keeps the items of a guest who signs in before paying for them'
+  - id: Tests\Feature\CartTest > owner
+    message: Failed asserting that two strings are identical. | -'ann' | +'bob'
+    location: tests/Feature/CartTest.php:25
+    reproduce: null
