@@ -15,7 +15,7 @@ marks:
   - {match: '^ *\[junit\w*\] (?:Test|TEST) (?P<name>(?P<scope>[\w.$]+)) FAILED(?: \((?P<message>\w+)\))?$', means: failed, section: ''}
   - {match: '^BUILD (?:FAILED|SUCCESSFUL)', section: ''}
 subtest_separator: .
-detail_ends: '^ *\[[\w-]+\] (?:Running |Tests run: |-{5})|^$'
+detail_ends: '^ *\[[\w-]+\] (?:Running |Tests run: |-{5})|^[\w.-]+:$'
 messages:
   - {match: '^ *\[[\w-]+\] (?P<text>(?:[a-z]\w*\.)+[A-Z][\w$]*(?::.*|$))'}
 locations:

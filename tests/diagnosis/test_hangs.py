@@ -110,3 +110,21 @@ def test_there_is_none_without_a_time_out():
     assert diagnose(timed([STUCK])).hang is None
     assert diagnose(failing([STUCK], exit_code=139)).hang is None
     assert diagnose(None, conclusion="timed_out").hang is None
+
+
+@pytest.mark.parametrize(
+    ("early", "last", "cause"),
+    [
+        ([STUCK, *["waiting"] * 40], [], STUCK),
+        (["  PASS [ 1.0s] app b"], ["  SLOW [> 60.0s] app a"], "SLOW [> 60.0s] app a"),
+        (["+ make deploy"], [], "+ make deploy"),
+        (["building"], [], None),
+        (["t.py::test_one PASSED"], ["t.py::test_two PASSED", STUCK], None),
+    ],
+    ids=["a test", "nextest", "a command", "neither", "a test that had just begun"],
+)
+def test_the_cause_is_the_line_that_started_what_never_ended(early, last, cause):
+    found = diagnose(timed(early, last), conclusion="cancelled", annotations=(LIMIT,))
+    assert found.cause.category == "timeout"
+    assert found.cause.text == (cause or LIMIT.message)
+    assert all(found.cause.line in [row.line for row in rows] for rows in (found.brief, found.excerpt))

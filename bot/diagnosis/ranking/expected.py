@@ -35,7 +35,7 @@ def _since_start(rows: list[LabelledLine], result: int) -> range:
         if re.match(_ENDS, text) or rows[result].line - rows[index].line != result - index:
             break
         if re.match(_STARTS, text):
-            return range(index, result)
+            return range(index, result + 1)
     return range(0)
 
 

@@ -12,9 +12,7 @@ from bot.rules.model import Rule
 
 _ERROR_LINES = 25
 _OUTSIDE_THE_TEST = ("dependency", "network", "runner", *MACHINE)
-_SAYS_IT_FAILED = re.compile(
-    r"(?!___|===)(?:.{0,300}?(?:FAIL|<<<|\*\*\*)|\s*(?:Failed |\(fail\)|not ok|[✖●×✗]))"
-)
+_SAYS_IT_FAILED = re.compile(r"(?!___|===)(?:.{0,300}?(?:FAIL|<<<)|\s*(?:Failed |\(fail\)|not ok|[✖●×✗]))")
 _SAYS_NOTHING = re.compile(
     r"(?i)\W*(?:error\W+)?(?:the )?(?:tests? )?(?:failed|failure|error|assertion failed)\W*"
 )
