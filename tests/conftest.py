@@ -1,6 +1,8 @@
 import os
 import shutil
+from functools import cache
 
+import jwt.algorithms
 import pytest
 import structlog
 from hypothesis import HealthCheck, settings
@@ -15,6 +17,9 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+# Checking the App's key takes 50 ms, and hundreds of tests start a server with the same one.
+jwt.algorithms.load_pem_private_key = cache(jwt.algorithms.load_pem_private_key)
 
 _OUR_VARIABLES = ("GH_", "GITHUB_", "WHYRED_", "DATABASE_URL", "HOST", "PORT")
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import cached_property
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
@@ -189,6 +190,14 @@ class Job(Model):
     labels: tuple[str, ...] = ()
     runner_name: str | None = None
     steps: tuple[Step, ...] | None = None
+
+    @cached_property
+    def passed_steps(self) -> set[str]:
+        return {step.name for step in self.steps or () if step.conclusion == "success"}
+
+    @cached_property
+    def failed_steps(self) -> set[str]:
+        return {step.name for step in self.steps or () if step.conclusion == "failure"}
 
 
 class App(Model):

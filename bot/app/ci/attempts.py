@@ -48,12 +48,9 @@ class Attempt:
 
     def passed_steps_failed_by(self, other: "Attempt") -> bool:
         """A step's name stands for the same commands only within one workflow."""
-        failed = other._steps("failure")
-        return bool(failed) and failed <= self._steps("success")
-
-    def _steps(self, conclusion: str) -> set[str]:
-        steps = self.source.steps or () if isinstance(self.source, Job) else ()
-        return {step.name for step in steps if step.conclusion == conclusion}
+        if not (isinstance(self.source, Job) and isinstance(other.source, Job)):
+            return False
+        return bool(other.source.failed_steps) and other.source.failed_steps <= self.source.passed_steps
 
     @property
     def runner(self) -> str | None:
