@@ -52,10 +52,9 @@ plain:
   - '(?:source|\.) \S*(?:conda|nvm)\.sh$|(?:dnf|yum|apt-get|conda) (?:clean|autoremove)\b|nvm use\b|test\b|mktemp\b|Write-(?:Host|Output)\b|refreshenv'
   - 'pip\d? (?:list|freeze|show)\b|conda (?:activate|info|list)\b|lsb_release|[\[{}]'
 # Those of them by which a script can fail on what it finds in the checkout.
-checks:
-  - '(?:exit [1-9]|test |\[|ls \S|cat [^<>]|sha\d+sum)'
+checks: ['(?:then |else |\{ )?(?:exit [1-9]|test |\[|ls \S|cat [^<>])', '.*sha\d+sum']
 # Commands that plainly need a Docker daemon.
-docker: ['docker\b']
+docker: ['(?:sudo )?docker\b']
 # Commands that may stand after a pipe.
 filters:
   - '(?:e?grep|sed|awk|wc|head|tail|sort|uniq|cut|tr|jq|sh|bash)\b'
@@ -69,8 +68,8 @@ actions:
 
 # Tools that fetch what a build declares before they build it. Their word on a failed download is taken.
 builders:
-  - '(?:mvnw?|gradlew?|sbt|bazel(?:isk)?|cmake|nix(?:-build|-shell)?|pre-commit|terraform|tox|nox)\b'
-  - '(?:cargo|go|dotnet|swift|docker|docker buildx|docker[ -]compose|podman) (?:build|bake|check|clippy|test|install|up)\b'
+  - '(?:mvnw?|gradlew?|sbt|bazel(?:isk)?|cmake|nix(?:-build|-shell)?|pre-commit|terraform|helm|flutter|xcodebuild|cabal|stack|meson|buf|zig|lein|clojure|trivy|goreleaser|cibuildwheel)\b'
+  - '(?:cargo|go|dotnet|swift|docker|docker buildx|docker[ -]compose|podman) (?:build|bake|check|clippy|test|install|up|audit|deny|doc|vet|publish)\b'
 
 # Rules that say what the job was doing, in whatever script they match. A summary speaks for the lines below it.
 rules:

@@ -74,7 +74,7 @@ def _proposed(finding: Finding, fault: Fault | None, scan: Scan) -> Failure:
     if fault:
         return replace(failure, blame="unclear", transient=fault.rule.blame == "infra", in_code=False)
     if line.lines.step.end_line - line.row.line <= _LAST_LINES and not failure.test:
-        if line.rule is None and is_an_outage(failure):
+        if line.rule is None and is_an_outage(failure, line):
             is_runners = failure.category == "runner"
             return replace(failure, blame="infra", category="runner" if is_runners else "network")
         is_installing = failure.phase or "Could not install packages" in failure.text
@@ -108,7 +108,7 @@ def _is_own_program(line: Candidate) -> bool:
     rule, rows = line.rule and line.rule.id, line.lines.rows
     if rule == "rocm-no-gpu" and line.test:
         return any(re.search(r"\bPASSED\b|\b[1-9]\d* passed", row.bare) for row in rows)
-    if rule == "process-not-started" and line.row.line == line.lines.step.exit_line:
+    if rule == "process-not-started" and "Process completed" in line.row.bare:
         script = "\n".join(script_of(line.lines.step))
         return line.index > 0 or bool(re.search(r"[/\\]|\.exe|python|node ", script))
     return False
@@ -137,6 +137,7 @@ def with_stall_excused(found: Diagnosis, scan: Scan) -> Diagnosis:
     only_timed_out = found.cause and found.cause.category == "timeout" and len(found.failures) == 1
     if not (found.cause and only_timed_out and is_stalled_transfer(scan)):
         return found
-    advice = "A download or upload stalled. Re-run the job."
+    is_of_gpus = any(re.search("-smi|rocminfo", step.name or "") for step in scan.layout.steps if step.failed)
+    advice = f"{'The GPU check' if is_of_gpus else 'A download or upload'} stalled. Re-run the job."
     cause = replace(found.cause, blame="infra", veto=None, advice=advice)
     return replace(found, cause=cause, failures=(replace(found.failures[0], blame="infra", veto=None),))

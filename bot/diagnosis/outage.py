@@ -40,6 +40,7 @@ _POSTS = re.compile(r"curl .*(?:-X ?P| -[dF] |--data)")
 _GETS_PACKAGES = re.compile(
     r"(?im)\b(?:download|install|pull(?![_ -]?request)|clon(?:e|ing)|registry|rate limit)|^npm "
     r"|^Unable to find image"
+    r"|\.(?:conda|whl|tgz|crate|nupkg)\b"
 )
 _ABOUT_OUTAGES = re.compile(
     r"\b(?:retr(?:y|ie[sd])(?:ing|able)?\b|back ?off|rate ?limit|throttl|time[sd]? ?outs?\b|unavailable"

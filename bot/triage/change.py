@@ -28,7 +28,8 @@ _LIMITS_NETWORK = re.compile(
 _NAMED = re.compile(
     r"""["'`‘“]([\w@./-]+)|([\w-]+)(?=[=<>~!]=|@|:\d|/)|/([\w-]+)"""
     r"|\b(?:requirement|package|for|module|image|crate|gem|named"
-    r"|formula|artifact|download|install|fetch)s?:? (\w[\w-]*)|([\w-]+): (?:command )?not found"
+    r"|formula|artifact|download|install|fetch)s?:? (\w[\w-]*)|([\w-]+)(?:: (?:command )?not found"
+    r"| \(no such)"
 )
 _ORDINARY = re.compile(
     r"the|and|for|from|with|this|that|errors?|failed|failure|https?|www|com|api|bin|usr|lib|tmp|var|opt|home"
@@ -136,11 +137,9 @@ class Change:
             else None
         )
 
-    def name_added(self, failure: Failure) -> str | None:
-        """A host, package, image or path of the failure that an added line holds."""
-        return next(
-            (name for name in _names_in(text_of(failure).lower()) if _spelt(name) in self._added), None
-        )
+    def name_added(self, text: str) -> str | None:
+        """A host, package, image or path in a failure's text that an added line holds."""
+        return next((name for name in _names_in(text.lower()) if _spelt(name) in self._added), None)
 
     def source_added(self, text: str) -> str | None:
         """A host or image in the text that the change brings in, and that its files did not have before."""

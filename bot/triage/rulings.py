@@ -1,5 +1,6 @@
 """Whose one failure is: the first excuse that nothing speaks against, or else how sure the blame is."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from bot.diagnosis.categories import COMPILE_OR_LINT, MACHINE
@@ -17,6 +18,8 @@ FLAKY_DAYS = 14
 SUSPICIOUS_AUTHORS = 2
 WIDESPREAD_AUTHORS = 3
 WIDESPREAD_HOURS = 6
+
+_NOT_OFFERED = r"Unable to locate package|No matching distribution|no such package|not find a valid gem"
 
 
 def rule_on(failure: Failure, place: int, case: Case, config: RepoConfig) -> Ruling:
@@ -99,9 +102,13 @@ def _against_infrastructure(failure: Failure, case: Case) -> Reason | None:
     if (change := case.change) is None:
         return None
     if failure.category == "network":
-        nearby = (line.text for line in case.diagnosis.brief)
+        nearby = [line.text for line in case.diagnosis.brief]
         if source := change.source_added("\n".join([text_of(failure), *nearby])):
             return Reason(Why.ADDS_SOURCE, source)
+        # An installer calls a package missing when its source is down, but also when it is misspelt.
+        missing = "\n".join(text for text in nearby if re.search(_NOT_OFFERED, text))
+        if name := change.name_added(missing):
+            return Reason(Why.ADDS_NAME, name)
         if change.unread_input:
             return Reason(Why.INPUT_UNREAD, change.unread_input)
         if setting := change.network_setting:
@@ -125,7 +132,7 @@ def _against_outside(failure: Failure, case: Case) -> Reason | None:
         edits_input = _edits_input(case, or_folder=True)
     if objection := _edits(failure, case) or edits_input:
         return objection
-    if name := change.name_added(failure):
+    if name := change.name_added(text_of(failure)):
         return Reason(Why.ADDS_NAME, name)
     if failure.transient and (setting := change.network_setting):
         return Reason(Why.ADDS_NAME, setting)

@@ -140,6 +140,7 @@ rules:
     unless_match:
       - '^W: Failed to fetch .*(?:Temporary failure resolving|timed out|Connection failed|Network is unreachable| 50[234]  )|download error: Caught '
       - '(?:temporary|transient) error \(try again later\)|network error \(check Internet connection'
+      - 'Could not (?:GET|HEAD) .*Received status code (?:429|5\d\d)'
     advice: Check the name and version, and that the source that has it is configured for this job.
     examples:
       match: ["npm error notarget No matching version found for widget@^9.0.0.", "E: Unable to locate package libwidget"]

@@ -10,9 +10,13 @@ rules:
       - 'DNS: transient error|Temporary failure in DNS|No DNS servers could be reached'
       # These names exist, so they are not misspelt.
       - &known_host '(?:resolve host(?: address)?|ENOTFOUND|UnknownHostException|lookup|Failed to resolve|Unknown host)[^\w\n]{1,4}(?:(?:\w+\.)?github(?:usercontent)?\.com|ghcr\.io|pypi\.org|files\.pythonhosted\.org|registry\.(?:npmjs\.org|yarnpkg\.com|terraform\.io)|nodejs\.org|(?:static\.|index\.)?crates\.io|static\.rust-lang\.org|(?:proxy|sum)\.golang\.org|repo\.maven\.apache\.org|repo1\.maven\.org|(?:services|plugins)\.gradle\.org|(?:index\.)?rubygems\.org|api\.nuget\.org|(?:registry-1|auth)\.docker\.io|conda\.anaconda\.org|huggingface\.co|dl\.google\.com|storage\.googleapis\.com|cache\.nixos\.org|cdn\.cocoapods\.org|pub\.dev|repo\.packagist\.org|formulae\.brew\.sh|gitlab\.com)(?:$|[^\w.-])'
+      - &known_host_first '(?://|[ =]''?)(?:(?:api\.)?github\.com|pypi\.org|files\.pythonhosted\.org|rubygems\.org|conda\.anaconda\.org|huggingface\.co|api\.nuget\.org)[/:''].*(?:nodename nor servname|Name or service not known|No such host is known)'
     advice: Re-run the job.
     examples:
-      match: ["socket.gaierror: [Errno -3] Temporary failure in name resolution", "getaddrinfo ENOTFOUND registry.npmjs.org"]
+      match:
+        - "socket.gaierror: [Errno -3] Temporary failure in name resolution"
+        - getaddrinfo ENOTFOUND registry.npmjs.org
+        - "Failed to open TCP connection to rubygems.org:443 (getaddrinfo: nodename nor servname provided)"
       no_match: ["getaddrinfo ENOTFOUND regstry.npmjs.org", "Could not resolve host: github.comm"]
 
   - id: host-not-found
@@ -21,7 +25,7 @@ rules:
     match:
       - 'Could(?: not|n.t) resolve host|getaddrinfo ENOTFOUND|UnknownHostException|Name or service not known'
       - ': no such host|nodename nor servname provided|unable to resolve host address|No such host is known'
-    unless_match: *known_host
+    unless_match: [*known_host, *known_host_first]
     advice: Check the name's spelling. If it is right, re-run the job.
     examples:
       match: ["curl: (6) Could not resolve host: downloads.example.com"]
@@ -55,6 +59,8 @@ rules:
       - 'Extracting tar content of \S+ failed, the file appears to be corrupt|Error: Corrupted download|preparing SDK package .*: (?:Error on ZipFile|[Aa]rchive is not a ZIP|invalid (?:block|stored|entry)|Unexpected end)|IncompleteDownload'
       - 'failed to (?:copy|push|do request|fetch \w+ token).*: (?:unexpected )?EOF$'
       - 'cannot reuse body, request must be retried|failed to copy: io: read/write on closed pipe|SSLException: (?:readHandshakeRecord|Tag mismatch|Connection or outbound has)'
+      - 'network failure seems to have happened|SSL error: received early EOF|An IO error occurred when talking to the server|Error reading from server(?:\. Remote end closed| - read)|HttpError\]?: terminated$'
+      - 'error sending request for url .*connection (?:error|reset|closed)|╰─▶ error decoding response body|You probably need to delete and re-download|rsync: connection unexpectedly closed \([1-9]'
     advice: Re-run the job.
     examples:
       match:
@@ -82,6 +88,7 @@ rules:
       - 'code EIDLETIMEOUT|Idle timeout reached for host|^httpx\.(?:Connect|Read)Timeout|^Request failed \(:timeout\)'
       - 'timed out because no data was received|configured HttpClient\.Timeout of|Blob storage chunk did not respond|Downloading from https://\S+ failed: timeout|Net::ReadTimeout.*https://|Operation timed out after \d+ milli'
       - '[CR]\w+ timeout on endpoint URL|UND_ERR_(?:HEADERS|BODY)_TIMEOUT|curl error \(?28\b|port (?:22|80|443): Operation timed out|(?:TLS|SSL) handshake timed out'
+      - 'NSURLErrorDomain Code=-100[15]\b|WININET_E_TIMEOUT|: ConnectionTimedOut$|\} (?:Connection|Response)Timeout$'
     unless_match: 'spawnSync \S+ ETIMEDOUT'
     advice: Re-run the job.
     examples:
@@ -146,6 +153,9 @@ rules:
       # Docker Hub asks no login for an official image, and a wrong one fails at `docker login`.
       - 'auth\.docker\.io/token\?scope=repository%3Alibrary%2F\S+ 401 '
       - '<title>50[234] Server Error|A 50[0234] status code has been received|Unable to create a container for the artifact|The remote package repository is outdated|Artifact service responded with 5\d\d|error fetching the storage URL during POST: 50[234]'
+      # Any tool's way to give a gateway's status.
+      - '(?i)\b(?:error|response|status|code|\w+Exception)[ :(]{1,3}50[234](?:\)|$|:? +(?:on|for|from|while|downloading|fetching|we|service|bad|gateway)\b)|\b(?:returned|got|received|responded with) an? 50[234] (?:error|status|response)\b'
+      - 'error parsing HTTP (?:408|5\d\d) response body|Got error code 5\d\d from the server|the server hosted at that remote is unavailable|upstream service unavailable|is githubstatus\.com reporting a Pages outage|^Server Error$'
     advice: Re-run the job, after a few minutes if the service reports an outage.
     examples:
       match:

@@ -126,8 +126,8 @@ rules:
     role: fallout
     match:
       - '(?i)^npm |gyp ERR!|Analysis of target|Build step for \S+ failed|Configuring incomplete|CMake step for \S+ failed'
-      - '^ERROR: unable to select packages|^E: (?:Unable to lock|Some index files)|error: building \S+ failed with|dependencies of derivation|Cannot build ./nix/store|^\[ERROR\] +The (?:project|build could not read) '
-      - 'A problem occurred configuring|Could not determine the dependencies|Error while running .*chocolatey|failed to bundle project|^SignTool Error: An error occurred'
+      - '^ERROR: unable to select packages|\(no such package\):|^E: (?:Unable to lock|Some index files)|error: building \S+ failed with|dependencies of derivation|Cannot build ./nix/store|^\[ERROR\] +The (?:project|build could not read) '
+      - 'A problem occurred configuring|Could not determine the dependencies|Error while running .*chocolatey|failed to bundle project|ERR_ELECTRON_BUILDER_CANNOT_EXECUTE|^rsync error: |^SignTool Error: An error occurred'
       - 'Failed to get user name to check for|^ERROR: failed to (?:build: failed to )?solve: \S+$|Failed to update packages|Unable to load the service index|Error: Failure while executing'
     advice: Look for a download that failed above this line.
     examples:

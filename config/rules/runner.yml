@@ -197,10 +197,12 @@ rules:
       match: ["E: Could not get lock /var/lib/dpkg/lock-frontend. It is held by process 812 (apt-get)"]
 
   - id: installer-busy
-    title: Another installation was running on the runner
+    title: Two installations got in each other's way
     category: runner
     blame: infra
-    match: 'Another active Homebrew \S+ process is already in progress|process has already locked /(?:opt/homebrew|usr/local)|Another installation (?:is )?(?:already|currently) in progress|has "[\w-]+" change in progress'
+    match:
+      - 'Another active Homebrew \S+ process is already in progress|process has already locked /(?:opt/homebrew|usr/local)|Another installation (?:is )?(?:already|currently) in progress|has "[\w-]+" change in progress'
+      - 'node_modules\S+ ETXTBSY'
     advice: Re-run the job.
     examples:
       match: ["Error: Another active Homebrew update process is already in progress."]
@@ -220,6 +222,15 @@ rules:
     advice: Re-run the job. Android emulators need KVM enabled to start in time.
     examples:
       match: [Timeout waiting for emulator to boot.]
+
+  - id: android-device-lost
+    title: The Android device stopped answering
+    category: runner
+    blame: infra
+    match: 'AdbCommandRejectedException: device (?:offline|.*not found)|Could not access the Package Manager\.  Is the system running|InstallException: .*Can.t find service: package'
+    advice: Re-run the job.
+    examples:
+      match: ["com.android.ddmlib.AdbCommandRejectedException: device offline"]
 
   - id: simulator-not-started
     title: The simulator did not start

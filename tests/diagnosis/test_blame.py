@@ -25,6 +25,8 @@ WITHHELD = [
     (failing([OUTAGE, *work(100)]), {}),
     (failing([OUTAGE, "error: the widget is bent"]), {}),
     (failing(OWN_RESET), {}),
+    (failing("request to https://npm-proxy.acme.io/a.tgz failed, reason: connect ETIMEDOUT"), {}),
+    (failing(["t.py::test_a PASSED", "FAILED t.py::test_b - RuntimeError: No HIP GPUs are available"]), {}),
     (failing(OUTAGE), {"truncated": True}),
     (failing(["./ci.sh: line 3: jq: command not found", *work(30), OUTAGE]), {}),
 ]

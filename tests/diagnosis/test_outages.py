@@ -1,12 +1,18 @@
 """An outage excuses a job. The same words about the project's own service do not."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from bot.rules.book import rulebook
 from bot.rules.model import Rule
-from tests.support.joblogs import action, diagnose, failing, job, work
+from tests.support.joblogs import action, diagnose, failing, job, step, work
+from tests.support.stories import story
 
 RESET = "curl: (56) Recv failure: Connection reset by peer"
+# What tools print in an outage, closing lines and all. Written from their known messages.
+OUTAGES = re.split(r"(?m)^(?=\$ )", Path(__file__).with_name("outages.txt").read_text(encoding="utf-8"))[1:]
 
 
 @pytest.mark.parametrize(
@@ -86,6 +92,10 @@ def test_a_remote_hosts_trouble_is_an_outage(script, output):
     [
         ("test_user", "    user = get_user()", "infra"),
         ("test_user", "    responses.get(URL, status=503)", "unclear"),
+        ("test_retrieve_user", "    user = get_user()", "infra"),
+        ("test_issue_1502", "    user = get_user()", "infra"),
+        ("test_runtime_output", "    user = get_user()", "infra"),
+        ("testHandles503", "    user = get_user()", "unclear"),
         ("test_retries_twice", "    user = get_user()", "unclear"),
     ],
 )
@@ -129,3 +139,77 @@ def test_the_last_attempt_is_shown_rather_than_one_that_was_retried():
 def test_what_no_rule_knows_gets_a_category_but_no_excuse(log, category, blame):
     cause = diagnose(log).cause
     assert (cause.rule, cause.category, cause.blame) == (None, category, blame)
+
+
+@pytest.mark.parametrize("transcript", OUTAGES, ids=lambda text: text.split("\n")[1].strip()[:40])
+def test_a_tools_outage_is_not_cancelled_by_its_closing_lines(transcript):
+    found = diagnose(story(f"outage\n{transcript}").log)
+    assert {found.cause.blame, *(failure.blame for failure in found.failures)} == {"infra"}
+    assert "re-run" in found.cause.advice.lower()
+
+
+@pytest.mark.parametrize(
+    ("script", "blame"),
+    [("./get latest", "infra"), ("./attest", "infra"), ("./run_tests", "unclear"), ("./runTests", "unclear")],
+)
+def test_only_the_whole_word_marks_a_script_as_tests(script, blame):
+    assert diagnose(failing(RESET, script)).cause.blame == blame
+
+
+NO_GPU = step("./show-gpus", "hipInfo: no ROCm-capable device is detected")
+NO_DEVICE = "FAILED tests/test_a.py::test_add - RuntimeError: invalid device ID"
+WRONG_SUM = "FAILED tests/test_a.py::test_add - assert 1 == 2"
+HUNG = "HW Exception by GPU node-2 (Agent handle: 0x55d0) reason :GPU Hang"
+GATEWAY = "ERROR: HTTPSConnectionPool(host='{}', port=443): too many 502 error responses"
+
+
+@pytest.mark.parametrize(
+    ("steps", "blame"),
+    [
+        ([NO_GPU, step("pytest", NO_DEVICE, 1)], "unclear"),
+        ([NO_GPU, step("pytest", WRONG_SUM, 1)], "change"),
+        ([step("pytest", [GATEWAY.format("pypi.org"), WRONG_SUM], 1)], "unclear"),
+        ([step("pytest", [GATEWAY.format("localhost"), WRONG_SUM], 1)], "change"),
+        ([step("pytest", [GATEWAY.format("pypi.org"), *work(60), WRONG_SUM], 1)], "change"),
+        ([step("./run", [HUNG, "FAILED CONSISTENTLY: test/test_a.py::A::test_b"], 1)], "unclear"),
+        ([step("./get", RESET), step("jq .", "run.sh: line 1: jq: command not found", 127)], "unclear"),
+        ([step("./get", [RESET, *work(20)]), step("jq .", "sh: 1: jq: not found", 127)], "change"),
+    ],
+)
+def test_a_fault_before_or_inside_a_failure_makes_it_unclear(steps, blame):
+    found = diagnose(job(*steps))
+    assert "infra" not in {failure.blame for failure in found.failures}
+    assert found.cause.blame == blame
+    assert blame == "change" or "re-run will not help" not in found.cause.advice
+
+
+@pytest.mark.parametrize(
+    ("machine", "script", "blame"),
+    [
+        ("Machine name: 'gpu-2'", "pip install torch", "infra"),
+        ("Machine name: 'gpu-2'", "make", "change"),
+        ("", "pip install torch", "change"),
+    ],
+)
+def test_a_self_hosted_disk_that_fills_while_installing_is_the_machines(machine, script, blame):
+    assert diagnose(job([machine], step(script, "OSError: No space left on device", 1))).cause.blame == blame
+
+
+@pytest.mark.parametrize(
+    ("line", "fits", "does_not"),
+    [
+        ("hdiutil: create failed - Resource busy", "hdiutil", "Android"),
+        ("Unable to boot the Simulator.", "simctl", "KVM"),
+        ("This repository exceeded its LFS budget.", "LFS", "artifacts"),
+        (
+            "User: arn:aws:iam::1:user/ci is not authorized to perform: s3:PutObject",
+            "account",
+            "permissions:",
+        ),
+        ("Dependencies lock file is not found in /src", "files", "Quote"),
+        ("sudo: apt-get: command not found", "Debian", "brew"),
+    ],
+)
+def test_advice_fits_the_tool(line, fits, does_not):
+    advice = diagnose(failing(line)).cause.advice
+    assert fits in advice and does_not not in advice

@@ -25,6 +25,10 @@ TABLE = {
         Verdict.NEEDS_LOOK,
     ),
     "never flaky": (case(INFRA, name="security", **EVERY_EXCUSE), Verdict.NEEDS_FIX),
+    "cancelled after a test had failed": (
+        case(failure(test="a"), conclusion="cancelled", diagnosis={"outcome": "cancelled"}),
+        Verdict.NEEDS_FIX,
+    ),
     "unstable": (case(failure(), name="beta"), Verdict.UNSTABLE),
     "no log": (case(gap="missing", **EVERY_EXCUSE), Verdict.UNKNOWN),
     "wrapper": (case(failure(), diagnosis={"wrapper_only": True}, **EVERY_EXCUSE), Verdict.UNKNOWN),

@@ -20,13 +20,16 @@ _SUMMARY_LINES = 15
 _STATUS = r"\b(?:HTTP|status|code|error|respon[sd]\w*|returned)\W.{0,20}(?<![\w.:/-])"
 # A server or the way to it failed.
 _OUTAGE = (
-    r"(?i)\b(?:request|connect(?:ion)?|read|download|handshake|socket|network|gateway)\b.{0,40}"
-    r"(?<![\w./-])time(?:d |-)?out(?![\w/@-])|temporarily|try again (?:later|in)|too many requests"
-    r"|(?:service|server) (?:is )?unavailable|rate.limit(?:ed| exceeded| reached)|bad gateway|socket hang up"
-    r"|connection (?:was )?(?:reset|closed|aborted|lost)|did(?: not|n.t) respond|network (?:error|failure)"
-    rf"|internal server error|^(?:Error: )?aborted$|{_STATUS}(?:5[02]\d|429)(?![\w.-]?\w)"
-    r"|https://\S+ .{0,80}(?<![\w.:/-])50[234](?![\w.-]?\w)(?! ?[kMG]i?B)"
+    r"(?im)\b(?:request|connect(?:ion)?|read|download|handshake|socket|network|gateway)\b.{0,40}"
+    r"(?<![\w./-])time(?:d |-)?out(?![\w/@=:-])|connect(?:ion)?_?(?:timed_?out|reset)|temporarily"
+    r"|try again (?:later|in)|too many requests|rate.limit(?:ed| exceeded| reached)|socket hang up"
+    r"|(?:service|server|remote|registry|upstream) (?:is )?(?:currently )?unavailable|bad gateway"
+    r"|connection (?:was |unexpectedly )?(?:reset|closed|aborted|lost|interrupted)|closed (?:the )?connection"
+    r"|did(?: not|n.t) respond|network (?:error|failure)|(?:internal |^)server error|early EOF"
+    r"|^(?:\w*Error: )?(?:aborted|fetch failed|terminated)$|error decoding response body"
+    rf"|{_STATUS}(?:5[02]\d|429)(?![\w.-]?\w)|https://\S+ .{{0,80}}(?<![\w.:/-])50[234](?![\w.-]?\w| [kM]i?B)"
 )
+_MAY_BE_THE_CALLERS = r"(?i)\b500\b|server error"  # a bad request can get this too
 _TRANSIENT = (
     rf"{_OUTAGE}|(?<![\w./'`-])(?:timed? ?out|unavailable|EOF)(?![\w/@'`-])|temporary (?:error|failure)"
     r"|try again\b|connection was|internal error|resource busy|text file busy|used by another process"
@@ -34,16 +37,18 @@ _TRANSIENT = (
 )
 _REFUSED = (
     r"(?i)unauthori[sz]ed|forbidden|(?<![\w./-])(?:authentication|credentials|expired|quota)(?![\w/-])"
-    rf"|token\b.{{0,40}}\b(?:invalid|required)|Not Found - PUT|{_STATUS}E?40[13]\b"
+    rf"|token\b.{{0,40}}\b(?:invalid|required)|Not Found - PUT|(?:Commit|Report) creating failed"
+    rf"|{_STATUS}E?40[13]\b"
 )
 _GONE = (
     r"(?i)(?<![\w.:/-])E?4(?:04|10)\b|resolve (?:host|artifact|dependenc)|manifest unknown"
     r"|not (?:be )?signed|\bsignatures?\b(?! of| for)|\bcertificate\b"
 )
+_GONE_FOR_GOOD = r"(?i)(?<![\w.:/-])40[0-9]\b|not found|no such|invalid|not exist"
 _FETCHING = (
     r"(?i)\b(?:download|fetch|pull(?![_ -]?request)|clon(?:e|ing)|retriev|upload|transfer|registry|mirror)"
 )
-_FETCHING += r"|resolve (?:host|artifact|dependenc|source)|\b(?:GET|HEAD) .?https:"
+_FETCHING += r"|resolve (?:host|artifact|dependenc|source)|\b(?:GET|HEAD) .?https:|\brequest (?:to|for)\b"
 _ADDRESS = r"\w://|\w\.(?:com|io|org|net|dev)\b"
 _POINTS_TO_DOCS = r"(?i)\b(?:see|visit|read|learn|more|info(?:rmation)?|help)\b.{0,60}://\S+|\S+/docs?/\S*"
 _LACKS_SECRET = (
@@ -51,6 +56,7 @@ _LACKS_SECRET = (
     r"(?:required|missing|not (?:set|found|provided|defined|supplied)|empty|unset|could not be loaded)"
     r"|\b(?:not supplied|missing|no|not load|to locate|must provide|requires?)\W{1,3}(?:[\w-]+ ){0,3}"
     r"[\w-]*(?:token|secret|password|credentials?|api.?key|private.key|_KEY)\b"
+    r"(?! (?!found|provided|specified|given|set|was|were|is|for|in|to|from|because)\w)"
     r"|not accessible by integration|ENEEDAUTH|ACTIONS_ID_TOKEN_REQUEST"
 )
 _PARSERS_TOKEN = r"(?i)(?:unexpected|expected|invalid|next|closing) token|missing token\W*$|token '"
@@ -64,19 +70,23 @@ _FROM_OUTSIDE = r"SIGKILL|SIGTERM|SIGBUS|Bus error|Illegal instruction|SIGILL"
 def with_phases(findings: list[Finding], layout: Layout) -> list[Finding]:
     steps = {finding.candidate.lines for finding in findings if not finding.failure.test}
     phases = {lines: commands.phase_of_output(lines) for lines in steps}
-    return [
-        one._replace(failure=_with_phase(one.failure, one.candidate, phases.get(one.candidate.lines), layout))
-        for one in findings
-    ]
+    of_others = set(filter(commands.built_only_dependencies, steps))
+
+    def phased(failure: Failure, line: Candidate) -> Failure:
+        failure = _with_phase(failure, line, phases.get(line.lines), layout)
+        is_a_dependencys = line.lines in of_others and not (failure.test or failure.category == "timeout")
+        return replace(failure, phase="install", in_code=False) if is_a_dependencys else failure
+
+    return [one._replace(failure=phased(one.failure, one.candidate)) for one in findings]
 
 
-def is_an_outage(failure: Failure) -> bool:
-    """By its own words and its phase, where no rule knows it."""
-    if failure.phase == "download":  # the project's script may have asked badly, which gets a 500
-        is_sure = "https://" in failure.text and not re.search(r"(?i)\b500\b|internal server", failure.text)
-    else:
-        is_sure = failure.phase not in (None, "health")
-    return is_sure and bool(re.search(_OUTAGE, failure.text))
+def is_an_outage(failure: Failure, line: Candidate) -> bool:
+    """By its phase and the words of its message, where no rule knows it."""
+    said = "\n".join([failure.text, *(row.text for row in failure.context if row.line > line.row.line)])
+    if failure.phase in (None, "health") or re.search(_REFUSED, said) or re.search(_GONE_FOR_GOOD, said):
+        return False
+    is_doubtful = failure.phase == "download" and re.search(_MAY_BE_THE_CALLERS, said)
+    return not is_doubtful and bool(re.search(_OUTAGE, said))
 
 
 def _with_phase(failure: Failure, line: Candidate, of_command: Phase | None, layout: Layout) -> Failure:
@@ -137,7 +147,8 @@ def _phase(
     is_denied = failure.needs_secret or bool(re.search(_REFUSED, said))
     if of_command:
         # What the job built before may be what cannot be installed or uploaded.
-        is_first = of_command != "transfer" and not _follows_code(step, layout)
+        is_apart = of_command in ("checkout", "setup", "login")
+        is_first = is_apart or (of_command != "transfer" and not _follows_code(step, layout))
         is_checking = of_command != "health" and commands.runs(step, "checks")
         is_gone = of_command != "transfer" and re.search(_GONE, said)
         is_remote = failure.transient or is_denied or is_gone or of_rule
@@ -146,6 +157,8 @@ def _phase(
         return None
     if failure.rule == "docker-daemon-down":  # a script or a build rule may have come to need it
         return "setup" if commands.runs(step, "docker") else None
+    if "pull access denied" in failure.text and _follows_code(step, layout):
+        return None  # Docker looks for an image that was not built here in its registry
     if phase := of_rule or _phase_of_summary(line):
         return phase
     if is_about_own_service(line.lines, line.index, failure.rule or ""):
@@ -153,8 +166,10 @@ def _phase(
     if failure.needs_secret and step.kind == "action":
         return "login"
     # The project's own script may have asked for the wrong thing, so there only a server's fault counts.
-    is_refused = (is_denied or failure.transient or re.search(_GONE, said)) and commands.only_builds(step)
-    is_outage = line.has_infra_rule or re.search(_OUTAGE, said)
+    is_unfetched = is_denied or failure.transient or failure.category == "network" or re.search(_GONE, said)
+    is_refused = is_unfetched and commands.only_builds(step)
+    is_worded_so = re.search(_OUTAGE, said) and not re.search(_MAY_BE_THE_CALLERS, said)
+    is_outage = line.has_infra_rule or is_worded_so or failure.rule == "certificate-rejected"
     return "download" if (is_outage or is_refused) and _is_a_transfer(line, said) else None
 
 

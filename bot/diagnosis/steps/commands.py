@@ -31,24 +31,45 @@ _RAN_CODE = (
     r"|did not run successfully|subprocess-exited-with-error|Failed (?:to )?build|[Bb]uild backend|setup\.py"
     r"|handling the \S+ event|custom build command|\.gemspec|script from \S+ exited|Podfile` file|hook of"
     r"|^Generating (?:optimized )?autoload files\n> |Generating synthetic localizations"
-    r"|\(Code\.LoadError\)|\bconanfile\.py"
+    r"|\(Code\.LoadError\)|\bconanfile\.py|current project could not be installed"
+    r"|^ +(?:at |File \")(?!.*(?:node_modules|-packages|/_actions/|/_temp/|venv/)).*/(?:_?work|__w)/"
 )
+_BUILT_A_DEPENDENCY = (
+    r"(?m)^ *(?:Downloading|Using cached) \S+\.tar\.gz|^npm (?:error|ERR!) path \S+node_modules"
+    r"|^error \S+node_modules\S+ Command failed"
+)
+_BUILT_THE_PROJECT = r"(?m)^ *(?:Obtaining|Processing) |file://|^npm (?:error|ERR!) path (?!.*node_modules)"
 _IMAGE_FAILED = "docker-build-failed"
 _FAILED_INSTRUCTION = r'process "/bin/\w*sh(?: -\w+(?: pipefail)?)* (.*)" did not complete'
 
 
 def phase_of_output(lines: StepLines) -> Phase | None:
-    """Of the whole step, or of the instruction that an image's build stopped at, unless code was run."""
-    rows = lines.rows if _IMAGE_FAILED in lines.labels else []
-    stopped = "\n".join(row.bare for row in rows if _IMAGE_FAILED in row.labels)
-    if found := re.search(_FAILED_INSTRUCTION, stopped):
-        phase = phase_of_script([found[1].replace('\\"', '"')])
-    else:
-        phase = phase_of_step(lines.step)
+    """The phase of the command that failed, unless its output shows that code was run."""
+    phase = _phase_of_failed_command(lines)
     if phase is None or any(rule.category in CODE for rule in lines.rules_among(lines.labels)):
         return None
-    output = "\n".join(row.bare for row in lines.rows) if phase in ("install", "setup", "transfer") else ""
-    return None if re.search(_RAN_CODE, output) else phase
+    return (
+        None if phase in ("install", "setup", "transfer") and re.search(_RAN_CODE, _output(lines)) else phase
+    )
+
+
+def built_only_dependencies(lines: StepLines) -> bool:
+    """Whether the code that an installer ran was all other people's."""
+    output = _output(lines) if _phase_of_failed_command(lines) == "install" else ""
+    has_built = re.search(_BUILT_A_DEPENDENCY, output) and re.search(_RAN_CODE, output)
+    return bool(has_built) and not re.search(_BUILT_THE_PROJECT, output)
+
+
+def _phase_of_failed_command(lines: StepLines) -> Phase | None:
+    """Of the whole step, or of the instruction that an image's build stopped at."""
+    rows = lines.rows if _IMAGE_FAILED in lines.labels else []
+    stopped = "\n".join(row.bare for row in rows if _IMAGE_FAILED in row.labels)
+    found = re.search(_FAILED_INSTRUCTION, stopped)
+    return phase_of_script([found[1].replace('\\"', '"')]) if found else phase_of_step(lines.step)
+
+
+def _output(lines: StepLines) -> str:
+    return "\n".join(row.bare for row in lines.rows)
 
 
 def phase_of_rule(rule: str | None) -> Phase | None:
@@ -60,7 +81,8 @@ def is_listed(rule: str | None, section: Literal["from_code", "from_surroundings
 
 
 def runs(step: Step, section: Literal["checks", "docker"]) -> bool:
-    return step.kind == "script" and any(_fits(section, one) for one, _ in _commands(script_of(step)))
+    script = script_of(step) if step.kind == "script" else []
+    return any(_fits(section, part.strip()) for line in script for part in re.split(r"&&|\|\||;", line))
 
 
 def phase_of_step(step: Step) -> Phase | None:

@@ -20,7 +20,8 @@ _ONLY_PRINTS = re.compile(
 _TRANSFER_ACTION = re.compile(r"Run actions/(?:checkout|cache|(?:up|down)load-artifact|setup-)")
 _TRANSFER_COMMAND = re.compile(
     r"\s*(?:sudo |timeout \S+ |\w+=\S+ )*"
-    r"(?:apt(?:-get)? .*(?:update|-y\b)|git (?:clone|fetch|submodule)|docker pull)"
+    r"(?:apt(?:-get)? .*(?:update|-y\b)|git (?:clone|fetch|submodule)|docker pull"
+    r"|(?:rocm|amd|nvidia)-smi|rocminfo)"
 )
 # How time limits and retry helpers take a command.
 _WRAPPED = re.compile(r"[^&;|']* (?:ba)?sh -c '([^']*)'\s*")
@@ -41,7 +42,7 @@ def is_work(step: Step) -> bool:
 
 
 def only_transfers(step: Step) -> bool:
-    """Whether a step just moves files over the network, and runs none of the project's code."""
+    """Whether a step just moves files or asks after the GPUs, and runs none of the project's code."""
     if step.kind == "script":
         lines = [found[1] if (found := _WRAPPED.fullmatch(line)) else line for line in _commands(step)]
         commands = [part for line in lines for part in re.split(r"&&|;|\|", line)]
