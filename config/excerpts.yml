@@ -12,21 +12,22 @@ files:
 
 # Lines just below a test's error that say what was compared.
 values:
-  - '(?i)\bexpected\b.*\b(?:but|got|found|received)\b|\bgot\b.*\bwant'
+  - '(?i)\bexpected\b.*\b(?:but|got|found|received)\b|\b(?:got\b.*\bwant|want(?:ed)?\b.*\bgot\b)|^\s*(?:got|want):'
   - '^\W*(?:Absolute|Relative|Max(?: absolute)?) difference|\b(?:Required|Invalid|Unsupported) value: '
 
 # A test's error that says only that a program failed. The first error in the test's output is shown too.
 exit_status:
   - '(?i)\b(?:return(?:ed)?|exit(?:ed)?)[ _]?(?:with )?(?:code|status)|non-?zero|CalledProcessError|command failed'
 
-# A compiler's or linter's own count.
+# A compiler's or linter's own count, which is the pattern's group.
 tally:
-  - '^\W*(?:Found|You have) (?!1 )[1-9]\d* (?:\w+ )?(?:errors|issues|problems|violations|diagnostics)\b'
-  - '^\W*(?:INFO\W+)?(?!1 )[1-9]\d* (?:errors|problems|issues|Error\(s\)|files would be reformatted)(?:$|[.:,]| \(| generated| found)'
-  - 'due to \d+ previous errors|, (?!1 )[1-9]\d* offenses detected|Code style issues found in \d+ files'
+  - '^\W*(?:Found|You have) (\d{1,9}) (?:\w+ )?(?:errors|issues|problems|violations|diagnostics)\b'
+  - '^\W*(?:INFO\W+)?(\d{1,9}) (?:errors|problems|issues|Error\(s\)|files would be reformatted)(?:$|[.:,]| \(| generated| found)'
+  - '(?:due to|inspected,|Code style issues found in) (\d{1,9}) (?:previous errors|offenses|files)'
 
 # Lines that take room and say nothing.
 noise:
+  - '^\[(?:INFO|ERROR)\](?: -+| Finished at: .*| Total time: .*| -> \[Help \d\]| BUILD FAILURE)?$'
   - '^\s*[|│]$'
   - '^npm (?:error|ERR!) +(?:node_modules/\S+$|\d+ more \(|  (?:\w+ )?\S+@"[^"]*" from (?!the root)|    \w+ \S+@")'
   - '^npm (?:error|ERR!) (?:Fix the upstream|this command with|to accept an incorrect|For a full report|See \S+ for a full| *\S+[/\\]_logs[/\\])'

@@ -117,12 +117,13 @@ class Entry:
             if f not in alike and (f.test or f.rule or _SAYS_ERROR.search(short_error(f.text)))
         ]
         count = max(len(alike), diagnosis.errors_alike if self.first.cause else 0)
+        kind = " of this kind" if shown and shown.rule else ""
         at_least = ", at least" if diagnosis.more_failures else ""
         said = [
             f"Also failing: {phrases.some_of(list(dict.fromkeys(named)), INLINE_TESTS)}{at_least}."
             if named
             else "",
-            f"The log has {phrases.count(count, 'more error')} of this kind{at_least}." if count else "",
+            f"The log has {phrases.count(count, 'more error')}{kind}{at_least}." if count else "",
         ]
         return " ".join(filter(None, said))
 

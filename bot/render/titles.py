@@ -28,6 +28,7 @@ def title_of(failure: Failure, cause: Cause | None) -> Title:
     if failure.test:
         return Title(f"`{short_test(failure.test).replace('`', chr(39))}` fails")
     line = " ".join(without_workspace(failure.text).split())
+    line = short_error(line) if len(line) > TITLE_WIDTH else line
     return Title(line if len(line) <= TITLE_WIDTH else line[: TITLE_WIDTH - 1] + "…", is_line=True)
 
 

@@ -109,6 +109,7 @@ rules:
     blame: change
     match: '^CMake Error(?: at |: | in )|^configure: error: |meson\.build:\d+:\d+: ERROR: |^ninja: error: '
     unless: [Each download failed, "Download failed, halting portfile"]
+    unless_match: '^  \w.*\btests failed\b'  # a CMake script ran the tests
     advice: Read the lines below this one; a missing library or tool is the usual reason.
     examples:
       match: ["CMake Error at CMakeLists.txt:4 (find_package):"]

@@ -18,4 +18,5 @@ locations:
 generic: ['']  # a matcher's message runs over several lines
 values: ['^  +(?P<text>\S.*)']
 values_end: '^  In \[\w+\] at: '
+id: ['{name|nodeless}']
 reproduce: ['ginkgo -r --focus {spec|nodeless|regex}']

@@ -100,15 +100,8 @@ def test_the_compared_values_are_shown():
 
 def test_a_test_that_ran_a_program_shows_that_programs_error():
     def of(message):
-        return brief(
-            [
-                "=== FAILURES ===",
-                "___ test_a ___",
-                f"E   AssertionError: {message}",
-                "--- Captured stderr call ---",
-            ]
-            + ["error: no such shelf", "=== short test summary info ===", "FAILED t.py::test_a"]
-        )
+        report = ["=== FAILURES ===", "___ test_a ___", f"E   AssertionError: {message}"]
+        return brief([*report, "--- Captured stderr call ---", "error: no such shelf", "FAILED t.py::test_a"])
 
     assert "no such shelf" in of("exit code 2") and "no such shelf" not in of("35 is not 25")
 
@@ -139,7 +132,7 @@ def test_also_failing_holds_no_warning_and_no_bare_path():
         "(See full trace by running task with --trace)",
         "Try 'pack --help' for more information.",
         "> Run with --info or --debug option to get more log output.",
-        "[notice] A new release of pip is available: 23.2 -> 25.0\n[notice] To update, run: pip install -U pip",
+        "[notice] A new release of pip is available: 23 -> 25\n[notice] To update, run: pip install -U pip",
         "WARNING: You are using pip version 20.1; however, version 21.0 is available.",
         "A new release of gh is available: 2.1.0 → 2.2.0",
     ],
@@ -252,3 +245,33 @@ def test_any_other_command_for_a_test_is_not(command):
 def test_any_other_command_for_a_linter_is_not(command):
     offer = f"You can reproduce these results locally by using `{command}`."
     assert diagnose(failing([*LINTRUNNER, offer])).reproduce is None
+
+
+def test_a_sanitizers_report_is_shown_with_the_test_that_it_stopped():
+    assert "SEGV" in brief(["==1==ERROR: AddressSanitizer: SEGV", *work(300), "[FAIL] cart totals"])
+
+
+def test_a_count_of_one_module_is_not_shown_for_all():
+    errors = [f"[ERROR] /src/Cart.java:[{n},9] cannot find symbol" for n in range(1, 20)]
+    assert "2 errors" not in brief([*errors, "[INFO] 2 errors"])
+
+
+@pytest.mark.parametrize("ending", ["Some tests failed", "--- FAIL: TestCart (0.1s)"])
+def test_a_line_that_says_only_what_failed_gets_the_nearest_compared_values(ending):
+    assert "but got 35" in brief(["checked: expected 25 but got 35", *work(20), ending])
+
+
+def test_mavens_class_path_is_neither_shown_nor_listed():
+    dump = ["[ERROR] realm =    plugin>a:b:1", *(f"[ERROR] urls[{n}] = file:/lib/{n}.jar" for n in range(40))]
+    text = comment(["[ERROR] java.lang.UnsupportedClassVersionError: Cart", *dump])
+    assert "Cart" in text and "jar" not in text
+
+
+def test_a_cmake_script_that_reports_failed_tests_is_no_configuration_error():
+    output = [
+        "==1==ERROR: AddressSanitizer: SEGV",
+        *work(300),
+        "CMake Error at Run.cmake:8 (message):",
+        "  unit tests failed",
+    ]
+    assert diagnose(failing(output)).cause.rule == "sanitizer-report"

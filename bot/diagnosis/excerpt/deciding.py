@@ -8,32 +8,44 @@ from typing import Any
 
 from bot.diagnosis.categories import COMPILE_OR_LINT
 from bot.diagnosis.ranking.candidates import Candidate
+from bot.diagnosis.ranking.tests import shows_its_error
 from bot.diagnosis.runners.model import FailedTest
 from bot.diagnosis.scan.labels import TEST_OUTPUT, Wording
 from bot.diagnosis.scan.scanner import LabelledLine, StepLines
+from bot.diagnosis.weights import LineKind
 from bot.logs.clean import is_safe_command
 from bot.paths import read_shipped_yaml
 
 _REACH = 200
 _VALUES_WITHIN = 6
+_NEAR = 120
+_SAYS_LESS = frozenset({Wording.HARMLESS, Wording.WARNING, Wording.FRAME})
 _MAX_CHARS = 500
+_SANITIZER = "sanitizer-report"
 _NEXT_TEST = ("___", "===", "● ")
 
 
 def deciding_lines(cause: Candidate) -> list[int]:
     """Indexes of rows, the most needed first."""
-    return _of_test(cause.test, cause.lines) if cause.test else _file_above(cause)
+    if cause.test:
+        return _of_test(cause.test, cause.lines)
+    if cause.category == "test" and _SANITIZER in cause.lines.labels:  # it explains the tests that it stops
+        return [index for index, row in enumerate(cause.lines.rows) if _SANITIZER in row.labels][:1]
+    says_no_more = cause.kind in (LineKind.SUMMARY, LineKind.VAGUE)
+    return _errors_near(cause.lines.rows, cause.index) if says_no_more else _file_above(cause)
 
 
 def is_noise(row: LabelledLine) -> bool:
     return Wording.ASIDE in row.labels or bool(_search("noise", row.bare))
 
 
-def tally_after(cause: Candidate) -> list[int]:
+def tally_after(cause: Candidate, seen: int) -> list[int]:
+    """A count below the errors `seen` is only that of one module or file."""
     if cause.category not in COMPILE_OR_LINT:
         return []
     below = (index for index in _last_rows(cause.lines) if index > cause.index)
-    return [index for index in below if _search("tally", cause.lines.rows[index].bare)][:1]
+    counts = ((index, _search("tally", cause.lines.rows[index].bare)) for index in below)
+    return [index for index, found in counts if found and int(found[1]) >= max(2, seen)][:1]
 
 
 def command_offered(lines: StepLines) -> str | None:
@@ -60,6 +72,8 @@ def _of_test(test: FailedTest, lines: StepLines) -> list[int]:
     at, rows = lines.index_of(test.message_line), lines.rows
     if at is None:
         return []
+    if not shows_its_error(test):
+        return _errors_near(rows, at) if len(lines.tests.failed) == 1 else []
 
     def is_its_own(index: int) -> bool:
         return TEST_OUTPUT not in rows[index].labels and not rows[index].bare.lstrip().startswith(_NEXT_TEST)
@@ -70,6 +84,14 @@ def _of_test(test: FailedTest, lines: StepLines) -> list[int]:
         errors = (index for index in below if Wording.ERROR in rows[index].labels)
         found += [index for index in errors if rows[index].bare[:2] not in ("", "E ")][:1]
     return found
+
+
+def _errors_near(rows: list[LabelledLine], at: int) -> list[int]:
+    """For a line that says only that something failed: the nearest compared values, or else errors."""
+    near = sorted([*_next_to(rows, at, -1), *_next_to(rows, at, 1)], key=lambda index: abs(index - at))
+    near = [index for index in near[:_NEAR] if rows[index].bare and _SAYS_LESS.isdisjoint(rows[index].labels)]
+    values = [index for index in near if _search("values", rows[index].bare)]
+    return (values or [index for index in near if Wording.DIAGNOSTIC in rows[index].labels])[:2]
 
 
 def _next_to(rows: list[LabelledLine], at: int, step: int) -> Iterator[int]:

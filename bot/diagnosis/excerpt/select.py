@@ -28,7 +28,7 @@ _THIN = 3  # a message shorter than this gets the lines before it
 
 def with_excerpts(found: Diagnosis, ranking: Ranking) -> Diagnosis:
     winner, alike = ranking.winner, _errors_alike(ranking.steps[0])
-    chosen = _brief_rows(winner, BRIEF_LINES, tally_after(winner))
+    chosen = _brief_rows(winner, BRIEF_LINES, tally_after(winner, 1 + len(alike)))
     if alike and len(chosen) < _FEW:  # errors of one line each, such as the files that a formatter names
         more = [one for one in alike if one.index > winner.index and one.index not in chosen][
             : _FEW - len(chosen)

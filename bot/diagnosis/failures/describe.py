@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from bot.diagnosis.excerpt.deciding import command_offered
+from bot.diagnosis.excerpt.deciding import command_offered, deciding_lines
 from bot.diagnosis.excerpt.message import detail, message_lines
 from bot.diagnosis.excerpt.select import brief_of, text_of
 from bot.diagnosis.failures.category import category_near, category_of_summary
@@ -34,7 +35,8 @@ class Finding(NamedTuple):
 def finding_of(candidate: Candidate) -> Finding:
     rule = candidate.rule
     if candidate.test:
-        return Finding(failure_of_test(candidate.test, rule, candidate.category), candidate)
+        failure = failure_of_test(candidate.test, rule, candidate.category)
+        return Finding(_with_errors_near(failure, candidate), candidate)
     text, summary = text_of(candidate), None
     if rule and (candidate.is_specific or rule.category != "other"):
         category = rule.category
@@ -54,6 +56,17 @@ def finding_of(candidate: Candidate) -> Finding:
         reproduce=command_offered(candidate.lines) if category == "lint" else None,
     )
     return Finding(failure, candidate, summary)
+
+
+def _with_errors_near(failure: Failure, candidate: Candidate) -> Failure:
+    """Where the runner shows no error for a test, the lines around its name may."""
+    if candidate.test and shows_its_error(candidate.test):
+        return failure
+    rows = (candidate.lines.rows[index] for index in deciding_lines(candidate))
+    lines = {
+        line.line: line for line in (*failure.context, *(Line(row.line, shown(row.bare)) for row in rows))
+    }
+    return replace(failure, context=tuple(lines[number] for number in sorted(list(lines)[:_CONTEXT_LINES])))
 
 
 def failure_of_test(test: FailedTest, rule: Rule | None = None, category: Category | None = None) -> Failure:

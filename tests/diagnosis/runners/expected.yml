@@ -691,7 +691,7 @@ written/faulthandler:
     reproduce: null
 written/ginkgo:
   failed:
-  - id: Cart [It] totals
+  - id: Cart totals
     message: Timed out after 1s.
     location: cart_test.go:20
     reproduce: ginkgo -r --focus 'Cart totals'
