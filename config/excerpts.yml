@@ -28,7 +28,7 @@ tally:
 # Lines that take room and say nothing.
 noise:
   - '^\[(?:INFO|ERROR)\](?: -+| Finished at: .*| Total time: .*| -> \[Help \d\]| BUILD FAILURE)?$'
-  - '^\s*[|│]$'
+  - '^\s*[|│]$|^[-=_][-=_ ]{20,}$'
   - '^npm (?:error|ERR!) +(?:node_modules/\S+$|\d+ more \(|  (?:\w+ )?\S+@"[^"]*" from (?!the root)|    \w+ \S+@")'
   - '^npm (?:error|ERR!) (?:Fix the upstream|this command with|to accept an incorrect|For a full report|See \S+ for a full| *\S+[/\\]_logs[/\\])'
 

@@ -91,7 +91,7 @@ aside:  # never a cause, even as a step's last words: a parting hint, or a notic
     - '^\W*(?:ERROR\W+|error\W+)?(?:See full trace by|(?i:(?:re-?)?run (?:it |again |the command )?with) [`''"]?(?:--?(?:stacktrace|info|debug|scan|verbose|trace|v+)\b|RUST_BACKTRACE)|Get more help at |Try:$)'
     - '^\W*(?:(?:See|Visit|Read|Check) \S*https?://\S+ for (?:more|further|details|help|documentation)|For (?:more|further) (?:information|info|details|help)\b[^:]*(?::? \S*https?://\S+|--help\S*)$)'
     - '^\W*(?:Try|Run|Use|See|Type) \S.{0,60}(?:--help|-h|help)\W* for (?:more|usage|help|a list|details)|^\W*Use (?:`?\S+ )?--trace\b|^Node\.js v\d+[\d.]+$|^Total time: \d'
-    - '^\W*(?:npm (?:error|ERR!) )?(?:A complete log of this run|Check the log at |Full log (?:written|available)|You can use ''--warning-mode|Deprecated Gradle features were used)|^\d+ actionable tasks?: '
+    - '^\W*(?:npm (?:error|ERR!) )?(?:A complete log of this run|Check the log at |Full log (?:written|available)|You can use ''--warning-mode|Deprecated Gradle features were used)|^\d+ actionable tasks?: |^ERROR conda\S+ .* failed\. \(See above for error\)$'
     - '^\W*(?:(?:npm )?(?i:notice|info|warn|warning)\W+)?(?i:(?:there is )?an? )?(?i:new(?:er)? (?:major |minor |patch )?(?:release|version)(?: of \S+(?: \S+)?| \S+)? (?:is )?available)'
     - '^\W*(?:(?:npm )?notice\W+)?(?:Update available\b|To update,? run: |Changelog: https?:|Run `?npm (?:install|i) -g npm@)|^npm notice$|^(?:WARNING: )?You (?:are using pip version|should consider upgrading via)'
     - '^\[ERROR\] (?:To see the full|Re-run Maven|For more information about the errors|\[Help \d|realm = |strategy = |urls\[\d|Number of foreign imports|import: Entry|-{20})'

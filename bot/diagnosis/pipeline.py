@@ -18,6 +18,7 @@ from bot.diagnosis.notes import notes_in
 from bot.diagnosis.ranking.score import Ranking, rank, shows_failure
 from bot.diagnosis.scan.labels import Labeller
 from bot.diagnosis.scan.scanner import Scan
+from bot.diagnosis.sources.crashes import last_action_crashed
 from bot.diagnosis.sources.merge import with_other_sources
 from bot.diagnosis.steps.commands import paths_in
 from bot.diagnosis.steps.failed import failed_steps, outcome_of
@@ -55,6 +56,8 @@ def diagnose(
     """Stage 1, which labels the log and splits it into steps, is the `scan`."""
     # 2. How did the job end, and which steps may have failed it?
     found = Diagnosis(outcome_of(scan.layout, facts), truncated=scan.is_cut)
+    if found.outcome == "passed" and not facts.conclusion and last_action_crashed(scan):
+        found = replace(found, outcome="failed")
     steps = failed_steps(scan, facts, found.outcome, has_baseline=baseline is not None)
     # 3. Which line explains it?
     ranking = rank(steps, scan, baseline)

@@ -10,7 +10,7 @@ from bot.diagnosis.model import Cause, Diagnosis, Failure
 TITLE_WIDTH = 120
 
 _WORKSPACE = re.compile(
-    r"(?:/home/runner/work|/Users/runner/work|/__w|\b[A-Z]:\\a)[/\\]([\w.-]+)[/\\]\1[/\\](?=\S)"
+    r"(?:file://)?(?:/home/runner/work|/Users/runner/work|/__w|\b[A-Z]:\\a)[/\\]([\w.-]+)[/\\]\1[/\\](?=\S)"
 )
 _LONG_FOLDERS = re.compile(r"(?<![^\s'\"(])(?!\w+://)[\w.@:/\\-]{30,300}[/\\](?=[\w.-]+\.\w+\b)")
 _WORD = re.compile(r"[^\s,/()_-]+[\s,/()_-]*|[\s,/()_-]+")

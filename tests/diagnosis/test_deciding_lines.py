@@ -9,7 +9,7 @@ from bot.render.entries import Detail, group
 from bot.rules.config import RepoConfig
 from bot.triage.verdicts import judge
 from tests.support.cases import case
-from tests.support.joblogs import diagnose, failing, job, output_of, shown_text, step, work
+from tests.support.joblogs import action, diagnose, failing, job, output_of, shown_text, step, work
 
 SHUTDOWN = (
     "##[error]The runner has received a shutdown signal. This can happen when the runner service is stopped."
@@ -275,3 +275,26 @@ def test_a_cmake_script_that_reports_failed_tests_is_no_configuration_error():
         "  unit tests failed",
     ]
     assert diagnose(failing(output)).cause.rule == "sanitizer-report"
+
+
+def test_a_go_tests_earlier_comparison_is_shown():
+    first = [
+        "--- FAIL: TestCart (0.0s)",
+        "    cart_test.go:5: wrong total",
+        "        got: 35",
+        "        want: 25",
+    ]
+    assert "want: 25" in brief([*first, "    cart_test.go:9: no owner"])
+
+
+def test_a_killed_process_does_not_hide_what_a_test_compared():
+    output = ["checked: expected 25 but got 35", *work(20), "--- FAIL: TestCart (0.1s)", "signal: killed"]
+    assert "but got 35" in brief(output)
+
+
+def test_an_action_that_crashed_failed_its_job():
+    crash = ["Error: the state file is locked", *["    at main (index.js:1:1)"] * 12, "", "Node.js v24.5.0"]
+    assert diagnose(job(action("acme/setup@v1", crash))).cause.text == crash[0]
+    assert diagnose(job(action("acme/setup@v1", crash)), conclusion="success").cause is None
+    assert diagnose(job(action("acme/setup@v1", [*crash, "Going on without it"]))).cause is None
+    assert diagnose(job(step("node tool.js || true", crash))).cause is None

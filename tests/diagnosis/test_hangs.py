@@ -128,3 +128,10 @@ def test_the_cause_is_the_line_that_started_what_never_ended(early, last, cause)
     assert found.cause.category == "timeout"
     assert found.cause.text == (cause or LIMIT.message)
     assert all(found.cause.line in [row.line for row in rows] for rows in (found.brief, found.excerpt))
+
+
+def test_a_failed_job_that_stopped_after_a_round_time_needs_no_annotation():
+    log = timed([STUCK]).replace("10:32:00", "10:30:00")
+    found = diagnose(log, conclusion="failure")
+    assert (found.cause.text, found.wrapper_only) == (STUCK, False)
+    assert diagnose(log, conclusion="cancelled").hang is None

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import takewhile
 from typing import Any
 
-from bot.diagnosis.categories import COMPILE_OR_LINT
+from bot.diagnosis.categories import COMPILE_OR_LINT, MACHINE
 from bot.diagnosis.ranking.candidates import Candidate
 from bot.diagnosis.ranking.tests import shows_its_error
 from bot.diagnosis.runners.model import FailedTest
@@ -18,10 +18,12 @@ from bot.paths import read_shipped_yaml
 
 _REACH = 200
 _VALUES_WITHIN = 6
+_EARLIER_WITHIN = 20
 _NEAR = 120
 _SAYS_LESS = frozenset({Wording.HARMLESS, Wording.WARNING, Wording.FRAME})
 _MAX_CHARS = 500
 _SANITIZER = "sanitizer-report"
+_GOT_OR_WANT = re.compile(r" +(?:got|want): ")
 _NEXT_TEST = ("___", "===", "● ")
 
 
@@ -31,6 +33,8 @@ def deciding_lines(cause: Candidate) -> list[int]:
         return _of_test(cause.test, cause.lines)
     if cause.category == "test" and _SANITIZER in cause.lines.labels:  # it explains the tests that it stops
         return [index for index, row in enumerate(cause.lines.rows) if _SANITIZER in row.labels][:1]
+    if cause.category in MACHINE and len(tests := cause.lines.tests.failed) == 1:  # it may have come first
+        return _of_test(tests[0], cause.lines)
     says_no_more = cause.kind in (LineKind.SUMMARY, LineKind.VAGUE)
     return _errors_near(cause.lines.rows, cause.index) if says_no_more else _file_above(cause)
 
@@ -80,6 +84,9 @@ def _of_test(test: FailedTest, lines: StepLines) -> list[int]:
 
     below = list(takewhile(is_its_own, _next_to(rows, at, 1)))
     found = [index for index in below[:_VALUES_WITHIN] if _search("values", rows[index].bare)][:3]
+    named = lines.index_of(test.line)
+    if named is not None and at - named < _EARLIER_WITHIN:  # a Go test goes on after its first error
+        found += [index for index in range(named + 1, at) if _GOT_OR_WANT.match(rows[index].bare)][:2]
     if _search("exit_status", test.message):
         errors = (index for index in below if Wording.ERROR in rows[index].labels)
         found += [index for index in errors if rows[index].bare[:2] not in ("", "E ")][:1]

@@ -202,6 +202,12 @@ class Scan:
             rows[line] = (text, bare, self._label_sets.setdefault(labels, labels))
         return [LabelledLine._make((number, *rows[line])) for number, line in enumerate(lines, first)]
 
+    def text_at(self, line: int) -> str:
+        """Not yet redacted. Of an overlong line, the first piece."""
+        for block in self._blocks_between(line, line)[:1]:
+            return self.log.text_of(block).split(b"\n")[line - block.first_line].decode(errors="replace")
+        return ""
+
     def first_row(self, step: Step, label: str) -> LabelledLine | None:
         rows = self._rows_of(self.hits(step).blocks[label][0], step)
         return next((row for row in rows if label in row.labels), None)

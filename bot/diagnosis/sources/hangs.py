@@ -41,7 +41,7 @@ def with_hang(found: Diagnosis, scan: Scan) -> Diagnosis:
     )
     found = replace(found, hang=hang) if hang != Hang() else found
     started = test.line if test else last
-    text = _text_at(started, scan) if started >= step.output_line else ""
+    text = scan.text_at(started) if started >= step.output_line else ""
     began = scan.log.time_at(started)
     # In a job that was merely slow, some test or command has always just begun.
     ran_long = not (began and stopped) or (stopped - began).total_seconds() >= _STUCK_SECONDS
@@ -57,19 +57,13 @@ def _caused_by(start: Line, found: Diagnosis) -> Diagnosis:
         found.cause, line=start.line, text=start.text.strip(), signals=("it started and never ended",)
     )
     brief, excerpt = _with(start, found.brief, BRIEF_LINES), _with(start, found.excerpt, EXCERPT_LINES)
-    return replace(found, cause=cause, brief=brief, excerpt=excerpt)
+    return replace(found, cause=cause, brief=brief, excerpt=excerpt, wrapper_only=False)
 
 
 def _with(line: Line, lines: tuple[Line, ...], limit: int) -> tuple[Line, ...]:
     if any(one.line == line.line for one in lines):
         return lines
     return tuple(sorted([line, *lines[1 - limit :]], key=lambda one: (not one.line, one.line)))
-
-
-def _text_at(line: int, scan: Scan) -> str:
-    block = next((one for one in scan.log.blocks if one.first_line <= line <= one.last_line), None)
-    text = scan.log.text_of(block).split(b"\n")[line - block.first_line] if block else b""
-    return text.decode(errors="replace")
 
 
 def _stopped_step(found: Diagnosis, scan: Scan) -> tuple[Step | None, int]:

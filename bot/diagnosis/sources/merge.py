@@ -20,7 +20,8 @@ SOURCES: tuple[Callable[[JobFacts, Labeller], list[Report]], ...] = (annotations
 def with_other_sources(found: Diagnosis, facts: JobFacts, scan: Scan) -> Diagnosis:
     if found.outcome == "passed":
         return found
-    found = found if facts.conclusion else timeouts.as_time_out(found, scan)
+    if facts.conclusion in (None, "failure"):  # a job that someone cancelled has that as its conclusion
+        found = timeouts.as_time_out(found, scan)
     found = _merged(found, [report for source in SOURCES for report in source(facts, scan.labeller)], facts)
     names = [shown(name) for name in failed_step_names(facts)]
     return replace(found, step=names[0]) if names and found.step not in names else found
