@@ -96,7 +96,9 @@ _LIKELY = (
     rf"(?i)(?:{_PASSWORD}|{_CAMEL_NAME}|\bpwd)[ \t]*[:=][ \t]+({_WITH_A_DIGIT})",
     rf"(?i)(?:{_ANY_NAME}|\btoken)\] => (\S+)",
     rf"(?i)[\[{{ ][\w-]*(?:{_ANY_NAME}|(?-i:Token)):\[?([^\s:\"'\[\]{{}}?+-][^\s\]}}]*)(?:[\]}}]| [\w-]+:\S)",
-    rf"(?:[a-z]Token{_IS}{_QUOTE}?|\b(?:pass|auth){_IS}{_QUOTE})({_RANDOM})",
+    rf"(?:[a-z]Token{_IS}{_QUOTE}?|\b(?:pass|auth){_IS}{_QUOTE})({_RANDOM})|\btoken: Some\(({_QUOTED_WORD})",
+    rf"""(?i){_ANY_NAME}{_QUOTE}?,?\s*{_QUOTE}?value{_IS}({_QUOTED}|[^\s"',}}]+)""",  # as in Kubernetes
+    rf"(?i){_ANY_NAME}%3D((?:[\w.~+-]|%[3-7]\w|%2[^6])+)",
     rf"(?i)<[\w:.-]*{_ANY_NAME}>([^<\n]+)</|{_PASSWORD}\" value=({_QUOTED})",
     rf"(?i)\b(?:identified by|(?:with|encrypted|login) password) ({_QUOTED})",
     r"\bmachine \S+ login \S+ password (\S+)",
@@ -107,6 +109,7 @@ _LIKELY = (
     _option_of(r"mysql(?:dump|admin|import|check|sh)?|mariadb(?:-dump|-admin)?|7z|rar", "-p") + _WORD,
     _option_of("curl", "(?:-u|--user|--proxy-user)") + rf"""(?:=|{_NEXT})?["']?[^\s:"']+:{_WORD}""",
     rf"(?:-u|--user(?:name)?){_NEXT}\S+?{_NEXT}-p{_NEXT}({_WITH_A_DIGIT})",
+    rf"(?i)ConvertTo-SecureString (?:-String )?{_WORD}",
     rf"\becho (?:-n )?{_WORD} ?\|[^\n|]* --(?:password-stdin|with-token)",
     rf"(?i)\b(?:config|configure) set \S*{_SECRET_NAME} {_WORD}",
 )
@@ -126,7 +129,7 @@ _PATTERNS = (*_LIKELY, *_ALWAYS)
 # Most text has none of these, and then no pattern needs to be tried, or even compiled.
 _CLUES = (
     r"(?i)pass(?:[^e]|$)|pwd|secret|token|key|auth|credential|cookie|bearer|signature|identified by",
-    r"(?i)[?&;](?:sig|code|jwt)=",
+    r"(?i)[?&;](?:sig|code|jwt)=|securestring",
     r"""://\S*@|@(?:tcp|unix)\(|sqlplus|oracle:|hooks|curl|mysql|mariadb|7z|\brar|[\s"']-p[\s"'\\]""",
     *_PASSWORD_FLAGS,
     *(re.sub(r"\[[^]]*\][{+*].*", "", token) for token in _TOKENS),  # how each starts

@@ -93,6 +93,11 @@ dbPass: "§"
 &{Name:ci Token:§}
 map[password:§ user:ci]
 Login { password: Some("§") }
+Login { token: Some("§") }
+{"name":"DB_PASSWORD","value":"§"}
+- name: API_TOKEN value: §
+next=%2Flogin%3Fpassword%3D§%26user%3Dci
+ConvertTo-SecureString "§" -AsPlainText -Force
 {'api_key': b'§'}
 [password] => §
 <password>§</password>
