@@ -35,8 +35,10 @@ def deciding_lines(cause: Candidate) -> list[int]:
         return [index for index, row in enumerate(cause.lines.rows) if _SANITIZER in row.labels][:1]
     if cause.category in MACHINE and len(tests := cause.lines.tests.failed) == 1:  # it may have come first
         return _of_test(tests[0], cause.lines)
-    says_no_more = cause.kind in (LineKind.SUMMARY, LineKind.VAGUE)
-    return _errors_near(cause.lines.rows, cause.index) if says_no_more else _file_above(cause)
+    rows, below = cause.lines.rows, cause.index + 1
+    if cause.kind in (LineKind.SUMMARY, LineKind.VAGUE):
+        return _errors_near(rows, cause.index)
+    return _file_above(cause) + [below for row in rows[below : below + 1] if row.bare.startswith("Reason: ")]
 
 
 def is_noise(row: LabelledLine) -> bool:

@@ -13,7 +13,7 @@ _FRAMES = 3
 _LAST_OUTPUT = 5
 _CONTINUES = re.compile(
     r"\s|[-+>|^~│╰├] |\d+ +\||\S+: note: "
-    r"|(?:Caused by|Expected|Received|Actual|Reason|note|help|hint|Diff|left|right|The conflict is caused)\b"
+    r"|(?:Caused by|Expected|Received|Actual|note|help|hint|Diff|left|right|The conflict is caused)\b"
 )
 # A tag that a tool repeats on each line of one message.
 _TAG = re.compile(r"npm (?:error|ERR!)|\[(?:ERROR|error)\]|E  |E:|remote:")
