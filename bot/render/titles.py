@@ -10,7 +10,7 @@ from bot.diagnosis.model import Cause, Diagnosis, Failure
 TITLE_WIDTH = 120
 
 _WORKSPACE = re.compile(
-    r"(?:/home/runner/work|/Users/runner/work|/__w|\b[A-Z]:\\a)[/\\]([\w.-]+)[/\\]\1[/\\](?=\S)"
+    r"(?:file://)?(?:/home/runner/work|/Users/runner/work|/__w|\b[A-Z]:\\a)[/\\]([\w.-]+)[/\\]\1[/\\](?=\S)"
 )
 _LONG_FOLDERS = re.compile(r"(?<![^\s'\"(])(?!\w+://)[\w.@:/\\-]{30,300}[/\\](?=[\w.-]+\.\w+\b)")
 _WORD = re.compile(r"[^\s,/()_-]+[\s,/()_-]*|[\s,/()_-]+")
@@ -28,6 +28,7 @@ def title_of(failure: Failure, cause: Cause | None) -> Title:
     if failure.test:
         return Title(f"`{short_test(failure.test).replace('`', chr(39))}` fails")
     line = " ".join(without_workspace(failure.text).split())
+    line = short_error(line) if len(line) > TITLE_WIDTH else line
     return Title(line if len(line) <= TITLE_WIDTH else line[: TITLE_WIDTH - 1] + "…", is_line=True)
 
 
