@@ -3,7 +3,7 @@
 
 # The cause's own words.
 words:
-  config: '(?i:environment variable|not authori[sz]ed|insufficient permissions)|\b[A-Z_]+_(?:TOKEN|KEY)\b|^\S+\.sh: line \d+: |^jq: '
+  config: '(?i:environment variable|not authori[sz]ed|insufficient permissions)|\b[A-Z_]+_(?:TOKEN|KEY)\b|^\S+\.sh: line \d+: |^jq: |^No \w+file found'
   network: '(?i)(?:failed to|unable to|could(?: not|n.t)) (?:download|fetch|connect|establish)|\bHTTP\D{0,9}5\d\d\b|internal server error|while sending the request|network error|^\s*fatal: (?:remote error|unable to access)'
 
 # Else the step's name, which is usually its command, in lower case.

@@ -9,7 +9,8 @@ rules:
       - "Temporary failure (?:in name resolution|resolving ')|EAI_AGAIN|server misbehaving|failed to lookup address information: Try again|Resolving timed out after"
       - 'DNS: transient error|Temporary failure in DNS|No DNS servers could be reached'
       # These names exist, so they are not misspelt.
-      - &known_host '(?:resolve host(?: address)?|ENOTFOUND|UnknownHostException|lookup|Failed to resolve|Unknown host)[^\w\n]{1,4}(?:(?:\w+\.)?github(?:usercontent)?\.com|ghcr\.io|pypi\.org|files\.pythonhosted\.org|registry\.(?:npmjs\.org|yarnpkg\.com|terraform\.io)|nodejs\.org|(?:static\.|index\.)?crates\.io|static\.rust-lang\.org|(?:proxy|sum)\.golang\.org|repo\.maven\.apache\.org|repo1\.maven\.org|(?:services|plugins)\.gradle\.org|(?:index\.)?rubygems\.org|api\.nuget\.org|(?:registry-1|auth)\.docker\.io|conda\.anaconda\.org|huggingface\.co|dl\.google\.com|storage\.googleapis\.com|cache\.nixos\.org|cdn\.cocoapods\.org|pub\.dev|repo\.packagist\.org|formulae\.brew\.sh|gitlab\.com)(?:$|[^\w.-])'
+      - &known_host '(?:resolve host(?: address)?|ENOTFOUND|UnknownHostException|lookup|Failed to resolve|Unknown host)[^\w\n]{1,4}(?:(?:\w+\.)?github(?:usercontent)?\.com|ghcr\.io|pypi\.org|files\.pythonhosted\.org|registry\.(?:npmjs\.org|yarnpkg\.com|terraform\.io)|nodejs\.org|(?:static\.|index\.)?crates\.io|static\.rust-lang\.org|(?:proxy|sum)\.golang\.org)(?:$|[^\w.-])'
+      - &other_known_host '(?:resolve host(?: address)?|ENOTFOUND|UnknownHostException|lookup|Failed to resolve|Unknown host)[^\w\n]{1,4}(?:repo\.maven\.apache\.org|repo1\.maven\.org|(?:services|plugins)\.gradle\.org|(?:index\.)?rubygems\.org|api\.nuget\.org|(?:registry-1|auth)\.docker\.io|conda\.anaconda\.org|huggingface\.co|dl\.google\.com|storage\.googleapis\.com|cache\.nixos\.org|cdn\.cocoapods\.org|pub\.dev|repo\.packagist\.org|formulae\.brew\.sh|gitlab\.com)(?:$|[^\w.-])'
       - &known_host_first '(?://|[ =]''?)(?:(?:api\.)?github\.com|pypi\.org|files\.pythonhosted\.org|rubygems\.org|conda\.anaconda\.org|huggingface\.co|api\.nuget\.org)[/:''].*(?:nodename nor servname|Name or service not known|No such host is known)'
     advice: Re-run the job.
     examples:
@@ -25,7 +26,7 @@ rules:
     match:
       - 'Could(?: not|n.t) resolve host|getaddrinfo ENOTFOUND|UnknownHostException|Name or service not known'
       - ': no such host|nodename nor servname provided|unable to resolve host address|No such host is known'
-    unless_match: [*known_host, *known_host_first]
+    unless_match: [*known_host, *other_known_host, *known_host_first]
     advice: Check the name's spelling. If it is right, re-run the job.
     examples:
       match: ["curl: (6) Could not resolve host: downloads.example.com"]
@@ -51,12 +52,8 @@ rules:
       - 'retrieval incomplete: got only|Download failed because not enough bytes were received|ConnectionClosed downloading |Connection was closed before we received a valid response'
       - 'schannel: failed to receive handshake|tlsv1 alert internal error|The network connection was lost'
       - '^(?:Error: )?Upload progress stalled|Artifacts?: Failed to make request after \d+ attempts'
-      - 'Download failed after \d+ attempts because not enough|Downloaded bytes did not match Content-Length|ContentTooShortError|Premature EOF'
       - 'stream closed because of a broken pipe|stream error received: (?:unexpected internal error|refused stream)|Stream error in the HTTP/2 framing layer|stream error: stream ID \d+; (?:PROTOCOL_ERROR|REFUSED_STREAM|CANCEL)'
-      - 'The underlying connection was closed: (?:An unexpected|The connection was|A connection that)|Unable to read data from the transport connection|SSL peer shut down incorrectly|EOF occurred in violation of protocol'
-      - '^Unable to establish SSL connection\.|SSL connect error|schannel: server closed abruptly|tls: bad record MAC|DECRYPTION_FAILED_OR_BAD_RECORD_MAC|TLS packet with unexpected length|tls handshake eof'
       - 'Server disconnected without sending a response|peer closed connection without sending complete|ServerDisconnectedError|Connection closed at byte \d|NoHttpResponseException|Connection closed by [\d.]+ port 22'
-      - 'Extracting tar content of \S+ failed, the file appears to be corrupt|Error: Corrupted download|preparing SDK package .*: (?:Error on ZipFile|[Aa]rchive is not a ZIP|invalid (?:block|stored|entry)|Unexpected end)|IncompleteDownload'
       - 'failed to (?:copy|push|do request|fetch \w+ token).*: (?:unexpected )?EOF$'
       - 'cannot reuse body, request must be retried|failed to copy: io: read/write on closed pipe|SSLException: (?:readHandshakeRecord|Tag mismatch|Connection or outbound has)'
       - 'network failure seems to have happened|SSL error: received early EOF|An IO error occurred when talking to the server|Error reading from server(?:\. Remote end closed| - read)|HttpError\]?: terminated$'
@@ -71,6 +68,28 @@ rules:
         - Upload progress stalled.
         - "curl: (35) OpenSSL SSL_connect: SSL_ERROR_ZERO_RETURN in connection to downloads.example.com:443"
         - "read tcp 10.1.0.4:50122->203.0.113.9:443: read: connection reset by peer"
+
+  - id: download-cut-short
+    title: A download arrived incomplete
+    category: network
+    blame: infra
+    match:
+      - 'Download failed after \d+ attempts because not enough|Downloaded bytes did not match Content-Length|ContentTooShortError|Premature EOF'
+      - 'Extracting tar content of \S+ failed, the file appears to be corrupt|Error: Corrupted download|preparing SDK package .*: (?:Error on ZipFile|[Aa]rchive is not a ZIP|invalid (?:block|stored|entry)|Unexpected end)|IncompleteDownload'
+    advice: Re-run the job.
+    examples:
+      match: ["CondaError: Downloaded bytes did not match Content-Length"]
+
+  - id: tls-broke-off
+    title: A secure connection broke off
+    category: network
+    blame: infra
+    match:
+      - 'The underlying connection was closed: (?:An unexpected|The connection was|A connection that)|Unable to read data from the transport connection|SSL peer shut down incorrectly|EOF occurred in violation of protocol'
+      - '^Unable to establish SSL connection\.|SSL connect error|schannel: server closed abruptly|tls: bad record MAC|DECRYPTION_FAILED_OR_BAD_RECORD_MAC|TLS packet with unexpected length|tls handshake eof'
+    advice: Re-run the job.
+    examples:
+      match: [Unable to establish SSL connection.]
 
   - id: connection-timed-out
     title: A connection timed out
@@ -148,14 +167,8 @@ rules:
       - 'returned an error: \(50[0234]\)|bad response \D{1,30}(?:50[0234]|52\d) \(https?://|CondaHTTPError: HTTP 5\d\d|HTTP 500 \(https://\w+\.github|batch response: (?:Fatal error: )?Server error|could not be downloaded \(HTTP/[\d.]+ 500'
       - 'unexpected status(?: code)?(?: from \w+ request to)? https://\S+:? 500 |unexpected http response code \((?:408|5\d\d)\)|Status code: 500 for http|status code 500 Internal Server Error|HTTP status was .50[0234] |HTTP error 50[0234] from GET'
       - '(?:ERROR|returned error:|HTTP [Ee]rror) (?:408|499|52[5-7]|530)\b|408\W{1,3}Request Time-?out|503\W{1,3}(?:Backend (?:fetch failed|is unhealthy|unavailable)|first byte timeout|Egress is over|Slow Down)|upstream connect error or disconnect/reset before headers'
-      - '^(?:Error: )?The server is busy\.|ErrorCode: ?(?:ServerBusy|OperationTimedOut)|Egress is over the account limit|blob upload (?:unknown|invalid)|CAS service error|audit endpoint returned an error'
-      - 'Internal Server Error \(500\) from https://|ApiException: 50[234] |googleapi: Error 50[0234]|GraphQL: Something went wrong|HTTPError: 500 Internal Server Error from https://'
-      # Docker Hub asks no login for an official image, and a wrong one fails at `docker login`.
-      - 'auth\.docker\.io/token\?scope=repository%3Alibrary%2F\S+ 401 '
-      - '<title>50[234] Server Error|A 50[0234] status code has been received|Unable to create a container for the artifact|The remote package repository is outdated|Artifact service responded with 5\d\d|error fetching the storage URL during POST: 50[234]'
       # Any tool's way to give a gateway's status.
       - '(?i)\b(?:error|response|status|code|\w+Exception)[ :(]{1,3}50[234](?:\)|$|:? +(?:on|for|from|while|downloading|fetching|we|service|bad|gateway)\b)|\b(?:returned|got|received|responded with) an? 50[234] (?:error|status|response)\b'
-      - 'error parsing HTTP (?:408|5\d\d) response body|Got error code 5\d\d from the server|the server hosted at that remote is unavailable|upstream service unavailable|is githubstatus\.com reporting a Pages outage|^Server Error$'
     advice: Re-run the job, after a few minutes if the service reports an outage.
     examples:
       match:
@@ -164,6 +177,21 @@ rules:
         - 'The "https://registry.example.com/a.zip" file could not be downloaded (HTTP/2 504 )'
         - "Max retries exceeded with url: /a.zip (Caused by ResponseError('too many 502 error responses'))"
         - "Caused by: HTTP status server error (500 Internal Server Error) for url (https://example.com/a.tgz)"
+
+  - id: service-failed
+    title: A hosted service failed
+    category: network
+    blame: infra
+    match:
+      - '^(?:Error: )?The server is busy\.|ErrorCode: ?(?:ServerBusy|OperationTimedOut)|Egress is over the account limit|blob upload (?:unknown|invalid)|CAS service error|audit endpoint returned an error'
+      - 'Internal Server Error \(500\) from https://|ApiException: 50[234] |googleapi: Error 50[0234]|GraphQL: Something went wrong|HTTPError: 500 Internal Server Error from https://'
+      # Docker Hub asks no login for an official image, and a wrong one fails at `docker login`.
+      - 'auth\.docker\.io/token\?scope=repository%3Alibrary%2F\S+ 401 '
+      - '<title>50[234] Server Error|A 50[0234] status code has been received|Unable to create a container for the artifact|The remote package repository is outdated|Artifact service responded with 5\d\d|error fetching the storage URL during POST: 50[234]'
+      - 'error parsing HTTP (?:408|5\d\d) response body|Got error code 5\d\d from the server|the server hosted at that remote is unavailable|upstream service unavailable|is githubstatus\.com reporting a Pages outage|^Server Error$'
+    advice: Re-run the job, after a few minutes if the service reports an outage.
+    examples:
+      match: [The server is busy.]
 
   # For tools whose words no rule above knows: they say that a transfer failed, then give a passing reason.
   - id: transfer-failed
