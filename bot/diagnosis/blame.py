@@ -63,7 +63,8 @@ def with_blame(found: Diagnosis, findings: list[Finding], scan: Scan, has_baseli
     cause = cause_from(first, winner.named_by, winner.row.line, why_it_won(winner, has_baseline))
     if fault := faults[0]:
         advice = f"The log shows a fault that may be the reason: “{fault.rule.title}”. A re-run will tell."
-        cause = replace(cause, advice=advice, category=fault.rule.category)
+        category = fault.rule.category if fault.rule.blame == "infra" else cause.category
+        cause = replace(cause, advice=advice, category=category)
     elif cause.blame == "infra" and cause.advice is None:
         cause = replace(cause, advice="Re-run the job.")
     return replace(found, failures=tuple(failures), cause=cause, reproduce=first.reproduce)

@@ -54,8 +54,6 @@ rules:
       - '^(?:Error: )?Upload progress stalled|Artifacts?: Failed to make request after \d+ attempts'
       - 'stream closed because of a broken pipe|stream error received: (?:unexpected internal error|refused stream)|Stream error in the HTTP/2 framing layer|stream error: stream ID \d+; (?:PROTOCOL_ERROR|REFUSED_STREAM|CANCEL)'
       - 'Server disconnected without sending a response|peer closed connection without sending complete|ServerDisconnectedError|Connection closed at byte \d|NoHttpResponseException|Connection closed by [\d.]+ port 22'
-      - 'failed to (?:copy|push|do request|fetch \w+ token).*: (?:unexpected )?EOF$'
-      - 'cannot reuse body, request must be retried|failed to copy: io: read/write on closed pipe|SSLException: (?:readHandshakeRecord|Tag mismatch|Connection or outbound has)'
       - 'network failure seems to have happened|SSL error: received early EOF|An IO error occurred when talking to the server|Error reading from server(?:\. Remote end closed| - read)|HttpError\]?: terminated$'
       - 'error sending request for url .*connection (?:error|reset|closed)|╰─▶ error decoding response body|You probably need to delete and re-download|rsync: connection unexpectedly closed \([1-9]'
     advice: Re-run the job.
@@ -70,11 +68,13 @@ rules:
         - "read tcp 10.1.0.4:50122->203.0.113.9:443: read: connection reset by peer"
 
   - id: download-cut-short
-    title: A download arrived incomplete
+    title: A transfer was cut short
     category: network
     blame: infra
     match:
       - 'Download failed after \d+ attempts because not enough|Downloaded bytes did not match Content-Length|ContentTooShortError|Premature EOF'
+      - 'cannot reuse body, request must be retried|failed to copy: io: read/write on closed pipe|SSLException: (?:readHandshakeRecord|Tag mismatch|Connection or outbound has)'
+      - 'failed to (?:copy|push|do request|fetch \w+ token).*: (?:unexpected )?EOF$'
       - 'Extracting tar content of \S+ failed, the file appears to be corrupt|Error: Corrupted download|preparing SDK package .*: (?:Error on ZipFile|[Aa]rchive is not a ZIP|invalid (?:block|stored|entry)|Unexpected end)|IncompleteDownload'
     advice: Re-run the job.
     examples:
