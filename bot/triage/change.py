@@ -105,7 +105,7 @@ class Change:
     @cached_property
     def network_setting(self) -> str | None:
         """One that the change brings in, and that can make a sound network look broken."""
-        found = _LIMITS_NETWORK.findall(self._added_text)
+        found = dict.fromkeys(_LIMITS_NETWORK.findall(self._added_text))
         return next((str(setting) for setting in found if setting not in self._former_text), None)
 
     def file_among(self, words: tuple[str, ...], *, or_folder: bool) -> str | None:

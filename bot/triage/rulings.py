@@ -95,7 +95,7 @@ def _blame(failure: Failure, case: Case) -> Ruling:
             return Ruling(Verdict.NEEDS_FIX, reason)
         if failure.in_code and case.change and case.change.edits_code:
             return Ruling(Verdict.NEEDS_FIX, Reason(Why.IN_CODE))
-    return Ruling(Verdict.NEEDS_LOOK)
+    return Ruling(Verdict.NEEDS_LOOK, _against_infrastructure(failure, case) if failure.veto else None)
 
 
 def _against_infrastructure(failure: Failure, case: Case) -> Reason | None:

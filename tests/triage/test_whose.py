@@ -52,3 +52,10 @@ def test_an_outage_that_no_rule_knows_is_excused_only_with_the_diff():
     unknown = story("job\n$ tlmgr install x\ntlmgr: the server did not respond in time")
     assert unknown.judged().verdict is Verdict.OUTSIDE_CHANGE
     assert unknown.judged(change=None).verdict is Verdict.NEEDS_LOOK
+
+
+def test_a_doubted_outage_still_names_the_host_that_the_change_adds():
+    host = "npm-proxy.acme.io"
+    output = f"npm error request to https://{host}/a.tgz failed, reason: connect ETIMEDOUT"
+    judgement = story(f"job\n+ package-lock.json: https://{host}/a.tgz\n$ npm ci\n{output}").judged()
+    assert (judgement.verdict, judgement.ruling.reason.subject) == (Verdict.NEEDS_LOOK, host)

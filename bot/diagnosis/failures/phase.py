@@ -16,6 +16,7 @@ from bot.logs.steps import Layout, Step
 
 _NEARBY_LINES = 4
 _SUMMARY_LINES = 15
+_LINE_CHARS = 1000
 
 _STATUS = r"\b(?:HTTP|status|code|error|respon[sd]\w*|returned)\W.{0,20}(?<![\w.:/-])"
 # A server or the way to it failed.
@@ -50,7 +51,9 @@ _FETCHING = (
 )
 _FETCHING += r"|resolve (?:host|artifact|dependenc|source)|\b(?:GET|HEAD) .?https:|\brequest (?:to|for)\b"
 _ADDRESS = r"\w://|\w\.(?:com|io|org|net|dev)\b"
-_POINTS_TO_DOCS = r"(?i)\b(?:see|visit|read|learn|more|info(?:rmation)?|help)\b.{0,60}://\S+|\S+/docs?/\S*"
+_POINTS_TO_DOCS = (
+    r"(?i)\b(?:see|visit|read|learn|more|info(?:rmation)?|help)\b.{0,60}://\S+|(?<!\S)\S+/docs?/\S*"
+)
 _LACKS_SECRET = (
     r"(?i)(?:token|secret|password|credentials?|api.?key|private.key|_KEY)\W{0,3}(?:\w+ ){0,4}"
     r"(?:required|missing|not (?:set|found|provided|defined|supplied)|empty|unset|could not be loaded)"
@@ -175,7 +178,7 @@ def _phase(
 
 def _is_a_transfer(line: Candidate, said: str) -> bool:
     rows = line.lines.rows[max(0, line.index - _NEARBY_LINES) : line.index + _NEARBY_LINES]
-    nearby = re.sub(_POINTS_TO_DOCS, "", "\n".join(row.bare for row in rows))
+    nearby = re.sub(_POINTS_TO_DOCS, "", "\n".join(row.bare[:_LINE_CHARS] for row in rows))
     return bool(re.search(_FETCHING, f"{said}\n{nearby}") and re.search(_ADDRESS, nearby))
 
 

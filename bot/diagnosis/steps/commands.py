@@ -36,7 +36,7 @@ _RAN_CODE = (
 )
 _BUILT_A_DEPENDENCY = (
     r"(?m)^ *(?:Downloading|Using cached) \S+\.tar\.gz|^npm (?:error|ERR!) path \S+node_modules"
-    r"|^error \S+node_modules\S+ Command failed"
+    r"|^error \S{1,300}node_modules\S{1,300} Command failed"
 )
 _BUILT_THE_PROJECT = r"(?m)^ *(?:Obtaining|Processing) |file://|^npm (?:error|ERR!) path (?!.*node_modules)"
 _IMAGE_FAILED = "docker-build-failed"
