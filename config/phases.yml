@@ -2,6 +2,7 @@
 # so nothing here may compile, lint or run the project's code. Patterns are Python's, and match from the start.
 
 # A command, without `sudo`, variables and its program's folder. The first phase that fits counts.
+# A pattern must spell out the first three letters of each program that it knows.
 commands:
   login:
     - '(?:docker|podman|az|npm|oras|crane|vault|conan remote|helm registry|gh auth|aws \S+) (?:login|get-login)'

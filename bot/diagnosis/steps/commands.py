@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from bot.diagnosis.categories import CODE
 from bot.diagnosis.model import Phase
@@ -148,8 +148,12 @@ def _commands(script: Iterable[str]) -> Iterator[tuple[str, bool]]:
 
 
 def _phase(section: str, text: str) -> Phase | None:
-    fitting = (phase for phase, patterns in _data()[section].items() if re.match("|".join(patterns), text))
-    return next(fitting, None)
+    # Compiling them all slows every start, so only those that hold the program's first letters are tried.
+    start = re.split(r"[^A-Za-z]", text[:3])[0] if section == "commands" else ""
+    for phase, patterns in _data()[section].items():
+        if any(start in pattern and re.match(pattern, text) for pattern in patterns):
+            return cast(Phase, phase)
+    return None
 
 
 def _fits(section: str, command: str) -> bool:
