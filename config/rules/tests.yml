@@ -10,7 +10,7 @@ rules:
       - ': error: -\[\w.*\] : |: error: \S+ : XCT|^✘ Test .* recorded an issue|^\s*\d+\) (?:Failure|Error):$|^Failure:$'
       - '^Test Failed at |^── (?:Failure|Error) \(|^\d+\. (?:Failure|Error): |\.(?:cpp|cc)(?::\d+|\(\d+\)): (?:FAILED:|ERROR: CHECK|(?:fatal )?error:? in ")'
       - '^//\S+ +(?:FAILED|TIMEOUT) in |^\S.* \.\.\. FAILED \(\d+m?s\)$|^\s*\[FAIL(?:ED)?\] \S|^Failed example:$|Dubious, test returned \d'
-      - '^\s*\d+/\d+ \S.* (?:FAIL|TIMEOUT) +[\d.]+s\b|\w\(\) took \d.* FAILED: '
+      - '^\s*\d+/\d+ \S.* (?:FAIL|TIMEOUT) +[\d.]+s\b|\(\) took \d.* FAILED: '
     unless_match: '^\s*not ok \d+ .*# TODO'
     advice: Run the test locally and compare what it expected with what it got.
     examples:

@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 
 from bot.diagnosis.model import Annotation
+from bot.diagnosis.scan.asides import KINDS, kinds_of
+from bot.diagnosis.scan.labels import wording
 from bot.render.entries import Detail, group
 from bot.rules.config import RepoConfig
 from bot.triage.verdicts import judge
@@ -39,6 +41,11 @@ def brief(output):
 def comment(output):
     (entry,) = group([judge(replace(case(), diagnosis=diagnose(failing(output))), RepoConfig())])
     return entry.in_full(Detail(1), {name: name for name in entry.names})
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_asides_are_true_to_their_examples(kind):
+    assert all(kind in kinds_of(line) for line in wording()[kind]["examples"])
 
 
 def test_npm_shows_the_peer_and_not_the_tree():

@@ -10,6 +10,7 @@ from bot.diagnosis.categories import COMPILE_OR_LINT, MACHINE
 from bot.diagnosis.ranking.candidates import Candidate
 from bot.diagnosis.ranking.tests import shows_its_error
 from bot.diagnosis.runners.model import FailedTest
+from bot.diagnosis.scan.asides import is_aside
 from bot.diagnosis.scan.labels import TEST_OUTPUT, Wording
 from bot.diagnosis.scan.scanner import LabelledLine, StepLines
 from bot.diagnosis.weights import LineKind
@@ -42,7 +43,7 @@ def deciding_lines(cause: Candidate) -> list[int]:
 
 
 def is_noise(row: LabelledLine) -> bool:
-    return Wording.ASIDE in row.labels or bool(_search("noise", row.bare))
+    return is_aside(row.bare) or bool(_search("noise", row.bare))
 
 
 def tally_after(cause: Candidate, seen: int) -> list[int]:

@@ -10,6 +10,7 @@ from bot.diagnosis.categories import CODE
 from bot.diagnosis.ranking.expected import expected_output
 from bot.diagnosis.ranking.tests import row_of_test, rule_for_test
 from bot.diagnosis.runners.model import FailedTest
+from bot.diagnosis.scan.asides import counts_no_failure, is_aside
 from bot.diagnosis.scan.labels import Wording
 from bot.diagnosis.scan.scanner import LabelledLine, StepLines
 from bot.diagnosis.weights import Feature, LineKind
@@ -23,7 +24,8 @@ OUTWEIGHED = frozenset({Feature.LATER_ERROR, Feature.NEXT_ERROR, Feature.TEST_OU
 DISMISSING = SURVIVED | OUTWEIGHED | {Feature.IN_BASELINE}  # such a line did not fail the job by itself
 
 _BY_ROLE = {"cause": LineKind.RULE, "gate": LineKind.RULE, "summary": LineKind.SUMMARY}
-_COMPLAINS = frozenset({Wording.SOME_FAILED, Wording.ASSERTION, Wording.DIAGNOSTIC})
+_KNOWN = SPECIFIC | {LineKind.WRAPPER}
+_COMPLAINS = frozenset({Wording.ASSERTION, Wording.DIAGNOSTIC})
 _SAYS_SOMETHING = re.compile(r"[^\W_]{2}")
 
 
@@ -107,7 +109,7 @@ def _by_rule_or_wording(lines: StepLines) -> Iterator[Candidate]:
         if labels or under_heading:
             kind, rule = classified(labels, text.startswith(ERROR_TAG), under_heading)
             if (kind or under_heading or Wording.HEADING in labels) and _SAYS_SOMETHING.search(bare):
-                if kind:
+                if kind and (kind in _KNOWN or not _is_beside_the_point(bare, labels)):
                     yield Candidate(lines, index, kind, rule, under_heading=under_heading)
                 under_heading = Wording.HEADING in labels
 
@@ -120,15 +122,14 @@ def _classified(
         return LineKind.OWN_RULE, rule
     if rule and rule.role == "wrapper":
         return LineKind.WRAPPER, rule
-    is_signature = rule is not None and rule.role == "cause"
-    if Wording.HARMLESS in labels or (_is_beside_the_point(labels) and not is_signature):
+    if Wording.HARMLESS in labels:
         return None, rule
     return _BY_ROLE.get(rule.role) if rule else _worded_as(labels, *place), rule
 
 
-def _is_beside_the_point(labels: frozenset[str]) -> bool:
+def _is_beside_the_point(text: str, labels: frozenset[str]) -> bool:
     """A hint, a notice or a tally of zero."""
-    return Wording.ASIDE in labels or (Wording.NONE_FAILED in labels and _COMPLAINS.isdisjoint(labels))
+    return is_aside(text) or (_COMPLAINS.isdisjoint(labels) and counts_no_failure(text))
 
 
 def _worded_as(labels: frozenset[str], is_marked: bool, under_heading: bool) -> LineKind | None:
@@ -154,7 +155,7 @@ def _last_output(
             continue
         if row.bare.startswith(("##[", "[Pipeline]")) or (passing and row.bare in passing):
             continue
-        if index not in found and (index in expected or _is_beside_the_point(row.labels)):
+        if index not in found and (index in expected or _is_beside_the_point(row.bare, row.labels)):
             continue
         if index not in found:
             return Candidate(lines, index, LineKind.LAST_OUTPUT)

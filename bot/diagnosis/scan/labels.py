@@ -3,6 +3,7 @@
 from enum import StrEnum
 from functools import cache
 from operator import or_
+from typing import Any
 
 from bot.diagnosis.categories import CODE, MACHINE
 from bot.diagnosis.runners.spec import TRIGGERS
@@ -38,9 +39,6 @@ class Wording(StrEnum):
     TROUBLE = "~trouble"
     WARNING = "~warning"
     HARMLESS = "~harmless"
-    ASIDE = "~aside"
-    NONE_FAILED = "~none-failed"
-    SOME_FAILED = "~some-failed"
     EXPECTED = "~expected"
     FRAME = "~frame"
     ASSERTION = "~assertion"
@@ -49,9 +47,13 @@ class Wording(StrEnum):
     SUCCESS = "~success"
 
 
+@cache
+def wording() -> Any:
+    return read_shipped_yaml("wording.yml")
+
+
 def wording_patterns() -> list[tuple[str, str]]:
-    wording = read_shipped_yaml("wording.yml")
-    patterns = [(str(kind), pattern) for kind in Wording for pattern in wording[kind.name.lower()]["match"]]
+    patterns = [(str(kind), pattern) for kind in Wording for pattern in wording()[kind.name.lower()]["match"]]
     named = [rule for rule in builtin_rules() if rule.role not in _ROLES]
     patterns += [("~" + rule.role, pattern) for rule in named for pattern in rule.match]
     return patterns + labelled_patterns(named)
