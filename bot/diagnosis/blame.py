@@ -63,7 +63,8 @@ def with_blame(found: Diagnosis, findings: list[Finding], scan: Scan, has_baseli
     cause = cause_from(first, winner.named_by, winner.row.line, why_it_won(winner, has_baseline))
     if fault := faults[0]:
         advice = f"The log shows a fault that may be the reason: “{fault.rule.title}”. A re-run will tell."
-        cause = replace(cause, advice=advice)
+        category = fault.rule.category if fault.rule.blame == "infra" else cause.category
+        cause = replace(cause, advice=advice, category=category)
     elif cause.blame == "infra" and cause.advice is None:
         cause = replace(cause, advice="Re-run the job.")
     return replace(found, failures=tuple(failures), cause=cause, reproduce=first.reproduce)
@@ -74,7 +75,7 @@ def _proposed(finding: Finding, fault: Fault | None, scan: Scan) -> Failure:
     if fault:
         return replace(failure, blame="unclear", transient=fault.rule.blame == "infra", in_code=False)
     if line.lines.step.end_line - line.row.line <= _LAST_LINES and not failure.test:
-        if line.rule is None and is_an_outage(failure):
+        if line.rule is None and is_an_outage(failure, line):
             is_runners = failure.category == "runner"
             return replace(failure, blame="infra", category="runner" if is_runners else "network")
         is_installing = failure.phase or "Could not install packages" in failure.text
@@ -108,7 +109,7 @@ def _is_own_program(line: Candidate) -> bool:
     rule, rows = line.rule and line.rule.id, line.lines.rows
     if rule == "rocm-no-gpu" and line.test:
         return any(re.search(r"\bPASSED\b|\b[1-9]\d* passed", row.bare) for row in rows)
-    if rule == "process-not-started" and line.row.line == line.lines.step.exit_line:
+    if rule == "process-not-started" and "Process completed" in line.row.bare:
         script = "\n".join(script_of(line.lines.step))
         return line.index > 0 or bool(re.search(r"[/\\]|\.exe|python|node ", script))
     return False
@@ -137,6 +138,7 @@ def with_stall_excused(found: Diagnosis, scan: Scan) -> Diagnosis:
     only_timed_out = found.cause and found.cause.category == "timeout" and len(found.failures) == 1
     if not (found.cause and only_timed_out and is_stalled_transfer(scan)):
         return found
-    advice = "A download or upload stalled. Re-run the job."
+    is_of_gpus = any(re.search("-smi|rocminfo", step.name or "") for step in scan.layout.steps if step.failed)
+    advice = f"{'The GPU check' if is_of_gpus else 'A download or upload'} stalled. Re-run the job."
     cause = replace(found.cause, blame="infra", veto=None, advice=advice)
     return replace(found, cause=cause, failures=(replace(found.failures[0], blame="infra", veto=None),))
