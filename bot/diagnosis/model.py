@@ -72,6 +72,7 @@ class Failure:
     transient: bool = False  # its error is of a kind that passes
     needs_secret: bool = False
     in_compiler: bool = False  # a compiler or linter reported it, whatever a repository's rule calls it
+    in_code: bool = False  # it reads like a bug, and nothing in its step points outside the code
     only_in_report: bool = False  # a test report names it, and the log does not
     path: str | None = None  # the source file that it names, as printed, less the checkout's folder
     path_line: int | None = None
@@ -145,6 +146,7 @@ class Diagnosis:
     brief: tuple[Line, ...] = ()  # at most 10 lines, for the summary comment
     failures: tuple[Failure, ...] = ()  # the cause's own comes first
     more_failures: bool = False  # the job had failures beyond those kept
+    errors_alike: int = 0  # further errors of the cause's compiler or linter, which `brief` does not show
     recovered: tuple[Failure, ...] = ()  # tests that failed, then passed inside the job
     failed_tests: tuple[str, ...] = ()
     flaky_tests: tuple[str, ...] = ()

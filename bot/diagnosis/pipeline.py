@@ -18,6 +18,7 @@ from bot.diagnosis.notes import notes_in
 from bot.diagnosis.ranking.score import Ranking, rank, shows_failure
 from bot.diagnosis.scan.labels import Labeller
 from bot.diagnosis.scan.scanner import Scan
+from bot.diagnosis.sources.crashes import last_action_crashed
 from bot.diagnosis.sources.merge import with_other_sources
 from bot.diagnosis.steps.commands import paths_in
 from bot.diagnosis.steps.failed import failed_steps, outcome_of
@@ -55,6 +56,8 @@ def diagnose(
     """Stage 1, which labels the log and splits it into steps, is the `scan`."""
     # 2. How did the job end, and which steps may have failed it?
     found = Diagnosis(outcome_of(scan.layout, facts), truncated=scan.is_cut)
+    if found.outcome == "passed" and not facts.conclusion and last_action_crashed(scan):
+        found = replace(found, outcome="failed")
     steps = failed_steps(scan, facts, found.outcome, has_baseline=baseline is not None)
     # 3. Which line explains it?
     ranking = rank(steps, scan, baseline)
@@ -67,7 +70,7 @@ def diagnose(
         if with_places:
             findings = with_step_lines(with_paths(findings), ranking, scan, facts)
         # 6. Who is to blame for each failure?
-        found = blame.with_blame(replace(found, more_failures=more), findings, baseline is not None)
+        found = blame.with_blame(replace(found, more_failures=more), findings, scan, baseline is not None)
     found = with_tests(found, ranking if found.cause else None, scan)
     found = replace(found, notes=notes_in(scan, [failure.rule for failure in found.failures]))
     # 7. What do annotations and other sources add?

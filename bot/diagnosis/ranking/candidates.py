@@ -7,8 +7,10 @@ from functools import cache, partial
 
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.categories import CODE
+from bot.diagnosis.ranking.expected import expected_output
 from bot.diagnosis.ranking.tests import row_of_test, rule_for_test
 from bot.diagnosis.runners.model import FailedTest
+from bot.diagnosis.scan.asides import counts_no_failure, is_aside
 from bot.diagnosis.scan.labels import Wording
 from bot.diagnosis.scan.scanner import LabelledLine, StepLines
 from bot.diagnosis.weights import Feature, LineKind
@@ -22,6 +24,8 @@ OUTWEIGHED = frozenset({Feature.LATER_ERROR, Feature.NEXT_ERROR, Feature.TEST_OU
 DISMISSING = SURVIVED | OUTWEIGHED | {Feature.IN_BASELINE}  # such a line did not fail the job by itself
 
 _BY_ROLE = {"cause": LineKind.RULE, "gate": LineKind.RULE, "summary": LineKind.SUMMARY}
+_KNOWN = SPECIFIC | {LineKind.WRAPPER}
+_COMPLAINS = frozenset({Wording.ASSERTION, Wording.DIAGNOSTIC})
 _SAYS_SOMETHING = re.compile(r"[^\W_]{2}")
 
 
@@ -83,12 +87,13 @@ class Candidate:
 
 def candidates_in(lines: StepLines, baseline: Baseline | None) -> list[Candidate]:
     """In the log's order."""
-    found = {candidate.index: candidate for candidate in _by_rule_or_wording(lines)}
+    expected = expected_output(lines.rows)
+    found = {one.index: one for one in _by_rule_or_wording(lines) if one.index not in expected}
     for test in lines.tests.failed:
         index = row_of_test(test, lines)
         if index is not None:
             found[index] = candidate_for(test, lines, index)
-    if last := _last_output(lines, found, baseline):
+    if last := _last_output(lines, found, baseline, expected):
         found[last.index] = last
     return [found[index] for index in sorted(found)]
 
@@ -104,7 +109,7 @@ def _by_rule_or_wording(lines: StepLines) -> Iterator[Candidate]:
         if labels or under_heading:
             kind, rule = classified(labels, text.startswith(ERROR_TAG), under_heading)
             if (kind or under_heading or Wording.HEADING in labels) and _SAYS_SOMETHING.search(bare):
-                if kind:
+                if kind and (kind in _KNOWN or not _is_beside_the_point(bare, labels)):
                     yield Candidate(lines, index, kind, rule, under_heading=under_heading)
                 under_heading = Wording.HEADING in labels
 
@@ -122,6 +127,11 @@ def _classified(
     return _BY_ROLE.get(rule.role) if rule else _worded_as(labels, *place), rule
 
 
+def _is_beside_the_point(text: str, labels: frozenset[str]) -> bool:
+    """A hint, a notice or a tally of zero."""
+    return is_aside(text) or (_COMPLAINS.isdisjoint(labels) and counts_no_failure(text))
+
+
 def _worded_as(labels: frozenset[str], is_marked: bool, under_heading: bool) -> LineKind | None:
     if Wording.FRAME in labels:
         return None
@@ -136,12 +146,16 @@ def _worded_as(labels: frozenset[str], is_marked: bool, under_heading: bool) -> 
     return LineKind.TROUBLE if Wording.TROUBLE in labels else None
 
 
-def _last_output(lines: StepLines, found: dict[int, Candidate], passing: Baseline | None) -> Candidate | None:
+def _last_output(
+    lines: StepLines, found: dict[int, Candidate], passing: Baseline | None, expected: set[int]
+) -> Candidate | None:
     for index in reversed(range(len(lines.rows))):
         row = lines.rows[index]
         if row.line > lines.step.end_line or not _SAYS_SOMETHING.search(row.bare):
             continue
         if row.bare.startswith(("##[", "[Pipeline]")) or (passing and row.bare in passing):
+            continue
+        if index not in found and (index in expected or _is_beside_the_point(row.bare, row.labels)):
             continue
         if index not in found:
             return Candidate(lines, index, LineKind.LAST_OUTPUT)

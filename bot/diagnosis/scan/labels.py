@@ -3,6 +3,7 @@
 from enum import StrEnum
 from functools import cache
 from operator import or_
+from typing import Any
 
 from bot.diagnosis.categories import CODE, MACHINE
 from bot.diagnosis.runners.spec import TRIGGERS
@@ -19,6 +20,7 @@ from bot.rules.prefilter import PrefilteredSet
 _MEMORY = 40 * 1024**2  # an automaton that outgrows it is built anew, which is slow. Most logs need a tenth
 _ROLES = ("note", "cause", "gate", "summary", "wrapper", "format")  # best first. The others are wording
 _BLAMES = ("change", "unclear", "infra")
+_SAY_EXPECTED = ("timestamp-server-down", "layer-cut-short")  # their tools word them like assertions
 
 # Labels that no rule's id can equal.
 STEP_MARK = "~mark"
@@ -37,6 +39,7 @@ class Wording(StrEnum):
     TROUBLE = "~trouble"
     WARNING = "~warning"
     HARMLESS = "~harmless"
+    EXPECTED = "~expected"
     FRAME = "~frame"
     ASSERTION = "~assertion"
     FALLOUT = "~fallout"
@@ -44,9 +47,13 @@ class Wording(StrEnum):
     SUCCESS = "~success"
 
 
+@cache
+def wording() -> Any:
+    return read_shipped_yaml("wording.yml")
+
+
 def wording_patterns() -> list[tuple[str, str]]:
-    wording = read_shipped_yaml("wording.yml")
-    patterns = [(str(kind), pattern) for kind in Wording for pattern in wording[kind.name.lower()]["match"]]
+    patterns = [(str(kind), pattern) for kind in Wording for pattern in wording()[kind.name.lower()]["match"]]
     named = [rule for rule in builtin_rules() if rule.role not in _ROLES]
     patterns += [("~" + rule.role, pattern) for rule in named for pattern in rule.match]
     return patterns + labelled_patterns(named)
@@ -117,7 +124,7 @@ class Labeller:
         if own := [rule for rule in rules if self.is_own(rule)]:
             return own[0]
         if Wording.ASSERTION in labels:  # an outage that a test merely quotes
-            rules = [rule for rule in rules if rule.category in CODE]
+            rules = [rule for rule in rules if rule.category in CODE or rule.id in _SAY_EXPECTED]
         return min(rules, key=_precedence, default=None)
 
     def is_own(self, rule: Rule) -> bool:

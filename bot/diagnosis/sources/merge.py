@@ -20,7 +20,8 @@ SOURCES: tuple[Callable[[JobFacts, Labeller], list[Report]], ...] = (annotations
 def with_other_sources(found: Diagnosis, facts: JobFacts, scan: Scan) -> Diagnosis:
     if found.outcome == "passed":
         return found
-    found = found if facts.conclusion else timeouts.as_time_out(found, scan)
+    if facts.conclusion in (None, "failure"):  # a job that someone cancelled has that as its conclusion
+        found = timeouts.as_time_out(found, scan)
     found = _merged(found, [report for source in SOURCES for report in source(facts, scan.labeller)], facts)
     names = [shown(name) for name in failed_step_names(facts)]
     return replace(found, step=names[0]) if names and found.step not in names else found
@@ -55,7 +56,11 @@ def _ended_by(ending: Report, found: Diagnosis, best: Report, real: list[Failure
         return with_failures(found, (*found.failures, ending.failure))
     if found.cause is None and real:
         return led_by(best, found, (*real, ending.failure))
-    return led_by(ending, found, (failure for failure in found.failures if failure.test or found.sure))
+    return led_by(ending, found, (one for one in found.failures if found.sure or _is_of_tests(one)))
+
+
+def _is_of_tests(failure: Failure) -> bool:
+    return bool(failure.test) or (failure.category, failure.blame) == ("test", "change")
 
 
 def with_failures(found: Diagnosis, failures: Iterable[Failure]) -> Diagnosis:

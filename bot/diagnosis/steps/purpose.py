@@ -6,9 +6,11 @@ from bot.logs.steps import Layout, Step
 
 # Steps that workflows run after a failure too: they gather, report and clean up.
 _AFTERMATH = re.compile(
-    r"upload|reporter|[ /-]report\b|codecov|coverall|summar|comment|notif|slack|clean|tear-?down"
+    r"upload|reporter|[ /-]report\b|codecov|coverall|summar|comment|notif|slack|clean(?:up)?(?![a-z])"
+    r"|tear-?down"
     r"|\blogs?\b|\.log\b|\bdown\b"
-    r"|\bstop\b|kill|cache/save|junit|results?\b|annotat|github-script|\bstats?\b|chown|\bdump|debug|diagnos"
+    r"|\bstop\b|\b(?:p|task)?kill|cache/save|junit|results?\b|annotat|github-script|\bstats?\b|chown"
+    r"|\bdump|(?<![a-z/])debug(?!/)|diagnos"
     r"|\bdf\b|prune|\brm -|\bcat\b|\btail\b|\bzip\b|\bfail",
     re.IGNORECASE,
 )
@@ -18,13 +20,15 @@ _ONLY_PRINTS = re.compile(
 _TRANSFER_ACTION = re.compile(r"Run actions/(?:checkout|cache|(?:up|down)load-artifact|setup-)")
 _TRANSFER_COMMAND = re.compile(
     r"\s*(?:sudo |timeout \S+ |\w+=\S+ )*"
-    r"(?:apt(?:-get)? .*(?:update|-y\b)|git (?:clone|fetch|submodule)|docker pull)"
+    r"(?:apt(?:-get)? .*(?:update|-y\b)|git (?:clone|fetch|submodule)|docker pull"
+    r"|(?:rocm|amd|nvidia)-smi|rocminfo)"
 )
 # How time limits and retry helpers take a command.
 _WRAPPED = re.compile(r"[^&;|']* (?:ba)?sh -c '([^']*)'\s*")
 _JOB_RESULTS = re.compile(r"""[=~] *\*?["']?(?:success|failure|cancelled)\b|\bjobs? (?:have |has )?failed""")
 _GATE_NAME = re.compile(
-    r"(?i)\b(?:all|gate|required|conclusion|results?|status|success|summary|green|complete|done|pass(?:ed)?)\b"
+    r"(?i)\b(?:all|gate|required|conclusion|results?|status|success|summary|green|complete|done"
+    r"|pass(?:ed)?)\b"
 )
 
 
@@ -38,7 +42,7 @@ def is_work(step: Step) -> bool:
 
 
 def only_transfers(step: Step) -> bool:
-    """Whether a step just moves files over the network, and runs none of the project's code."""
+    """Whether a step just moves files or asks after the GPUs, and runs none of the project's code."""
     if step.kind == "script":
         lines = [found[1] if (found := _WRAPPED.fullmatch(line)) else line for line in _commands(step)]
         commands = [part for line in lines for part in re.split(r"&&|;|\|", line)]
