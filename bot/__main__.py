@@ -18,6 +18,7 @@ def main() -> None:
         from bot.cli.explain import explain
 
         explain(sources, "json" if "--json" in sys.argv else "terminal")
+        gc.freeze()  # spares the collection at exit
     else:
         from bot.cli.main import app
 

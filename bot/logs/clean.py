@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from functools import lru_cache
 
 from bot.logs import private_keys
 from bot.logs.limits import MAX_SHOWN_CHARS
@@ -94,6 +95,7 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("", text)
 
 
+@lru_cache(maxsize=256)  # excerpts overlap
 def shown(text: str, around: int = 0) -> str:
     """Untrusted text made fit to store and show: redacted first, then cut, keeping offset `around`."""
     if text.startswith(("##[", "[command]")):

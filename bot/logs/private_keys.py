@@ -33,9 +33,10 @@ def mask_private_keys(text: bytes) -> bytes:
 
 def start_of_open_key(text: bytes) -> int:
     """The offset of the line that begins a key which `text` does not end, or 0."""
-    marker = text.rfind(MARKER)
-    start = text.rfind(b"\n", 0, max(marker, 0)) + 1
-    return start if marker >= 0 and not _END.search(text, start) else 0
+    if MARKER not in text:
+        return 0
+    start = text.rfind(b"\n", 0, text.rfind(MARKER)) + 1
+    return 0 if _END.search(text, start) else start
 
 
 def _masked(line: bytes, in_key: bool) -> bytes:

@@ -48,7 +48,8 @@ MARKS = tuple(f"^(?:{mark})" for mark in _MARKS.values())
 _MARK = re.compile(
     (r"(?m)^(?:" + "|".join(f"(?P<{name}>{mark})" for name, mark in _MARKS.items()) + r")[^\n]*\n").encode()
 )
-_FINDS_MARK = re2.compile(("(?m)" + "|".join(MARKS)).encode())  # many times faster than `re` at searching
+# Many times faster than `re` at searching, the more so as it can skip from newline to newline.
+_FINDS_MARK = re2.compile(("(?m)\n(?:" + "|".join(_MARKS.values()) + ")").encode())
 _ACTION = re.compile(rb"(?:[\w.-]+/[\w./-]+@\S+|docker://\S+|\./\.github/actions/\S+|\./)$")
 _ERROR_TAG = b"##[error]"
 _END_GROUP = b"##[endgroup]\n"
@@ -98,7 +99,7 @@ class Layout:
         """(step, its output, first line) for each part of a block. Echoed scripts are left out."""
         if not self.steps:
             self._open("plain", None, line)
-        marks = filter(None, (_MARK.match(text, near.start()) for near in _FINDS_MARK.finditer(text)))
+        marks = filter(None, (_MARK.match(text, near.start()) for near in _FINDS_MARK.finditer(b"\n" + text)))
         start, mark = 0, next(marks, None)
         while start < len(text):
             step = self.steps[-1]

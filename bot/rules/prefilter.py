@@ -1,8 +1,9 @@
 """A faster `PatternSet` for the shipped patterns, with the same answers.
 
 RE2 builds its automaton as it reads, and varied text makes that the main cost. Two rewrites keep the
-automaton small. Alternatives are added one by one, so that RE2 shares their prefixes. And one with a
-wide repeat, such as `.*`, is tried only on text that holds its most literal part.
+automaton small. Alternatives are added one by one, each led by a literal where it can be, so that RE2
+shares their prefixes. And one with a wide repeat, such as `.*`, is tried only on text that holds its most
+literal part.
 """
 
 import re
@@ -15,7 +16,7 @@ _CLASS = r"\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]"
 _TOKEN = re.compile(rf"(?P<wide>(?:\.|\\[Sw]|{_CLASS})[*+]\??)|(?P<bar>\|)|\\.|{_CLASS}|[()]")
 _RUNS_FAR = re.compile(r"(?<!\\)\.[*+]|\[\^")
 _GROUP = re.compile(r"\(\?:((?:\\.|[^()\\])*)\)")
-_STARTS_WITH_A_CHOICE = re.compile(r"\(\?:([\w :|]+)\)([^?*+{].*)")
+_EITHER_CASE = re.compile(r"\[(\w)(\w)\](\w.*)")
 _ONE_CHARACTER = re.compile(rf"(?:{_CLASS}|\\?.)[?+*]?")
 _IGNORE_CASE = "(?i)"
 _UNSAFE_TO_SPLIT = re.compile(r"\(\?[a-zU-]+\)|\\Q|\\[pPx]")
@@ -39,8 +40,11 @@ class PrefilteredSet:
         return [labels if is_final(labels) else self._confirmed(labels, text) for labels, text in pairs]
 
     def _confirmed(self, labels: frozenset[str], text: bytes) -> frozenset[str]:
-        confirmed = (_alone(self._hinted[hint]).labels_in(text) for hint in labels & self._hints)
-        return (labels - self._hints).union(*confirmed)
+        confirmed = set(labels - self._hints)
+        for label, pattern in map(self._hinted.__getitem__, labels & self._hints):
+            if label not in confirmed:
+                confirmed |= _alone((label, pattern)).labels_in(text)
+        return frozenset(confirmed)
 
 
 @cache
@@ -59,9 +63,31 @@ def _alternatives(pattern: str) -> Iterator[tuple[str, str | None]]:
         is_short_lived = alternative.startswith("^") and not _RUNS_FAR.search(alternative)
         parts = [] if is_short_lived else _split(alternative, "wide")
         hint = max(parts, key=_rarity) if len(parts) > 1 else None
-        choice = None if hint else _STARTS_WITH_A_CHOICE.fullmatch(alternative)
-        for one in [word + choice[2] for word in choice[1].split("|")] if choice else [alternative]:
-            yield flags + one, hint and flags + hint
+        for one in _spelt_out(hint or alternative):
+            yield (flags + alternative, flags + one) if hint else (flags + one, None)
+
+
+def _spelt_out(pattern: str) -> list[str]:
+    """Patterns that start with no choice, and together are found in the same texts."""
+    if pattern.startswith("(?:"):
+        choice, rest = _first_group(pattern)
+        if rest.startswith("?") and rest[1:2] not in ("", "?"):
+            return _spelt_out(rest[1:])
+        if not rest.startswith(("?", "*", "+", "{")):
+            return [one for start in _split(choice, "bar") for one in _spelt_out(start + rest)]
+    if found := _EITHER_CASE.fullmatch(pattern):
+        return [found[1] + found[3], found[2] + found[3]]
+    return [pattern.replace("+", "", 1) if pattern.startswith("\\d+ ") else pattern]
+
+
+def _first_group(pattern: str) -> tuple[str, str]:
+    """What it holds, and what follows it."""
+    depth = 0
+    for token in _TOKEN.finditer(pattern):
+        depth += (token[0] == "(") - (token[0] == ")")
+        if depth == 0:
+            break
+    return pattern[len("(?:") : token.start()], pattern[token.end() :]
 
 
 def _rarity(part: str) -> int:

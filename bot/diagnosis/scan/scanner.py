@@ -23,6 +23,7 @@ _LAST_LINES = 500
 _TAIL_BLOCKS = 16
 _CLOSE_BLOCKS = 160
 _CLOSE_LINES = 40_000
+_LINES_AT_ONCE = 16
 
 
 class LabelledLine(NamedTuple):
@@ -34,6 +35,10 @@ class LabelledLine(NamedTuple):
 
 def indent(text: str) -> int:
     return len(text) - len(text.lstrip())
+
+
+def _decoded(lines: list[bytes]) -> list[str]:
+    return b"\n".join(lines).decode(errors="replace").split("\n") if lines else []
 
 
 @dataclass
@@ -120,10 +125,7 @@ class Scan:
 
     def _take(self, block: Block, text: bytes) -> None:
         for step, part, line in self.layout.split(text, block.first_line):
-            (labels,) = self.labeller.signatures_in_each([part])
-            if PREFIXED in labels:
-                part = strip_prefixes(part)
-                labels |= self.labeller.signatures_in_each([part])[0]
+            labels, part = self._signatures_in(part)
             hits = self.hits(step)
             hits.record(labels, block)
             if labels:
@@ -138,6 +140,14 @@ class Scan:
                 self._unfed = (step, part, line)
         if len(self._hits) > 2 * MAX_STEPS:
             self._hits = {step: self.hits(step) for step in self.layout.steps}
+
+    def _signatures_in(self, text: bytes) -> tuple[frozenset[str], bytes]:
+        """With the text, less its prefixes."""
+        (labels,) = self.labeller.signatures_in_each([text])
+        if PREFIXED in labels:
+            text = strip_prefixes(text)
+            labels |= self.labeller.signatures_in_each([text])[0]
+        return labels, text
 
     def _collector_of(self, hits: StepHits) -> TestCollector:
         if hits.collector is None:
@@ -162,7 +172,7 @@ class Scan:
                     break
         partly_read = {label for label, blocks in hits.blocks.items() if not chosen.issuperset(blocks)}
         skipped = NOTHING if chosen.issuperset(everything) else frozenset(hits.overflowed | partly_read)
-        rows = [row for block in sorted(chosen) for row in self._rows_of(block, step)]
+        rows = [row for block in sorted(chosen) for row in self._rows_of(block, *self._lines_of(block, step))]
         return StepLines(step, rows, hits.tests, hits.labels, skipped, self.labeller)
 
     def _is_near_a_signal(self, block: Block, step: Step) -> bool:
@@ -189,18 +199,24 @@ class Scan:
         start = bisect_left(blocks, first, key=lambda block: block.last_line)
         return blocks[start : bisect_right(blocks, last, key=lambda block: block.first_line)]
 
-    def _rows_of(self, block: Block, step: Step) -> list[LabelledLine]:
+    def _lines_of(self, block: Block, step: Step) -> tuple[list[bytes], int]:
+        """With the number of the first."""
         first, last = max(step.output_line, block.first_line), min(step.last_line, block.last_line)
-        lines = self.log.text_of(block).split(b"\n")[first - block.first_line :][: max(0, last - first + 1)]
-        distinct, rows = list(set(lines)), {}
-        found = self.labeller.labels_in_each(distinct, has_signatures=block in self._has_signal)
-        for line, labels in zip(distinct, found, strict=True):
-            text = bare = line.decode(errors="replace")
-            if PREFIXED in labels:
-                bare = (stripped := strip_prefixes(line)).decode(errors="replace")
-                labels |= self.labeller.labels_in(stripped)
-            rows[line] = (text, bare, self._label_sets.setdefault(labels, labels))
-        return [LabelledLine._make((number, *rows[line])) for number, line in enumerate(lines, first)]
+        lines = self.log.text_of(block).split(b"\n")[first - block.first_line :]
+        return lines[: max(0, last - first + 1)], first
+
+    def _rows_of(self, block: Block, lines: list[bytes], first: int) -> list[LabelledLine]:
+        distinct = list(set(lines))
+        labels = self.labeller.labels_in_each(distinct, has_signatures=block in self._has_signal)
+        texts = bare = _decoded(distinct)
+        if prefixed := [index for index, found in enumerate(labels) if PREFIXED in found]:
+            stripped = strip_prefixes(b"\n".join(distinct[index] for index in prefixed)).split(b"\n")
+            bare, more = texts.copy(), self.labeller.labels_in_each(stripped)
+            for index, text, found in zip(prefixed, _decoded(stripped), more, strict=True):
+                bare[index], labels[index] = text, labels[index] | found
+        shared = map(self._label_sets.setdefault, labels, labels)
+        rows = dict(zip(distinct, zip(texts, bare, shared, strict=True), strict=True))
+        return [LabelledLine(number, *rows[line]) for number, line in enumerate(lines, first)]
 
     def text_at(self, line: int) -> str:
         """Not yet redacted. Of an overlong line, the first piece."""
@@ -209,5 +225,11 @@ class Scan:
         return ""
 
     def first_row(self, step: Step, label: str) -> LabelledLine | None:
-        rows = self._rows_of(self.hits(step).blocks[label][0], step)
-        return next((row for row in rows if label in row.labels), None)
+        block = self.hits(step).blocks[label][0]
+        lines, first = self._lines_of(block, step)
+        for start in range(0, len(lines), _LINES_AT_ONCE):
+            some = lines[start : start + _LINES_AT_ONCE]
+            if label in self._signatures_in(b"\n".join(some))[0]:
+                rows = self._rows_of(block, some, first + start)
+                return next((row for row in rows if label in row.labels), None)
+        return None
