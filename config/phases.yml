@@ -52,8 +52,12 @@ plain:
   - '(?:python[\d.]*|pip\d?|uv|poetry|conda|node|npm|yarn|pnpm|bun|go|cargo|rustc|java|mvn|ruby|php|dotnet|git|docker|cmake|ninja|g?cc|g\+\+|clang\S*) (?:--?version|-V|-v|version)$'
   - '(?:source|\.) \S*(?:conda|nvm)\.sh$|(?:dnf|yum|apt-get|conda) (?:clean|autoremove)\b|nvm use\b|test\b|mktemp\b|Write-(?:Host|Output)\b|refreshenv'
   - 'pip\d? (?:list|freeze|show)\b|conda (?:activate|info|list)\b|lsb_release|[\[{}]'
-# Those of them by which a script can fail on what it finds in the checkout.
-checks: ['(?:then |else |\{ )?(?:exit [1-9]|test |\[|ls \S|cat [^<>])', '.*sha\d+sum']
+# Commands that can fail on what they find in the checkout, or on a package that the change went into.
+checks:
+  - '(?:then |else |\{ )?(?:exit [1-9]|test |\[|ls \S|cat [^<>])'
+  - '.*sha\d+sum'
+  - '(?:terraform|tofu|terragrunt|packer) |(?:bundle exec )?pod install'
+  - '(?!.*://).* (?:dist/|\S+\.(?:whl|tgz|tar\.gz|deb|rpm|gem|nupkg|conda)\b)'
 # Commands that plainly need a Docker daemon.
 docker: ['(?:sudo )?docker\b']
 # Commands that may stand after a pipe.

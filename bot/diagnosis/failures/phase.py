@@ -21,7 +21,7 @@ _LINE_CHARS = 1000
 _STATUS = r"\b(?:HTTP|status|code|error|respon[sd]\w*|returned)\W.{0,20}(?<![\w.:/-])"
 # A server or the way to it failed.
 _OUTAGE = (
-    r"(?im)\b(?:request|connect(?:ion)?|read|download|handshake|socket|network|gateway)\b.{0,40}"
+    r"(?aim)\b(?:request|connect(?:ion)?|read|download|handshake|socket|network|gateway)\b.{0,40}"
     r"(?<![\w./-])time(?:d |-)?out(?![\w/@=:-])|connect(?:ion)?_?(?:timed_?out|reset)|temporarily"
     r"|try again (?:later|in)|too many requests|rate.limit(?:ed| exceeded| reached)|socket hang up"
     r"|(?:service|server|remote|registry|upstream) (?:is )?(?:currently )?unavailable|bad gateway"
@@ -30,42 +30,44 @@ _OUTAGE = (
     r"|^(?:\w*Error: )?(?:aborted|fetch failed|terminated)$|error decoding response body"
     rf"|{_STATUS}(?:5[02]\d|429)(?![\w.-]?\w)|https://\S+ .{{0,80}}(?<![\w.:/-])50[234](?![\w.-]?\w| [kM]i?B)"
 )
-_MAY_BE_THE_CALLERS = r"(?i)\b500\b|server error"  # a bad request can get this too
+_MAY_BE_THE_CALLERS = r"(?ai)\b500\b|server error"  # a bad request can get this too
 _TRANSIENT = (
     rf"{_OUTAGE}|(?<![\w./'`-])(?:timed? ?out|unavailable|EOF)(?![\w/@'`-])|temporary (?:error|failure)"
     r"|try again\b|connection was|internal error|resource busy|text file busy|used by another process"
     r"|(?:i/o|input/output) error|rate.limit\b"
 )
 _REFUSED = (
-    r"(?i)unauthori[sz]ed|forbidden|(?<![\w./-])(?:authentication|credentials|expired|quota)(?![\w/-])"
+    r"(?ai)unauthori[sz]ed|forbidden|(?<![\w./-])(?:authentication|credentials|expired|quota)(?![\w/-])"
     rf"|token\b.{{0,40}}\b(?:invalid|required)|Not Found - PUT|(?:Commit|Report) creating failed"
     rf"|{_STATUS}E?40[13]\b"
 )
 _GONE = (
-    r"(?i)(?<![\w.:/-])E?4(?:04|10)\b|resolve (?:host|artifact|dependenc)|manifest unknown"
-    r"|not (?:be )?signed|\bsignatures?\b(?! of| for)|\bcertificate\b"
+    r"(?ai)(?<![\w.:/-])E?4(?:04|10)\b|resolve (?:host|artifact|dependenc)|manifest unknown"
+    r"|not (?:be )?signed|\bsignatures?\b(?! of| for)|\bcertificate\b|no available releases"
 )
-_GONE_FOR_GOOD = r"(?i)(?<![\w.:/-])40[0-9]\b|not found|no such|invalid|not exist"
+_GONE_FOR_GOOD = r"(?ai)(?<![\w.:/-])40[0-9]\b|not found|no such|invalid|not exist"
 _FETCHING = (
-    r"(?i)\b(?:download|fetch|pull(?![_ -]?request)|clon(?:e|ing)|retriev|upload|transfer|registry|mirror)"
+    r"(?ai)\b(?:download|fetch|pull(?![_ -]?request)|clon(?:e|ing)|retriev|upload|transfer|registry|mirror)"
 )
 _FETCHING += r"|resolve (?:host|artifact|dependenc|source)|\b(?:GET|HEAD) .?https:|\brequest (?:to|for)\b"
 _ADDRESS = r"\w://|\w\.(?:com|io|org|net|dev)\b"
 _POINTS_TO_DOCS = (
-    r"(?i)\b(?:see|visit|read|learn|more|info(?:rmation)?|help)\b.{0,60}://\S+|(?<!\S)\S+/docs?/\S*"
+    r"(?ai)\b(?:see|visit|read|learn|more|info(?:rmation)?|help)\b.{0,60}://\S+|(?<!\S)\S+/docs?/\S*"
 )
+_ABOUT_SECRETS = ("token", "secret", "password", "credential", "key", "by integration", "eneedauth")
 _LACKS_SECRET = (
-    r"(?i)(?:token|secret|password|credentials?|api.?key|private.key|_KEY)\W{0,3}(?:\w+ ){0,4}"
+    r"(?ai)(?:token|secret|password|credentials?|api.?key|private.key|_KEY)\W{0,3}(?:\w+ ){0,4}"
     r"(?:required|missing|not (?:set|found|provided|defined|supplied)|empty|unset|could not be loaded)"
     r"|\b(?:not supplied|missing|no|not load|to locate|must provide|requires?)\W{1,3}(?:[\w-]+ ){0,3}"
     r"[\w-]*(?:token|secret|password|credentials?|api.?key|private.key|_KEY)\b"
     r"(?! (?!found|provided|specified|given|set|was|were|is|for|in|to|from|because)\w)"
     r"|not accessible by integration|ENEEDAUTH|ACTIONS_ID_TOKEN_REQUEST"
 )
-_PARSERS_TOKEN = r"(?i)(?:unexpected|expected|invalid|next|closing) token|missing token\W*$|token '"
+_PARSERS_TOKEN = r"(?ai)(?:unexpected|expected|invalid|next|closing) token|missing token\W*$|token '"
 _ABOUT_AN_IMPORT = (
     r"provides package|cannot find package|there is no package called|(?i:\bimport(?:s|ed|ing)?\b)"
 )
+_FETCHES_A_BUILD = "download-artifact@"  # which another job made from the change
 _FAILED_A_TEST = r"\bFAIL(?:ED)?\b"
 _FROM_OUTSIDE = r"SIGKILL|SIGTERM|SIGBUS|Bus error|Illegal instruction|SIGILL"
 
@@ -94,8 +96,7 @@ def is_an_outage(failure: Failure, line: Candidate) -> bool:
 
 def _with_phase(failure: Failure, line: Candidate, of_command: Phase | None, layout: Layout) -> Failure:
     said = "\n".join([failure.text, *(row.text for row in failure.context)])
-    needs_secret = bool(re.search(_LACKS_SECRET, said)) and not re.search(_PARSERS_TOKEN, said)
-    failure = replace(failure, needs_secret=needs_secret)
+    failure = replace(failure, needs_secret=True) if _lacks_a_secret(said) else failure
     if failure.test:
         return failure
     on_the_line = line.lines.rules_among(line.row.labels)
@@ -103,7 +104,8 @@ def _with_phase(failure: Failure, line: Candidate, of_command: Phase | None, lay
         failure,
         transient=line.has_infra_rule or bool(re.search(_TRANSIENT, said)),
         # Bazel words a failed download as it does a failed compile.
-        in_compiler=any(
+        in_compiler=failure.rule != "disk-full"
+        and any(
             rule.category in COMPILE_OR_LINT and not (line.has_infra_rule and rule.role == "summary")
             for rule in on_the_line
         ),
@@ -113,6 +115,12 @@ def _with_phase(failure: Failure, line: Candidate, of_command: Phase | None, lay
         failure,
         phase=None if _may_be_the_codes(failure, line) else _phase(failure, line, said, of_command, layout),
     )
+
+
+def _lacks_a_secret(said: str) -> bool:
+    lower = said.lower()
+    may = any(word in lower for word in _ABOUT_SECRETS)  # the pattern is slow
+    return may and bool(re.search(_LACKS_SECRET, said)) and not re.search(_PARSERS_TOKEN, said)
 
 
 def _reads_like_a_bug(failure: Failure, line: Candidate) -> bool:
@@ -191,6 +199,7 @@ def _phase_of_summary(line: Candidate) -> Phase | None:
 def _follows_code(step: Step, layout: Layout) -> bool:
     before = layout.steps[: layout.steps.index(step)]
     return any(
-        other.kind in ("script", "action") and not (is_empty(other) or commands.phase_of_step(other))
+        other.kind in ("script", "action")
+        and (_FETCHES_A_BUILD in (other.name or "") or not (is_empty(other) or commands.phase_of_step(other)))
         for other in before
     )
