@@ -64,7 +64,13 @@ _ONCE_UNKNOWN = {
     "cuda-no-gpu": "device error|select device driver",
     "file-missing": r"No test re|No coverage reports|\.sarif",
     "docker-daemon-down": "docker API",
+    "disk-image-busy": r"^(?!.*hdiutil: \w+ failed - Resource busy)",
+    "simulator-not-started": "^(?!.*Unable to boot the Simulator)",
+    "service-failed": r"^(?!.*auth\.docker\.io/token)",
     **dict.fromkeys(("service-retired", "simulator-missing", "nix-hash-mismatch", "npm-crashed"), ""),
+    **dict.fromkeys(("installer-busy", "android-device-lost", "runner-files-unusable"), ""),
+    **dict.fromkeys(("download-cut-short", "layer-cut-short", "tls-broke-off", "process-not-started"), ""),
+    **dict.fromkeys(("timestamp-server-down", "remote-cache-failed"), ""),
 }
 # Rules that were split off, for the sake of their advice, from the one that a release knew.
 _ONCE_PART_OF = {
@@ -72,10 +78,14 @@ _ONCE_PART_OF = {
     "apt-key-rejected": "apt-index-stale",
     "apt-missing": "gnu-tool-missing",
     "container-user-denied": "permission-denied",
+    "disk-image-busy": "emulator-not-started",
+    "docker-sidecar-down": "docker-daemon-down",
     "git-dubious-ownership": "permission-denied",
     "git-identity-missing": "git-work-tree",
     "lfs-quota": "storage-quota",
+    "service-failed": "credentials-rejected",
     "setup-input-missing": "tool-version-unavailable",
+    "simulator-not-started": "emulator-not-started",
 }
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _EMPTY_WORD = re.compile(

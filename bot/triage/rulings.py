@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.diagnosis.categories import COMPILE_OR_LINT, MACHINE
 from bot.diagnosis.model import Failure, MovedVersion
+from bot.diagnosis.runners.templates import without_ginkgo_marks
 from bot.diagnosis.steps.commands import is_listed
 from bot.diagnosis.versions import is_mentioned
 from bot.rules.config import RepoConfig
@@ -171,7 +172,8 @@ def _is_curable(excuse: Verdict, failure: Failure, case: Case) -> bool:
 
 
 def _is_flaky(failure: Failure, evidence: Evidence, config: RepoConfig) -> bool:
-    is_named = failure.test is not None and matches_any(failure.test, config.flaky_tests)
+    globs = (*config.flaky_tests, *map(without_ginkgo_marks, config.flaky_tests))  # ids of 0.1.0 had them
+    is_named = failure.test is not None and matches_any(failure.test, globs)
     return is_named or has_flaked(evidence)
 
 

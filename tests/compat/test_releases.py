@@ -3,6 +3,7 @@
 A failure here is a broken promise: mend the code, and leave the pinned files alone.
 """
 
+import io
 import json
 import sqlite3
 import time
@@ -18,7 +19,9 @@ from sqlalchemy import select
 
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.model import Diagnosis
+from bot.diagnosis.pipeline import diagnose_file
 from bot.queue.work import Work
+from bot.rules.book import rulebook
 from bot.store import tables
 from bot.store.database import Database
 from bot.store.schema import migrate, open_for_writing
@@ -61,6 +64,15 @@ def test_a_logs_failures_keep_their_fingerprints(log, fingerprints):
     found = diagnose(log)
 
     assert {failure.fingerprint for failure in found.failures + found.recovered} >= set(fingerprints)
+
+
+@pytest.mark.parametrize(("line", "fingerprint"), pinned("outages.json").items())
+def test_a_line_that_has_gained_a_rule_keeps_its_fingerprint(line, fingerprint):
+    log = f"{line}\n##[error]Process completed with exit code 1.\n"
+
+    found = next(diagnose_file(io.BytesIO(log.encode()), rulebook()))
+
+    assert found.failures[0].fingerprint == fingerprint
 
 
 @pytest.mark.parametrize("stored", pinned("diagnoses.json"), ids=lambda stored: stored["step"])

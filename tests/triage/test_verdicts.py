@@ -13,7 +13,9 @@ FLAKED = {"evidence": {"f1": Evidence(recoveries=sightings("a", "b"))}}
 OUTAGE = {"evidence": {"f1": Evidence(nearby=sightings("a", "b", "c"))}}
 EVERY_EXCUSE = ON_BASE | {"evidence": {"f1": Evidence(sightings("a", "b"), sightings("a", "b", "c"))}}
 INFRA = failure(blame="infra", category="network", rule="dns")
-CONFIG = RepoConfig(never_flaky=("security",), unstable_jobs=("beta", "security"), flaky_tests=("listed",))
+CONFIG = RepoConfig(
+    never_flaky=("security",), unstable_jobs=("beta", "security"), flaky_tests=("listed", "Cart [It] totals")
+)
 
 TABLE = {
     "fail-fast": (
@@ -50,6 +52,7 @@ TABLE = {
     "a real failure beside it": (case(INFRA, failure("f2")), Verdict.NEEDS_FIX),
     "flaky": (case(failure(), **FLAKED), Verdict.FLAKY),
     "listed": (case(failure(test="listed")), Verdict.FLAKY),
+    "listed with Ginkgo's marks": (case(failure(test="Cart totals")), Verdict.FLAKY),
     "listed but repeated": (
         case(failure(test="listed"), earlier=(failure("f2", test="listed"),)),
         Verdict.NEEDS_FIX,

@@ -13,6 +13,10 @@ def _escaped(text: str) -> str:
     return re.sub(r"[\\^$.*+?()[\]{}|]", r"\\\g<0>", text)
 
 
+def without_ginkgo_marks(spec: str) -> str:
+    return re.sub(r"\[(?:It|\w+Each|\w+All)\] ", "", spec)
+
+
 _FILTERS: dict[str, Callable[[str], str]] = {
     "regex": _escaped,
     "spaced": lambda title: _TITLE_SEPARATOR.sub(" ", title),
@@ -21,7 +25,7 @@ _FILTERS: dict[str, Callable[[str], str]] = {
     "levels": lambda name: "/".join(f"^{_escaped(level)}$" for level in name.split("/")),
     "package": lambda path: path if "." in path.split("/")[0] else f"./{path}",  # gotestsum shortens them
     "unseen": lambda _: "",  # for a field that only selects the template
-    "nodeless": lambda spec: re.sub(r"\[(?:It|\w+Each|\w+All)\] ", "", spec),  # Ginkgo's marks
+    "nodeless": without_ginkgo_marks,
     "outermost": lambda name: name.split(" ... ")[0],
 }
 
