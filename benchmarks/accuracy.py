@@ -25,7 +25,9 @@ SAME_OWNER = {"link-foundation": "link-assistant"}
 
 
 def is_held_out(label: Label) -> bool:
-    owner = (label.get("repo") or label["project"]).split("/")[0].lower()
+    if not (repository := label.get("repo") or label.get("project")):
+        return False
+    owner = repository.split("/")[0].lower()
     return int(hashlib.sha256(SAME_OWNER.get(owner, owner).encode()).hexdigest(), 16) % 3 == 0
 
 
