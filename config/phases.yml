@@ -57,7 +57,10 @@ checks:
   - '(?:then |else |\{ )?(?:exit [1-9]|test |\[|ls \S|cat [^<>])'
   - '.*sha\d+sum'
   - '(?:terraform|tofu|terragrunt|packer) |(?:bundle exec )?pod install'
-  - '(?!.*://).* (?:dist/|\S+\.(?:whl|tgz|tar\.gz|deb|rpm|gem|nupkg|conda)\b)'
+  - '(?!.*://).* (?:dist/|\S+\.(?:whl|tgz|tar\.gz|deb|rpm|gem|nupkg|conda|snap)\b)'
+# Commands that install the project itself. Only a failure to get what it depends on is outside the change.
+own_package:
+  - '.*\b(?:install|add|i)\b.* (?:(?<!-[rc] )["'']?\.{1,2}(?:[/\[ "'']|$)|-e |--editable|--no-index|--use-local|-c local\b|\S+\.rockspec)'
 # Commands that plainly need a Docker daemon.
 docker: ['(?:sudo )?docker\b']
 # Commands that may stand after a pipe.

@@ -67,7 +67,7 @@ _PARSERS_TOKEN = r"(?ai)(?:unexpected|expected|invalid|next|closing) token|missi
 _ABOUT_AN_IMPORT = (
     r"provides package|cannot find package|there is no package called|(?i:\bimport(?:s|ed|ing)?\b)"
 )
-_FETCHES_A_BUILD = "download-artifact@"  # which another job made from the change
+_FETCHES_A_BUILD = r"download-artifact@|gh run download"  # which another job made from the change
 _FAILED_A_TEST = r"\bFAIL(?:ED)?\b"
 _FROM_OUTSIDE = r"SIGKILL|SIGTERM|SIGBUS|Bus error|Illegal instruction|SIGILL"
 
@@ -160,7 +160,7 @@ def _phase(
         # What the job built before may be what cannot be installed or uploaded.
         is_apart = of_command in ("checkout", "setup", "login")
         is_first = is_apart or (of_command != "transfer" and not _follows_code(step, layout))
-        is_checking = of_command != "health" and commands.runs(step, "checks")
+        is_checking = of_command != "health" and _reads_the_project(step, failure)
         is_gone = of_command != "transfer" and re.search(_GONE, said)
         is_remote = failure.transient or is_denied or is_gone or of_rule
         return of_command if is_remote or (is_first and not is_checking) else None
@@ -196,10 +196,15 @@ def _phase_of_summary(line: Candidate) -> Phase | None:
     return next(filter(None, (commands.phase_of_rule(rule.id) for rule in rules)), None)
 
 
+def _reads_the_project(step: Step, failure: Failure) -> bool:
+    is_of_a_dependency = failure.rule is not None and failure.category == "dependency"
+    return commands.runs(step, "checks") or (commands.runs(step, "own_package") and not is_of_a_dependency)
+
+
 def _follows_code(step: Step, layout: Layout) -> bool:
     before = layout.steps[: layout.steps.index(step)]
     return any(
-        other.kind in ("script", "action")
-        and (_FETCHES_A_BUILD in (other.name or "") or not (is_empty(other) or commands.phase_of_step(other)))
-        for other in before
+        re.search(_FETCHES_A_BUILD, one.name or "") or not (is_empty(one) or commands.phase_of_step(one))
+        for one in before
+        if one.kind in ("script", "action")
     )

@@ -30,7 +30,7 @@ _RAN_CODE = (
     r"|npm (?:error|ERR!) command (?:sh|C:)|ELIFECYCLE|error Command failed|couldn't be built successfully"
     r"|did not run successfully|subprocess-exited-with-error|Failed (?:to )?build|[Bb]uild backend|setup\.py"
     r"|handling the \S+ event|custom build command|\.gemspec|script from \S+ exited|Podfile` file|hook of"
-    r"|^Generating (?:optimized )?autoload files\n> |Generating synthetic localizations"
+    r"|^Generating (?:optimized )?autoload files\n.|Generating synthetic localizations"
     r"|\(Code\.LoadError\)|\bconanfile\.py|current project could not be installed"
     r"|^ +(?:at |File \")(?!.*(?:node_modules|-packages|/_actions/|/_temp/|venv/)).*/(?:_?work|__w)/"
 )
@@ -80,7 +80,7 @@ def is_listed(rule: str | None, section: Literal["from_code", "from_surroundings
     return rule in _data()[section]
 
 
-def runs(step: Step, section: Literal["checks", "docker"]) -> bool:
+def runs(step: Step, section: Literal["checks", "own_package", "docker"]) -> bool:
     script = script_of(step) if step.kind == "script" else []
     return any(_fits(section, part.strip()) for line in script for part in re.split(r"&&|\|\||;", line))
 
