@@ -21,7 +21,7 @@ PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 # What each task installs, and the commands it runs. Extra arguments go to the last.
 TASKS = {
     "demo": (".", [["whyred", "demo"]]),
-    "test": (".[test]", [["pytest", "-n", "auto", "--maxprocesses", "8"]]),
+    "test": (".[test]", [["pytest", "-n", "auto", "--maxprocesses", "8", "--dist", "worksteal"]]),
     "lint": (".[test,lint]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
 }
 

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from functools import cache
@@ -20,6 +21,8 @@ settings.load_profile("seeded")
 
 # Checking the App's key takes 50 ms, and hundreds of tests start a server with the same one.
 jwt.algorithms.load_pem_private_key = cache(jwt.algorithms.load_pem_private_key)
+
+gc.set_threshold(50_000)  # each collection walks all the modules and tests that are loaded
 
 _OUR_VARIABLES = ("GH_", "GITHUB_", "WHYRED_", "DATABASE_URL", "HOST", "PORT")
 

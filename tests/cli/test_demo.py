@@ -1,10 +1,14 @@
 import gzip
 
+import pytest
+
 from bot.render.phrases import label
 from bot.sandbox import Step, runner_log
 from bot.triage.model import Verdict
 from tests.support.outputs import BUG
 from tests.support.process import whyred
+
+pytestmark = pytest.mark.slow
 
 
 async def test_the_demo_shows_every_verdict_and_keeps_clear_of_the_users_settings(tmp_path):

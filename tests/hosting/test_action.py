@@ -14,6 +14,8 @@ from tests.support.outputs import BUG
 from tests.support.process import QUICK
 from tests.support.world import failed_run, green_run, heading, summaries
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_bytes())
 EXAMPLE = (ROOT / "docs/examples/whyred.yml").read_text()

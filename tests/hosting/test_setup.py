@@ -17,6 +17,8 @@ from tests.support.outputs import BUG
 from tests.support.process import QUICK, Server, eventually, whyred
 from tests.support.world import failed_run, summaries
 
+pytestmark = pytest.mark.slow
+
 
 def no_credentials(github):
     return QUICK | {"GH_API_URL": github.api_url}
@@ -71,7 +73,6 @@ async def gets_a_comment(github):
 
 
 @pytest.mark.parametrize(("api_prefix", "organization"), [("", ""), ("/api/v3", "acme")])
-@pytest.mark.slow
 async def test_from_the_printed_link_to_a_comment_in_a_browser(tmp_path, http, api_prefix, organization):
     (tmp_path / ".env").write_text("# mine\nWHYRED_RETENTION_DAYS=30\nGH_APP_ID=\n")
     async with Sandbox(api_prefix=api_prefix) as github:
@@ -164,7 +165,6 @@ async def test_the_form_checks_its_fields_and_knows_the_way_back(github, tmp_pat
 
 
 @pytest.mark.parametrize(("choice", "env_file"), [("show", ".env"), ("save", "missing/.env")])
-@pytest.mark.slow
 async def test_credentials_that_are_not_saved_are_shown_and_work(github, tmp_path, http, choice, env_file):
     async with setting_up(github, tmp_path, WHYRED_ENV_FILE=env_file) as (server, link):
         page = (await http("GET", await way_back_from_github(http, github, link, credentials=choice))).page

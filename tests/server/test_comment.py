@@ -179,6 +179,7 @@ async def test_our_comment_is_found_without_a_record_of_it_and_a_duplicate_is_re
     assert summaries(pr) == [first]
 
 
+@pytest.mark.slow
 async def test_five_hundred_failed_jobs_fit_with_every_name(bot, github, pr):
     with github.webhooks.dropped():
         run = await pr.start_run()
