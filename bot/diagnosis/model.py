@@ -78,6 +78,10 @@ class Failure:
     path_line: int | None = None
     line_in_step: int | None = None  # as GitHub's page counts the lines of the diagnosis's `step`
 
+    @property
+    def with_context(self) -> str:
+        return "\n".join([self.text, *(line.text for line in self.context)])
+
 
 @dataclass(frozen=True, slots=True)
 class Hang:

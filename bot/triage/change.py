@@ -123,7 +123,7 @@ class Change:
 
     def file_named_by(self, failure: Failure) -> str | None:
         """A changed file that the failure points at, or that holds its test."""
-        for word in _WORD.findall(f"{failure.path or ''} {text_of(failure)}"):
+        for word in _WORD.findall(f"{failure.path or ''} {failure.with_context}"):
             word = word.replace("\\", "/").removeprefix("./").rstrip(".")
             for path in () if THIRD_PARTY.search(word) else self._by_name.get(basename(word), ()):
                 if f"/{path}".endswith(f"/{word}") or word.endswith(f"/{path}"):
@@ -183,10 +183,6 @@ class Change:
             if _inputs("dependencies").match(f.path) or _inputs("workflows").match(f.path)
         )
         return _spellings("\n".join(file.lines("+", "-", " ") for file in inputs))
-
-
-def text_of(failure: Failure) -> str:
-    return "\n".join([failure.text, *(line.text for line in failure.context)])
 
 
 def _names_in(text: str) -> Iterator[str]:

@@ -10,7 +10,6 @@ from bot.diagnosis.steps.commands import is_listed
 from bot.diagnosis.versions import is_mentioned
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
-from bot.triage.change import text_of
 from bot.triage.model import Case, Evidence, Reason, Ruling, Sighting, Verdict, Why
 
 FLAKY_RECOVERIES = 2
@@ -104,7 +103,7 @@ def _against_infrastructure(failure: Failure, case: Case) -> Reason | None:
         return None
     if failure.category == "network":
         nearby = [line.text for line in case.diagnosis.brief]
-        if source := change.source_added("\n".join([text_of(failure), *nearby])):
+        if source := change.source_added("\n".join([failure.with_context, *nearby])):
             return Reason(Why.ADDS_SOURCE, source)
         # An installer calls a package missing when its source is down, but also when it is misspelt.
         missing = "\n".join(text for text in nearby if re.search(_NOT_OFFERED, text))
@@ -133,7 +132,7 @@ def _against_outside(failure: Failure, case: Case) -> Reason | None:
         edits_input = _edits_input(case, or_folder=True)
     if objection := _edits(failure, case) or edits_input:
         return objection
-    if name := change.name_added(text_of(failure)):
+    if name := change.name_added(failure.with_context):
         return Reason(Why.ADDS_NAME, name)
     if failure.transient and (setting := change.network_setting):
         return Reason(Why.ADDS_NAME, setting)
@@ -172,9 +171,16 @@ def _is_curable(excuse: Verdict, failure: Failure, case: Case) -> bool:
 
 
 def _is_flaky(failure: Failure, evidence: Evidence, config: RepoConfig) -> bool:
-    globs = (*config.flaky_tests, *map(without_ginkgo_marks, config.flaky_tests))  # ids of 0.1.0 had them
-    is_named = failure.test is not None and matches_any(failure.test, globs)
+    is_named = failure.test is not None and matches_any(failure.test, _spellings(config.flaky_tests))
     return is_named or has_flaked(evidence)
+
+
+def _spellings(globs: tuple[str, ...]) -> Iterator[str]:
+    """The ids of 0.1.0 had Ginkgo's marks, so a glob may have them."""
+    for glob in globs:
+        yield glob
+        if (plain := without_ginkgo_marks(glob)) != glob:
+            yield plain
 
 
 def has_flaked(evidence: Evidence) -> bool:
@@ -207,7 +213,7 @@ def lacks_a_secret(failure: Failure, case: Case) -> bool:
 
 
 def is_about(moved: MovedVersion, failure: Failure) -> bool:
-    return is_mentioned(moved.name, text_of(failure))
+    return is_mentioned(moved.name, failure.with_context)
 
 
 def does_not_compile(failure: Failure) -> bool:

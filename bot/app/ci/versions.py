@@ -8,7 +8,6 @@ from bot.app.ci.cache import Records
 from bot.app.ci.head import Head
 from bot.diagnosis.model import MovedVersion
 from bot.diagnosis.versions import moved_between
-from bot.triage.change import text_of
 from bot.triage.model import Case
 
 GREEN_LOGS_READ = 5  # for one commit
@@ -26,7 +25,10 @@ async def with_moved_versions(
             and _kind(case) not in moved
             and len(moved) < GREEN_LOGS_READ
         ):
-            said = [*map(text_of, case.diagnosis.failures), *(row.text for row in case.diagnosis.excerpt)]
+            said = [
+                *(failure.with_context for failure in case.diagnosis.failures),
+                *(row.text for row in case.diagnosis.excerpt),
+            ]
             found = moved_between(await head.base.versions_for(attempts[case.key]), versions, "\n".join(said))
             moved[_kind(case)] = tuple(
                 one for one in found if not (case.change and case.change.asks_for(one.name))

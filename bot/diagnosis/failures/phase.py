@@ -95,7 +95,7 @@ def is_an_outage(failure: Failure, line: Candidate) -> bool:
 
 
 def _with_phase(failure: Failure, line: Candidate, of_command: Phase | None, layout: Layout) -> Failure:
-    said = "\n".join([failure.text, *(row.text for row in failure.context)])
+    said = failure.with_context
     failure = replace(failure, needs_secret=True) if _lacks_a_secret(said) else failure
     if failure.test:
         return failure
