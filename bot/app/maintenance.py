@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from functools import partial
 
 import structlog
 from sqlalchemy.exc import DBAPIError
@@ -27,14 +28,10 @@ log = structlog.get_logger()
 
 async def keep_enqueueing_chores(services: Services) -> None:
     """Every worker asks; the queue merges the requests."""
-
-    def plan(scheduler: Scheduler) -> None:
-        for name in CHORES:
-            scheduler.chore(name)
-
     while True:
-        with suppress(DBAPIError):  # the queue reports that
-            await services.transaction(plan)
+        for name in CHORES:  # one transaction for all could deadlock with the recovery from a crash
+            with suppress(DBAPIError):  # the queue reports that
+                await services.transaction(partial(Scheduler.chore, name=name))
         await asyncio.sleep(services.settings.whyred_sweep_seconds)
 
 

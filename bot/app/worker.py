@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 import structlog
+from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from bot.app.commands.run import run_command
@@ -20,10 +21,11 @@ from bot.app.tasks.refresh import refresh, refresh_open_pulls
 from bot.app.tasks.track_issues import track_issues
 from bot.github.errors import RateLimited, Refused, Suspended, Unavailable, Uninstalled
 from bot.queue.work import Later, Work
-from bot.store import pulls, repositories
+from bot.store import pulls, repositories, upkeep
 
 MAX_ATTEMPTS = 20  # about three hours
 MAX_CRASHES = 3
+SET_ASIDE_SECONDS = 3600
 LONGEST_WAIT = 900
 
 # Waiting work names its task and arguments, so both are part of the stored format.
@@ -64,8 +66,11 @@ async def _attempt(services: Services, work: Work) -> tuple[str, Later | None]:
         return "gave_up", None
     backoff = services.settings.whyred_retry_seconds * 2**work.attempt
     try:
+        if await services.database.read(_is_set_aside, work):
+            return "set_aside", None
         if work.crashes >= MAX_CRASHES:
-            await _set_aside(services, work)
+            await services.database.run(_set_aside, work)
+            log.error("set_aside", crashes=work.crashes, task=work.task, args=work.args)
             return "set_aside", None
         installation = await services.database.run(repositories.installation_state, work.installation)
         if (wait := installation.paused_until - time.time()) > 0:
@@ -98,10 +103,15 @@ async def _attempt(services: Services, work: Work) -> tuple[str, Later | None]:
     return "retried", Later(work.again(), min(backoff, LONGEST_WAIT))
 
 
-async def _set_aside(services: Services, work: Work) -> None:
-    log.error("set_aside", crashes=work.crashes, task=work.task, args=work.args)
-    if work.task == "refresh":  # or the sweep would bring it back
-        await services.database.run(pulls.change, work.args["repository"], work.args["number"], sweep_at=None)
+def _is_set_aside(connection: Connection, work: Work) -> bool:
+    """Any webhook may ask for the same work anew, with its count of crashes at zero."""
+    return time.time() - upkeep.last_set_aside(connection, work.key) < SET_ASIDE_SECONDS
+
+
+def _set_aside(connection: Connection, work: Work) -> None:
+    upkeep.note_set_aside(connection, work.key, time.time())
+    if work.task == "refresh":  # or the sweep would bring it back, with no news
+        pulls.change(connection, work.args["repository"], work.args["number"], sweep_at=None)
 
 
 async def _run(services: Services, work: Work) -> None:

@@ -8,8 +8,9 @@ from typing import Any
 
 import procrastinate
 import structlog
-from procrastinate.exceptions import AlreadyEnqueued
+from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
 from sqlalchemy import Connection, text
+from sqlalchemy.exc import DBAPIError
 
 from bot.queue.work import CROWDED, EXTRA_WORKERS, SHUTDOWN_GRACE_SECONDS, Backlog, Handler, Work, after_crash
 from bot.store.database import POSTGRES_OPTIONS, Database
@@ -70,9 +71,12 @@ class PostgresQueue:
             connection=connection.connection.driver_connection,
         )
         while not connection.execute(_MERGE, merged | {"payload": work.dumps()}).rowcount:
-            with suppress(AlreadyEnqueued), connection.begin_nested():  # another process may be first
-                job.defer(payload=work.dumps())
-                return
+            try:
+                with suppress(AlreadyEnqueued), connection.begin_nested():  # another process may be first
+                    job.defer(payload=work.dumps())
+                    return
+            except ConnectorException as error:  # callers know trouble with the database by one type
+                raise DBAPIError(None, None, error.__cause__ or error) from error
 
     def drop(self, connection: Connection, installation: int) -> None:
         connection.execute(_DROP, {"queue": str(installation)})

@@ -310,6 +310,9 @@ deliveries = Table(
 # When each periodic chore last got to its end.
 chores = Table("chores", metadata, Column("name", Text, primary_key=True), _required("at", Double))
 
+# Work that kept killing its process, by its key in the queue.
+set_aside = Table("set_aside", metadata, Column("key", Text, primary_key=True), _required("at", Double))
+
 # The embedded queue. On PostgreSQL it stays empty, and Procrastinate's tables hold the work.
 work = Table(
     "work",

@@ -1,4 +1,4 @@
-"""Pruning, and the record of periodic chores."""
+"""Pruning, and the record of periodic chores and of work that was set aside."""
 
 from sqlalchemy import Column, Connection, delete, select, tuple_, update
 
@@ -17,6 +17,7 @@ def prune_some(connection: Connection, now: float, retention_days: int) -> bool:
     kept_days: list[tuple[Column[float], int]] = [
         (tables.deliveries.c.at, DELIVERY_DAYS),
         (tables.commands.c.at, DELIVERY_DAYS),
+        (tables.set_aside.c.at, DELIVERY_DAYS),
         (tables.announced_runs.c.at, DELIVERY_DAYS),
         (tables.baselines.c.at, BASELINE_DAYS),
         (tables.base_waits.c.at, BASELINE_DAYS),
@@ -46,6 +47,14 @@ def last_done(connection: Connection, chore: str) -> float:
 
 def note_done(connection: Connection, chore: str, at: float) -> None:
     put(connection, tables.chores, {"name": chore, "at": at})
+
+
+def last_set_aside(connection: Connection, key: str) -> float:
+    return connection.scalar(select(tables.set_aside.c.at).filter_by(key=key)) or 0
+
+
+def note_set_aside(connection: Connection, key: str, at: float) -> None:
+    put(connection, tables.set_aside, {"key": key, "at": at})
 
 
 def keep_only_diagnoses(connection: Connection) -> None:

@@ -1,11 +1,15 @@
 """No installation, and no piece of work, can stall the others."""
 
 import asyncio
+import time
 
 import pytest
 
 from bot.app.context import LOGS_AT_ONCE
 from bot.app.slots import FairSlots
+from bot.app.worker import MAX_CRASHES, SET_ASIDE_SECONDS
+from bot.queue.work import Work
+from bot.store import upkeep
 from tests.support.outputs import BUG
 from tests.support.process import eventually
 from tests.support.world import fail, failed_run, summaries
@@ -54,3 +58,17 @@ async def test_a_waiter_that_is_cancelled_loses_no_slot():
     cancelled.cancel()
 
     assert await asyncio.wait_for(patient, 30) == "served"
+
+
+async def test_work_that_was_set_aside_is_tried_again_after_an_hour_if_there_was_news(bot, repo, pr):
+    database = bot.services.database
+    key, args = f"refresh:{repo.id}:{pr.number}", {"repository": repo.id, "number": pr.number}
+    await database.run(bot.services.queue.put, Work("refresh", key, args, crashes=MAX_CRASHES))
+    await bot.settle()
+
+    await failed_run(pr, BUG)
+    assert await bot.is_silent_on(pr)
+
+    await database.run(upkeep.note_set_aside, key, time.time() - SET_ASIDE_SECONDS)
+    await bot.sweep()
+    assert "test_parse_dates" in await bot.summary(pr)

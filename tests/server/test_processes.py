@@ -187,16 +187,19 @@ async def test_work_that_keeps_killing_the_process_is_set_aside(github, repo, da
         )
 
     server = await start_killer()
-    await failed_run(await repo.open_pull(), BUG)
+    killer = await repo.open_pull()
+    await failed_run(killer, BUG)
     for _ in range(3):
         assert await server.process.wait() == 9
         server = await start_killer()
     await eventually(lambda: any(record["event"] == "set_aside" for record in server.records))
 
+    await failed_run(killer, BUG)  # news does not bring it back
     innocent = await repo.open_pull()
     await failed_run(innocent, BUG)
 
     await assert_one_right_comment(server, innocent)
+    assert not killer.comments
 
 
 async def test_a_database_restart(github, repo, start):

@@ -4,6 +4,8 @@ import asyncio
 from contextlib import asynccontextmanager
 
 import pytest
+from sqlalchemy import text
+from sqlalchemy.exc import DBAPIError
 
 from bot.app.context import open_services
 from bot.queue.work import Later, Priority, Work
@@ -115,3 +117,12 @@ async def test_work_can_ask_to_run_again(queue):
         pass
 
     assert attempts == [(number, {"text": "\0 é"}) for number in range(3)]
+
+
+async def test_trouble_while_procrastinate_writes_is_an_ordinary_database_error(postgres):
+    async with open_services(Settings(database_url=postgres.new_database())) as services:
+        refuse_all = text("ALTER TABLE procrastinate_jobs ADD CHECK (false)")
+        await services.database.run(lambda connection: connection.execute(refuse_all))
+
+        with pytest.raises(DBAPIError, match="violates check constraint"):
+            await Driver(services).put("a")

@@ -74,6 +74,11 @@ def upgrade() -> None:
         sa.Column("run_id", sa.BigInteger(), primary_key=True),
         sa.Column("at", sa.Double(), nullable=False),
     )
+    op.create_table(
+        "set_aside",
+        sa.Column("key", sa.Text(), primary_key=True),
+        sa.Column("at", sa.Double(), nullable=False),
+    )
 
 
 def _create_table(name: str, *columns: sa.schema.SchemaItem) -> None:
