@@ -160,6 +160,9 @@ def _why_flaky(evidence: Evidence) -> str:
     if len(evidence.spells) >= FLAKY_SPELLS:
         times = count(len(evidence.spells), "time")
         return f"came and went on the default branch {times} in {FLAKY_DAYS} days{cite(evidence.spells)}"
+    if recovery := evidence.recovery_after_spell:
+        on_default = f"came and went on the default branch{cite(evidence.spells[-1:])}"
+        return f"{on_default}, and later failed, then passed, on one commit{cite([recovery])}"
     return "is listed in `flaky_tests`"
 
 

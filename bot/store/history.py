@@ -10,7 +10,7 @@ from bot.store import branch
 from bot.store.branch import BranchFailure
 from bot.store.jobs import Origin
 from bot.store.tables import jobs, repositories, sightings
-from bot.triage.branch import red_spells
+from bot.triage.branch import Spell, red_spells
 from bot.triage.model import Evidence, Sighting, Verdict
 from bot.triage.rulings import FLAKY_DAYS, FLAKY_SPELLS, WIDESPREAD_HOURS, one_per_author
 
@@ -23,7 +23,7 @@ _DEFAULT_BRANCH = (
     .scalar_subquery()
 )
 _ITS_JOB = (jobs.c.repository_id == sightings.c.repository_id) & (jobs.c.key == sightings.c.job_key)
-_INDEPENDENT = (
+_ELSEWHERE = (
     select(jobs.c.sha, jobs.c.author, jobs.c.pull, jobs.c.from_fork, jobs.c.url, jobs.c.at, jobs.c.verdict)
     .select_from(sightings)
     .join(jobs, _ITS_JOB)
@@ -33,13 +33,15 @@ _INDEPENDENT = (
         sightings.c.at >= bindparam("start"),
         jobs.c.sha != bindparam("sha"),
         func.coalesce(jobs.c.pull, 0) != bindparam("pull"),
-        func.lower(jobs.c.author) != bindparam("author"),
         # A pull request stacked on this one, or queued behind it, holds its change and is no witness.
         (jobs.c.base == bindparam("base")) | (jobs.c.base == _DEFAULT_BRANCH),
     )
     .order_by(sightings.c.at.desc())
     .limit(MAX_SIGHTINGS)
 )
+_INDEPENDENT = _ELSEWHERE.where(func.lower(jobs.c.author) != bindparam("author"))
+_NOT_FROM_BASE = jobs.c.verdict.is_distinct_from(Verdict.BROKEN_ON_BASE.value)
+_LAST_RECOVERY = _ELSEWHERE.where(sightings.c.recovered, ~jobs.c.from_fork, _NOT_FROM_BASE).limit(1)
 _RECOVERIES = _INDEPENDENT.where(sightings.c.recovered)
 _BYSTANDERS = _INDEPENDENT.where(sightings.c.untouched, jobs.c.verdict != Verdict.BROKEN_ON_BASE.value)
 _NEARBY = _INDEPENDENT.where(sightings.c.failed_job, sightings.c.at <= bindparam("end"))
@@ -65,11 +67,16 @@ def evidence(
         bystanders = [Sighting(*row) for row in connection.execute(_BYSTANDERS, asked | {"start": start})]
         window = {"start": at - WIDESPREAD_HOURS * 3600, "end": at + WIDESPREAD_HOURS * 3600}
         on_default = branch.failures_with(connection, repository_id, fingerprint, start)
+        last = connection.execute(_LAST_RECOVERY, asked | {"start": start}).first() if on_default else None
+        can_matter = last or len(on_default) >= FLAKY_SPELLS  # a timeline is slow to read
+        spells = _spells(connection, repository_id, on_default, start) if can_matter else []
+        is_after_spell = last and any(spell.ended_before(last.at) for spell in spells)
         found[fingerprint] = Evidence(
             recoveries=tuple(once_per_commit.values()),
             nearby=tuple(Sighting(*row) for row in connection.execute(_NEARBY, asked | window)),
             bystanders=tuple(one_per_author(bystanders)),
-            spells=_spells(connection, repository_id, on_default, start),
+            spells=tuple(Sighting(s.first.sha, "", None, False, s.first.url, s.first.at) for s in spells),
+            recovery_after_spell=Sighting(*last) if last and is_after_spell else None,
             broke_default_at=max((failed.at for failed in on_default), default=None),
         )
     return found
@@ -77,14 +84,12 @@ def evidence(
 
 def _spells(
     connection: Connection, repository_id: int, failed: list[BranchFailure], start: float
-) -> tuple[Sighting, ...]:
-    """Of the job that has had the most."""
+) -> list[Spell]:
+    """Of the job that has had the most, newest first."""
     keys = {one.key for one in failed}
-    jobs = [job for job, count in Counter(one.job for one in failed).most_common(3) if count >= FLAKY_SPELLS]
+    jobs = [job for job, _ in Counter(one.job for one in failed).most_common(3)]
     spells = [red_spells(branch.timeline(connection, repository_id, job, start), keys) for job in jobs]
-    return tuple(
-        Sighting(r.sha, "", None, False, r.url, r.at) for r in reversed(max(spells, key=len, default=[]))
-    )
+    return max(spells, key=len, default=[])[::-1]
 
 
 def flaky_fingerprints(connection: Connection, repository_id: int, start: float, at_least: int) -> list[str]:

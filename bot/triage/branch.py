@@ -37,6 +37,14 @@ class Result:
     is_assumed: bool = False  # the run passed and its jobs were not listed, so this one may have been skipped
 
 
+class Spell(NamedTuple):
+    first: Result
+    passed_at: float | None = None
+
+    def ended_before(self, at: float) -> bool:
+        return self.passed_at is not None and self.passed_at < at
+
+
 @dataclass(frozen=True, slots=True)
 class BranchHealth:
     runs: int
@@ -47,17 +55,16 @@ class BranchHealth:
     is_red: bool
 
 
-def red_spells(timeline: Sequence[Result], keys: Collection[str]) -> list[Result]:
-    """The first of each stretch of these failures. Only a pass that was seen ends a stretch."""
-    starts: list[Result] = []
-    has_passed = True
+def red_spells(timeline: Sequence[Result], keys: Collection[str]) -> list[Spell]:
+    """Each stretch of these failures, oldest first. Only a pass that was seen ends a stretch."""
+    spells: list[Spell] = []
     for result in timeline:
+        is_red = bool(spells) and spells[-1].passed_at is None
         if any(key in keys for key in result.failed_keys):
-            starts += [result] if has_passed else []
-            has_passed = False
-        elif not (result.failed_keys or result.is_assumed):
-            has_passed = True
-    return starts
+            spells += [] if is_red else [Spell(result)]
+        elif is_red and not (result.failed_keys or result.is_assumed):
+            spells[-1] = Spell(spells[-1].first, result.at)
+    return spells
 
 
 def health_of(runs: Iterable[BranchRun], now: float) -> BranchHealth | None:

@@ -64,6 +64,7 @@ class Evidence:
     bystanders: tuple[Sighting, ...] = ()  # failed on commits that did not touch its file; one per author
     # On the default branch the author does not matter: what is merged is no longer this pull request's.
     spells: tuple[Sighting, ...] = ()  # the start of each stretch of failures, with passes between them
+    recovery_after_spell: Sighting | None = None  # failed, then passed, when one of those was already over
     broke_default_at: float | None = None  # when it last failed there
 
 

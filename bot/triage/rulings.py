@@ -185,7 +185,8 @@ def _spellings(globs: tuple[str, ...]) -> Iterator[str]:
 
 def has_flaked(evidence: Evidence) -> bool:
     has_recovered = len(evidence.recoveries) >= FLAKY_RECOVERIES and not_only_forks(evidence.recoveries)
-    return has_recovered or len(evidence.spells) >= FLAKY_SPELLS
+    # One spell may be a bug that was fixed. A later recovery shows that it still strikes, by chance.
+    return has_recovered or len(evidence.spells) >= FLAKY_SPELLS or evidence.recovery_after_spell is not None
 
 
 def _is_widespread(nearby: Sequence[Sighting]) -> bool:

@@ -118,3 +118,35 @@ async def test_the_command_shows_progress_beside_a_running_server(bot, github, r
     assert unknown[0] == 2
     assert "the App is not installed on acme/other" in unknown[2]
     assert heading(await verdict_on_a_flake(bot, repo)) == NOT_YOURS
+
+
+async def recovers(repo, **details):
+    await rerun_passes(await failed_run(await repo.open_pull(**details), FLAKE))
+
+
+async def test_a_spell_on_main_and_a_later_recovery_make_a_flake(bot, repo):
+    await results_on_main(repo, FLAKE, None)
+    await recovers(repo)
+
+    comment = await verdict_on_a_flake(bot, repo)
+
+    assert heading(comment) == NOT_YOURS
+    assert "and later failed, then passed, on one commit" in comment
+
+
+async def test_a_change_that_was_reverted_for_flaking_is_not_excused_when_it_is_proposed_again(bot, repo):
+    await recovers(repo)
+    await repo.commit()
+    await failed_run(repo, FLAKE)
+    await recovers(repo)
+    await repo.commit()
+    await green_run(repo)
+
+    assert heading(await verdict_on_a_flake(bot, repo)) == YOURS
+
+
+async def test_a_forks_recovery_adds_nothing_to_a_spell(bot, repo):
+    await results_on_main(repo, FLAKE, None)
+    await recovers(repo, author="stranger", fork=True)
+
+    assert heading(await verdict_on_a_flake(bot, repo)) == YOURS
