@@ -10,40 +10,39 @@ from bot.rules.model import Rule
 _MAX_CHARS = 2_000
 
 # In order. Numbers that a test asserts are kept; only those whose meaning is plain are dropped.
-_VOLATILE = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"\\+(?=[\w.@~-])", "/"),
-        (r"file:///?(?=/|[A-Za-z]:)", ""),
-        (r"(?<![\w/])/?[A-Za-z]:/", "/"),
-        # Temporary folders, whose names are random.
-        (r"(?:/private)?/var/folders/[^/\s]+/[^/\s]+/T/|/Users/[^/\s]+/AppData/Local/Temp/", "/tmp/"),
-        (r"(?:/(?:home|Users)/runner/work|/a|/__w|(?:/[\w.-]+){0,6}/_work)/_temp/", "/tmp/"),
-        (r"/tmp/(?:pytest-of-[^/\s]+/)?[\w.@+-]+", "<tmp>"),
-        # The checkout, and where tools are installed.
-        (r"(?:/(?:home|Users)/runner/work|(?<![\w.])/a|/__w|(?:/[\w.-]+){0,6}/_work)/[\w.-]+/[\w.-]+/", ""),
-        (r"/github/workspace/|/(?:home|Users)/travis/build/[\w.-]+/[\w.-]+/", ""),
-        (r"(?:/[\w.-]+){1,6}/workspace/[\w.@-]+/", ""),
-        (r"(?:/[\w.@+-]+){1,12}/(?:site|dist)-packages/", ""),
-        (r"(?:/[\w.@+-]+){1,12}/[Ll]ib/python3[.\d]*/", ""),
-        (r"(?<![\w.])\./", ""),
-        # Positions move whenever a file is edited.
-        (r"(\.[A-Za-z]\w{0,9})(?::\d+(?::\d+)?|:?[(\[]\d+(?:, ?\d+)*[)\]])", r"\1"),
-        (r"(,? (?:at|on) |[,:] |:)line \d+", ""),
-        (r"^\d+:\d+ +(?=error|warning)", ""),
-        (r"[(\[] *\d[\d.]* ?(?:[mµn]?s|sec|seconds|m ?\d[\d.]*s) *[)\]]", ""),
-        (r"\b(in|after|took|[Ee]lapsed:?) \d[\d.]* ?(?:[mµn]?s|secs?|seconds|milliseconds)\b", r"\1 <time>"),
-        (r"(?i)\b(at|address|addr|pc|bp|sp|handle)([:=]? ?)0x[0-9a-f]+|\b0x[0-9a-f]{9,}\b", "<address>"),
-        (r"(?<=\w)@[0-9a-f]{6,8}\b", "@<address>"),
-        (
-            r"(?i)\b(pid|process|thread|tid|goroutine|port|request[ _-]?id)([:= #]{1,2})[\w:-]*\d[\w:-]*",
-            r"\1",
-        ),
-        (r"==\d+==|(?<=') \(\d+\)(?= panicked)|(?<=: ) *\d+ (?=Killed|Segmentation|Abort|Bus error)", ""),
-        (r"(localhost|\[::1?\]|\b\d{1,3}(?:\.\d{1,3}){3}):\d{2,5}\b", r"\1"),
-        (r"\s+", " "),
-    )
-]
+# Each pattern is tried only on text that holds its first field, as most are slow and seldom match.
+_VOLATILE = (
+    ("\\", r"\\+(?=[\w.@~-])", "/"),
+    ("file:", r"file:///?(?=/|[A-Za-z]:)", ""),
+    (":/", r"(?<![\w/])/?[A-Za-z]:/", "/"),
+    # Temporary folders, whose names are random.
+    ("/T", r"(?:/private)?/var/folders/[^/\s]+/[^/\s]+/T/|/Users/[^/\s]+/AppData/Local/Temp/", "/tmp/"),
+    ("/_temp/", r"(?:/(?:home|Users)/runner/work|/a|/__w|(?:/[\w.-]+){0,6}/_work)/_temp/", "/tmp/"),
+    ("/tmp/", r"/tmp/(?:pytest-of-[^/\s]+/)?[\w.@+-]+", "<tmp>"),
+    # The checkout, and where tools are installed.
+    ("/", r"(?:/(?:home|Users)/runner/work|(?<![\w.])/a|/__w|(?:/[\w.-]+){0,6}/_work)/[\w.-]+/[\w.-]+/", ""),
+    ("/", r"/github/workspace/|/(?:home|Users)/travis/build/[\w.-]+/[\w.-]+/", ""),
+    ("/workspace/", r"(?:/[\w.-]+){1,6}/workspace/[\w.@-]+/", ""),
+    ("-packages/", r"(?:/[\w.@+-]+){1,12}/(?:site|dist)-packages/", ""),
+    ("/python3", r"(?:/[\w.@+-]+){1,12}/[Ll]ib/python3[.\d]*/", ""),
+    ("./", r"(?<![\w.])\./", ""),
+    # Positions move whenever a file is edited.
+    (".", r"(\.[A-Za-z]\w{0,9})(?::\d+(?::\d+)?|:?[(\[]\d+(?:, ?\d+)*[)\]])", r"\1"),
+    ("line ", r"(,? (?:at|on) |[,:] |:)line \d+", ""),
+    ("", r"^\d+:\d+ +(?=error|warning)", ""),
+    ("", r"[(\[] *\d[\d.]* ?(?:[mµn]?s|sec|seconds|m ?\d[\d.]*s) *[)\]]", ""),
+    ("", r"\b(in|after|took|[Ee]lapsed:?) \d[\d.]* ?(?:[mµn]?s|secs?|seconds|milliseconds)\b", r"\1 <time>"),
+    ("0", r"(?i)\b(at|address|addr|pc|bp|sp|handle)([:=]? ?)0x[0-9a-f]+|\b0x[0-9a-f]{9,}\b", "<address>"),
+    ("@", r"(?<=\w)@[0-9a-f]{6,8}\b", "@<address>"),
+    (
+        "",
+        r"(?i)\b(pid|process|thread|tid|goroutine|port|request[ _-]?id)([:= #]{1,2})[\w:-]*\d[\w:-]*",
+        r"\1",
+    ),
+    ("", r"==\d+==|(?<=') \(\d+\)(?= panicked)|(?<=: ) *\d+ (?=Killed|Segmentation|Abort|Bus error)", ""),
+    (":", r"(localhost|\[::1?\]|\b\d{1,3}(?:\.\d{1,3}){3}):\d{2,5}\b", r"\1"),
+    ("", r"\s+", " "),
+)
 # Times and ids in an error, but perhaps the very values that a comparison is about.
 _IDS = re.compile(
     r"(?:\d{4}[-/]\d\d[-/]\d\d[T ]|(?<![\w:]))\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?(?![\w:])"
@@ -110,8 +109,9 @@ def normalise(text: str) -> str:
 @lru_cache(maxsize=256)
 def _steadied(text: str) -> str:
     text = text[:_MAX_CHARS].strip()
-    for pattern, replacement in _VOLATILE:
-        text = pattern.sub(replacement, text)
+    for needed, pattern, replacement in _VOLATILE:
+        if needed in text:
+            text = re.sub(pattern, replacement, text)
     return text.strip()
 
 

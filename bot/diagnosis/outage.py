@@ -1,6 +1,7 @@
 """Whether a network error may be the project's doing: its own service is down, or a test fakes an outage."""
 
 import re
+from functools import lru_cache
 
 from bot.diagnosis.scan.scanner import StepLines, indent
 from bot.diagnosis.steps.purpose import script_of
@@ -73,7 +74,7 @@ def is_about_own_service(lines: StepLines, index: int, rule: str) -> bool:
     if line.endswith(" 500") and _POSTS.search(script):  # the request may be what is wrong
         return True
     alike = [row.bare for row in lines.rows if rule in row.labels][-_ALIKE_LINES:]
-    if any(hosts and all(map(_OWN.fullmatch, hosts)) for hosts in map(_hosts_in, (line, *alike))):
+    if any(hosts and all(map(_OWN.fullmatch, hosts)) for hosts in map(_hosts_in, {line, *alike})):
         return True
     if _hosts_in(line):
         return False
@@ -97,5 +98,6 @@ def _near(lines: StepLines, index: int) -> str:
     return "\n".join(row.bare for row in lines.rows[max(0, index - _NEARBY_LINES) : index + _NEARBY_LINES])
 
 
-def _hosts_in(text: str) -> list[str]:
-    return [found[found.lastindex or 0].rstrip(".").lower() for found in _MENTIONS.finditer(text)]
+@lru_cache(maxsize=2 * _ALIKE_LINES)  # each failure of a step asks about the same lines
+def _hosts_in(text: str) -> tuple[str, ...]:
+    return tuple(found[found.lastindex or 0].rstrip(".").lower() for found in _MENTIONS.finditer(text))

@@ -95,7 +95,7 @@ class Layout:
     cache_saved: bool = False  # actions save their caches only when the job has passed
     _echoing: bool = False
 
-    def split(self, text: bytes, line: int) -> Iterator[tuple[Step, bytes, int]]:
+    def split(self, text: bytes, line: int, last_line: int) -> Iterator[tuple[Step, bytes, int]]:
         """(step, its output, first line) for each part of a block. Echoed scripts are left out."""
         if not self.steps:
             self._open("plain", None, line)
@@ -124,7 +124,7 @@ class Layout:
                 if (tag := text.rfind(_ERROR_TAG, start, end)) >= 0:
                     step.error_line = line + text.count(b"\n", start, tag)
                 yield step, text[start:end], line
-                line += text.count(b"\n", start, end)
+                line = line + text.count(b"\n", start, end) if mark else last_line + 1
                 step.last_line = line - 1
             start = end
 

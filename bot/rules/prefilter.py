@@ -15,7 +15,7 @@ from bot.rules.matcher import PatternSet
 _CLASS = r"\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]"
 _TOKEN = re.compile(rf"(?P<wide>(?:\.|\\[Sw]|{_CLASS})[*+]\??)|(?P<bar>\|)|\\.|{_CLASS}|[()]")
 _RUNS_FAR = re.compile(r"(?<!\\)\.[*+]|\[\^")
-_GROUP = re.compile(r"\(\?:((?:\\.|[^()\\])*)\)")
+_GROUP = re.compile(r"\(\?:((?:\\.|[^()\\])*)\)(\?)?")
 _EITHER_CASE = re.compile(r"\[(\w)(\w)\](\w.*)")
 _ONE_CHARACTER = re.compile(rf"(?:{_CLASS}|\\?.)[?+*]?")
 _IGNORE_CASE = "(?i)"
@@ -92,8 +92,8 @@ def _first_group(pattern: str) -> tuple[str, str]:
 
 def _rarity(part: str) -> int:
     """About how long its shortest match is."""
-    shortest = _GROUP.sub(lambda group: min(group[1].split("|"), key=len), part)
-    return len(_ONE_CHARACTER.findall(shortest))
+    shorter = _GROUP.sub(lambda group: "" if group[2] else min(group[1].split("|"), key=len), part)
+    return len(_ONE_CHARACTER.findall(part)) if shorter == part else _rarity(shorter)
 
 
 def _split(pattern: str, at: str) -> list[str]:

@@ -99,10 +99,11 @@ def _with_phase(failure: Failure, line: Candidate, of_command: Phase | None, lay
     failure = replace(failure, needs_secret=True) if _lacks_a_secret(said) else failure
     if failure.test:
         return failure
+    is_a_compilers = line.is_specific and line.category in COMPILE_OR_LINT  # whatever source it quotes
     on_the_line = line.lines.rules_among(line.row.labels)
     failure = replace(
         failure,
-        transient=line.has_infra_rule or bool(re.search(_TRANSIENT, said)),
+        transient=line.has_infra_rule or (not is_a_compilers and bool(re.search(_TRANSIENT, said))),
         # Bazel words a failed download as it does a failed compile.
         in_compiler=failure.rule != "disk-full"
         and any(

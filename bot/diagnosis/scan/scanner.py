@@ -4,7 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import count
+from operator import add
 from typing import NamedTuple
 
 from bot.diagnosis.runners.collector import TestCollector
@@ -31,6 +33,10 @@ class LabelledLine(NamedTuple):
     text: str
     bare: str  # without prefixes
     labels: frozenset[str]
+
+
+_KnownLines = dict[bytes, tuple[str, str, frozenset[str]]]
+_new_row = partial(tuple.__new__, LabelledLine)  # `_make` without its Python call
 
 
 def indent(text: str) -> int:
@@ -124,7 +130,7 @@ class Scan:
         return self.labeller.rules_among(labels, labels)
 
     def _take(self, block: Block, text: bytes) -> None:
-        for step, part, line in self.layout.split(text, block.first_line):
+        for step, part, line in self.layout.split(text, block.first_line, block.last_line):
             labels, part = self._signatures_in(part)
             hits = self.hits(step)
             hits.record(labels, block)
@@ -172,7 +178,10 @@ class Scan:
                     break
         partly_read = {label for label, blocks in hits.blocks.items() if not chosen.issuperset(blocks)}
         skipped = NOTHING if chosen.issuperset(everything) else frozenset(hits.overflowed | partly_read)
-        rows = [row for block in sorted(chosen) for row in self._rows_of(block, *self._lines_of(block, step))]
+        rows: list[LabelledLine] = []
+        known: _KnownLines = {}
+        for block in sorted(chosen):
+            rows += self._rows_of(block, *self._lines_of(block, step), known)
         return StepLines(step, rows, hits.tests, hits.labels, skipped, self.labeller)
 
     def _is_near_a_signal(self, block: Block, step: Step) -> bool:
@@ -205,8 +214,11 @@ class Scan:
         lines = self.log.text_of(block).split(b"\n")[first - block.first_line :]
         return lines[: max(0, last - first + 1)], first
 
-    def _rows_of(self, block: Block, lines: list[bytes], first: int) -> list[LabelledLine]:
-        distinct = list(set(lines))
+    def _rows_of(
+        self, block: Block, lines: list[bytes], first: int, known: _KnownLines
+    ) -> list[LabelledLine]:
+        """Tools repeat themselves, so each line is labelled once and added to those `known`."""
+        distinct = list(set(lines).difference(known))
         labels = self.labeller.labels_in_each(distinct, has_signatures=block in self._has_signal)
         texts = bare = _decoded(distinct)
         if prefixed := [index for index, found in enumerate(labels) if PREFIXED in found]:
@@ -215,8 +227,8 @@ class Scan:
             for index, text, found in zip(prefixed, _decoded(stripped), more, strict=True):
                 bare[index], labels[index] = text, labels[index] | found
         shared = map(self._label_sets.setdefault, labels, labels)
-        rows = dict(zip(distinct, zip(texts, bare, shared, strict=True), strict=True))
-        return [LabelledLine(number, *rows[line]) for number, line in enumerate(lines, first)]
+        known.update(zip(distinct, zip(texts, bare, shared, strict=True), strict=True))
+        return list(map(_new_row, map(add, zip(count(first)), map(known.__getitem__, lines))))
 
     def text_at(self, line: int) -> str:
         """Not yet redacted. Of an overlong line, the first piece."""
@@ -230,6 +242,6 @@ class Scan:
         for start in range(0, len(lines), _LINES_AT_ONCE):
             some = lines[start : start + _LINES_AT_ONCE]
             if label in self._signatures_in(b"\n".join(some))[0]:
-                rows = self._rows_of(block, some, first + start)
+                rows = self._rows_of(block, some, first + start, {})
                 return next((row for row in rows if label in row.labels), None)
         return None

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal, cast
 
 from bot.diagnosis.categories import CODE
@@ -65,7 +65,7 @@ def _phase_of_failed_command(lines: StepLines) -> Phase | None:
     rows = lines.rows if _IMAGE_FAILED in lines.labels else []
     stopped = "\n".join(row.bare for row in rows if _IMAGE_FAILED in row.labels)
     found = re.search(_FAILED_INSTRUCTION, stopped)
-    return phase_of_script([found[1].replace('\\"', '"')]) if found else phase_of_step(lines.step)
+    return phase_of_script(found[1].replace('\\"', '"')) if found else phase_of_step(lines.step)
 
 
 def _output(lines: StepLines) -> str:
@@ -93,10 +93,11 @@ def phase_of_step(step: Step) -> Phase | None:
     if action := _ACTION.match(step.name or ""):
         return _phase("actions", action[1].lower())
     is_whole = step.kind == "script" and len(step.script) < SCRIPT_BYTES
-    return phase_of_script(script_of(step)) if is_whole else None
+    return phase_of_script("\n".join(script_of(step))) if is_whole else None
 
 
-def phase_of_script(script: Iterable[str]) -> Phase | None:
+@lru_cache(maxsize=32)  # several stages ask about the same steps
+def phase_of_script(script: str) -> Phase | None:
     """None unless each command fetches, sets up or is harmless. Of several phases, the last."""
     last = None
     for command, is_piped in _commands(script):
@@ -111,7 +112,7 @@ def only_builds(step: Step) -> bool:
     """Whether all that the step fetches is fetched by a build tool or an installer, not by the project."""
     if step.kind != "script":
         return "docker/" in (step.name or "")
-    commands = _commands(script_of(step))
+    commands = _commands("\n".join(script_of(step)))
     return all(
         _fits("builders", c) or _fits("plain", c) or _phase("commands", c) or piped for c, piped in commands
     )
@@ -125,9 +126,9 @@ def paths_in(steps: Iterable[Step]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for word in plain if word.strip(".*") and word[0] != "-"))[:MAX_PATHS]
 
 
-def _commands(script: Iterable[str]) -> Iterator[tuple[str, bool]]:
+def _commands(script: str) -> Iterator[tuple[str, bool]]:
     """Each simple command, with whether it reads from a pipe. One that writes to a pipe ends in `|`."""
-    text = re.sub(r"\\\n", " ", "\n".join(script))
+    text = re.sub(r"\\\n", " ", script)
     inner = ["".join(found) for found in _SUBSTITUTION.findall(text)]
     for line in (*_SUBSTITUTION.sub("x", text).split("\n"), *inner):
         try:
