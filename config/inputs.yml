@@ -12,6 +12,15 @@ scripts:
 # A change of only these has no code in it.
 prose: ["*.md", "*.rst", "*.adoc", LICENSE*, AUTHORS*, CODEOWNERS]
 
+# No installer reads these, except by running code. Any other file may be a list or a setting that one reads, under
+# a name that is not below. It leaves a failed fetch in need of a look, unless the error is of a passing kind.
+sources:
+  ["*.py", "*.pyi", "*.pyx", "*.ipynb", "*.js", "*.jsx", "*.[cm][jt]s", "*.ts", "*.tsx", "*.vue", "*.svelte", "*.css",
+   "*.scss", "*.html", "*.[ch]", "*.cc", "*.[ch]pp", "*.cxx", "*.cu", "*.cuh", "*.hip", "*.m", "*.mm", "*.rs", "*.go",
+   "*.java", "*.kt", "*.scala", "*.groovy", "*.clj", "*.cs", "*.fs", "*.swift", "*.dart", "*.rb", "*.php", "*.pl",
+   "*.pm", "*.lua", "*.r", "*.jl", "*.ex", "*.exs", "*.erl", "*.hs", "*.ml", "*.zig", "*.f90", "*.sql", "*.mdx",
+   "*.png", "*.jpg", "*.gif", "*.svg", doc/*, docs/*, test/*, tests/*, testdata/*, __tests__/*, spec/*, .changeset/*]
+
 dependencies:
   # Any language
   - "*.lock"

@@ -61,6 +61,12 @@ checks:
 # Commands that install the project itself. Only a failure to get what it depends on is outside the change.
 own_package:
   - '.*\b(?:install|add|i)\b.* (?:(?<!-[rc] )["'']?\.{1,2}(?:[/\[ "'']|$)|-e |--editable|--no-index|--use-local|-c local\b|\S+\.rockspec)'
+# Signs, anywhere in a script or its error, that it fetches what CI built from the change: a name that holds a commit
+# or a pull request, or a folder in place of a registry. If that is missing, the change may be why.
+own_build:
+  - '(?<!sha256)[:/@-](?=[a-f]*\d)(?=\d*[a-f])(?:[0-9a-f]{7,12}|[0-9a-f]{40})(?![\w.-]*\w)|\b(?:pr|pull)[-_/]?\d+\b'
+  - '(?:GITHUB|COMMIT|HEAD|GIT)_(?:SHA|COMMIT)|GITHUB_(?:RUN_ID|RUN_NUMBER|HEAD_REF|REF)|rev-parse'
+  - ' (?:-c|--channel|-i|--(?:extra-)?index-url)[= ](?:local\b|file:|[./$])|--use-local|--no-index|(?:--find-links|pip\d? install.* -f)[= ](?!https?:)'
 # Commands that plainly need a Docker daemon.
 docker: ['(?:sudo )?docker\b']
 # Commands that may stand after a pipe.
@@ -70,9 +76,9 @@ filters:
 # The name of an action, with its owner.
 actions:
   checkout: ['actions/checkout$', '.*/(?:checkout-action|action-cached-lfs-checkout)$']
-  login: ['.*\b(?:login|auth|credentials|ssh-agent|app-token)\b']
+  login: ['(?!.*\b(?:e2e|tests?)\b).*\b(?:login|auth|credentials|ssh-agent|app-token)\b']
   transfer: ['.*\b(?:cache|(?:up|down)load-artifact|codecov|coverallsapp|upload-pages-artifact|cachix|ccache|sccache)\b', '.*/(?:attest|gh-action-pypi-publish)']
-  setup: ['.*\b(?:setup|install|installer|toolchain)\b', '.*/(?:flutter-action|mise-action|msvc-dev-cmd|get-cmake|free-disk-space|harden-runner|provision-with-micromamba|swiftly-action)$']
+  setup: ['(?!.*\b(?:e2e|tests?|build)$).*\b(?:setup|install|installer|toolchain)\b', '.*/(?:flutter-action|mise-action|msvc-dev-cmd|get-cmake|free-disk-space|harden-runner|provision-with-micromamba|swiftly-action)$']
 
 # Tools that fetch what a build declares before they build it. Their word on a failed download is taken.
 builders:
@@ -94,6 +100,6 @@ from_code: [lockfile-stale, service-unhealthy, python-import-failed, module-miss
 # of the step's inputs, they need a look and not a fix.
 from_surroundings:
   [account-lacks-permission, apt-missing, browser-missing, command-missing, credentials-rejected, disk-full,
-   feature-not-enabled, gnu-tool-missing, md5sum-missing, nix-hash-mismatch, npm-conflict, pip-conflict,
+   feature-not-enabled, gnu-tool-missing, image-not-found, md5sum-missing, nix-hash-mismatch, npm-conflict, pip-conflict,
    python-externally-managed, request-forbidden, resolver-conflict, shasum-missing, simulator-missing,
    system-library-missing, token-lacks-permission, toolchain-too-old, url-not-found, vulnerable-dependency]

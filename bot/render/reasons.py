@@ -181,6 +181,8 @@ def _reason(reason: Reason, failure: Failure, judgement: Judgement) -> str:
             return f"{looks} change edits {subject}, which the failure names."
         case Why.EDITS_INPUT:
             return f"{looks} change edits {subject}, which the step may depend on."
+        case Why.EDITS_DATA:
+            return f"{during}, but this change edits {subject}, which the step may read."
         case Why.MOVES_FILE:
             return f"{during}, but this change moves or removes {subject}."
         case Why.INPUT_UNREAD:

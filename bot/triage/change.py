@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase, translate
 from functools import cache, cached_property
+from itertools import filterfalse
 from posixpath import basename, dirname, splitext
 
 from bot.diagnosis.model import Failure
@@ -18,10 +19,11 @@ _IMAGE = re.compile(r"(?<![\w.:/-])[a-z][\w./-]*:\w[\w.-]*")
 THIRD_PARTY = re.compile(
     r"(?:^|/)(?:(?:site|dist)-packages|node_modules|hostedtoolcache|\.cargo|pkg/mod|gems)/"
 )
+_POINTER = re.compile(r"Subproject commit |\boid sha256:")  # to a submodule, or into Git LFS
 _PROGRAMS = (".py", ".js", ".mjs", ".ts", ".rb", ".pl", ".R")  # which import the files beside them
 _LIMITS_NETWORK = re.compile(
     r"--net(?:work)?[= ]none|network(?:_mode)?: \W?none"
-    r"|(?:--max-time|--connect-timeout|--(?:default-)?timeout)[= ]\d\b"
+    r"|(?:--max-time|--connect-timeout|--(?:default-)?timeout)[= ]\d\b|timeout\w* ?[=:] ?0?\.\d+"
     r"|\bhttps?_proxy\b|egress-policy: block|block-network|unshare (?:-n|--net)|\biptables\b|resolv\.conf"
 )
 # A plain word is a name only where it is quoted, or introduced as one.
@@ -75,8 +77,14 @@ class Change:
 
     @cached_property
     def dependency_file(self) -> str | None:
-        submodules = (file.path for file in self.files if "Subproject commit " in (file.patch or ""))
-        return next(filter(_inputs("dependencies").match, self.paths), None) or next(submodules, None)
+        pointers = (file.path for file in self.files if _POINTER.search(file.patch or ""))
+        return next(filter(_inputs("dependencies").match, self.paths), None) or next(pointers, None)
+
+    @cached_property
+    def data_file(self) -> str | None:
+        """One that is not known to be source code or prose."""
+        others = filterfalse(_inputs("sources").match, self.paths)
+        return next(filterfalse(_inputs("prose").match, others), None)
 
     @cached_property
     def script_file(self) -> str | None:
@@ -128,6 +136,8 @@ class Change:
             for path in () if THIRD_PARTY.search(word) else self._by_name.get(basename(word), ()):
                 if f"/{path}".endswith(f"/{word}") or word.endswith(f"/{path}"):
                     return path
+        if odd := next((path for path in self._odd_paths if path in failure.with_context), None):
+            return odd
         # Many runners name a test by its class or module, which is its file's name.
         scopes = re.findall(r"[\w-]+", failure.test or "") if "/" not in (failure.test or "") else []
         stems = {scope for scope in scopes if re.search("(?i)test|spec|IT$", scope)} - {"test", "tests"}
@@ -162,6 +172,11 @@ class Change:
         for path in self.paths:
             by_name.setdefault(basename(path), []).append(path)
         return by_name
+
+    @cached_property
+    def _odd_paths(self) -> list[str]:
+        """Those that are not one word, such as a name with a space or a colon."""
+        return [path for path in self.paths if not _WORD.fullmatch(path)]
 
     @cached_property
     def _added_text(self) -> str:

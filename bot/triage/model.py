@@ -144,6 +144,7 @@ class Why(Enum):
     ADDS_NAME = auto()
     EDITS_FILE = auto()
     EDITS_INPUT = auto()
+    EDITS_DATA = auto()
     MOVES_FILE = auto()
     INPUT_UNREAD = auto()
     DIFF_UNREAD = auto()

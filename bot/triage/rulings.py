@@ -19,6 +19,8 @@ SUSPICIOUS_AUTHORS = 2
 WIDESPREAD_AUTHORS = 3
 WIDESPREAD_HOURS = 6
 
+_MERE_DOUBTS = (Why.NOT_COMPARED, Why.EDITS_DATA)
+_READS_FILES = ("checkout", "setup", "install", "pull", "download")
 _NOT_OFFERED = r"Unable to locate package|No matching distribution|no such package|not find a valid gem"
 
 
@@ -36,7 +38,7 @@ def rule_on(failure: Failure, place: int, case: Case, config: RepoConfig) -> Rul
     issue = case.issues.get(place)
     has_lapsed = objection.why is Why.ISSUE_LAPSED and issue and issue.state != "fixed_on_base"
     # These two never were excuses, so the failure is blamed as any other is.
-    if has_lapsed or (excuse is Verdict.OUTSIDE_CHANGE and objection.why is not Why.NOT_COMPARED):
+    if has_lapsed or (excuse is Verdict.OUTSIDE_CHANGE and objection.why not in _MERE_DOUBTS):
         blamed = _blame(failure, case)
         return Ruling(blamed.verdict, objection if has_lapsed else blamed.reason or objection, excuse)
     return Ruling(Verdict.NEEDS_LOOK, objection, excuse)
@@ -141,6 +143,8 @@ def _against_outside(failure: Failure, case: Case) -> Reason | None:
             return Reason(Why.EDITS_INPUT, change.script_file)
         if change.moved_file:
             return Reason(Why.MOVES_FILE, change.moved_file)
+        if change.data_file and failure.phase in _READS_FILES:
+            return Reason(Why.EDITS_DATA, change.data_file)
     if not change.is_whole:
         return Reason(Why.DIFF_UNREAD)
     has_passed = _passed_on_base(case) or (case.base and case.base.step_passed) or case.passed_in_siblings

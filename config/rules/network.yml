@@ -189,9 +189,11 @@ rules:
       - 'auth\.docker\.io/token\?scope=repository%3Alibrary%2F\S+ 401 '
       - '<title>50[234] Server Error|A 50[0234] status code has been received|Unable to create a container for the artifact|The remote package repository is outdated|Artifact service responded with 5\d\d|error fetching the storage URL during POST: 50[234]'
       - 'error parsing HTTP (?:408|5\d\d) response body|Got error code 5\d\d from the server|the server hosted at that remote is unavailable|upstream service unavailable|is githubstatus\.com reporting a Pages outage|^Server Error$'
+      # An action that fails with no more than its HTTP client's words.
+      - '^##\[error\](?:\w*Error: )?(?:Bad Gateway|Service Unavailable|Gateway Time-?out|other side closed)$'
     advice: Re-run the job, after a few minutes if the service reports an outage.
     examples:
-      match: [The server is busy.]
+      match: [The server is busy., "##[error]Bad Gateway"]
 
   # For tools whose words no rule above knows: they say that a transfer failed, then give a passing reason.
   - id: transfer-failed

@@ -31,6 +31,8 @@ def test_what_an_unrelated_change_cannot_have_done_is_excused(trouble):
         ("$ ./key\nkey: line 2: md5sum: command not found", Verdict.NEEDS_LOOK),
         ("+ src/key.py: run('md5sum a')\n$ ./key\nsh: 1: md5sum: not found", Verdict.NEEDS_FIX),
         ("$ make\na.cc:9:1: fatal error: error writing to a.s: No space left on device", Verdict.NEEDS_LOOK),
+        ("+ reqs/dev.in: beta\n$ pip install -r all.txt\nERROR: ResolutionImpossible", Verdict.NEEDS_LOOK),
+        ("$ docker pull acme/app:3f9c2ab41d\nError: manifest unknown", Verdict.NEEDS_LOOK),
         (BUG, Verdict.NEEDS_FIX),
         (f"+ README.md: Hello\n{BUG}", Verdict.NEEDS_LOOK),
         ("$ uses acme/label@v1\n##[error]TypeError: labels is not iterable", Verdict.NEEDS_LOOK),

@@ -157,6 +157,11 @@ def _phase(
     step = line.lines.step
     of_rule = commands.phase_of_rule(failure.rule)
     is_denied = failure.needs_secret or bool(re.search(_REFUSED, said))
+    is_missing = not (failure.transient or is_denied) and (
+        failure.category == "dependency" or re.search(_GONE_FOR_GOOD, said)
+    )
+    if is_missing and of_command != "checkout" and commands.asks_for_own_build(step, failure.text):
+        return None
     if of_command:
         # What the job built before may be what cannot be installed or uploaded.
         is_apart = of_command in ("checkout", "setup", "login")

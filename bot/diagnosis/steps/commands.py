@@ -31,7 +31,7 @@ _RAN_CODE = (
     r"|did not run successfully|subprocess-exited-with-error|Failed (?:to )?build|[Bb]uild backend|setup\.py"
     r"|handling the \S+ event|custom build command|\.gemspec|script from \S+ exited|Podfile` file|hook of"
     r"|^Generating (?:optimized )?autoload files\n.|Generating synthetic localizations"
-    r"|\(Code\.LoadError\)|\bconanfile\.py|current project could not be installed"
+    r"|\(Code\.LoadError\)|\bconanfile\.py|current project could not be installed|Execution failed for task"
     r"|^ +(?:at |File \")(?!.*(?:node_modules|-packages|/_actions/|/_temp/|venv/)).*/(?:_?work|__w)/"
 )
 _BUILT_A_DEPENDENCY = (
@@ -83,6 +83,12 @@ def is_listed(rule: str | None, section: Literal["from_code", "from_surroundings
 def runs(step: Step, section: Literal["checks", "own_package", "docker"]) -> bool:
     script = script_of(step) if step.kind == "script" else []
     return any(_fits(section, part.strip()) for line in script for part in re.split(r"&&|\|\||;", line))
+
+
+def asks_for_own_build(step: Step, error: str) -> bool:
+    script = script_of(step) if step.kind == "script" else []
+    pattern = "|".join(_data()["own_build"])
+    return bool(script) and any(re.search(pattern, line[:SCRIPT_BYTES]) for line in (error, *script))
 
 
 def phase_of_step(step: Step) -> Phase | None:
