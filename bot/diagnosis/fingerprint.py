@@ -101,12 +101,13 @@ def subject_of(rule: Rule | None, text: str) -> str:
     return _ONCE_PART_OF.get(rule.id, rule.id)
 
 
+@lru_cache(maxsize=256)
 def normalise(text: str) -> str:
     text = _steadied(text)
-    return text if _COMPARES.search(text) else _IDS.sub("<id>", text)
+    without_ids = _IDS.sub("<id>", text)
+    return text if without_ids == text or _COMPARES.search(text) else without_ids
 
 
-@lru_cache(maxsize=256)
 def _steadied(text: str) -> str:
     text = text[:_MAX_CHARS].strip()
     for needed, pattern, replacement in _VOLATILE:

@@ -73,7 +73,7 @@ def is_about_own_service(lines: StepLines, index: int, rule: str) -> bool:
         return True
     if line.endswith(" 500") and _POSTS.search(script):  # the request may be what is wrong
         return True
-    alike = [row.bare for row in lines.rows if rule in row.labels][-_ALIKE_LINES:]
+    alike = [lines.rows[at].bare for at in lines.indexes_with(rule)[-_ALIKE_LINES:]]
     if any(hosts and all(map(_OWN.fullmatch, hosts)) for hosts in map(_hosts_in, {line, *alike})):
         return True
     if _hosts_in(line):

@@ -134,6 +134,7 @@ _CLUES = (
     *_PASSWORD_FLAGS,
     *(re.sub(r"\[[^]]*\][{+*].*", "", token) for token in _TOKENS),  # how each starts
 )
+_AT_ONCE = 4
 _MAX_PASSES = 8
 
 
@@ -150,10 +151,17 @@ def redact(text: str) -> str:
 def _redact_once(data: bytes) -> bytes:
     if has_base64 := MARKER in data or _LONG_RUN.search(b" " + data):
         data = mask_private_keys(data)
-    for index in sorted((_any_of(_CLUES).Match(data) and _any_of(_PATTERNS).Match(data)) or ()):
+    for index in _patterns_in(data) if _any_of(_CLUES).Match(data) else ():
         mask = partial(_masked, unless=_NO_SECRET if index < len(_LIKELY) else _MASKED_IN_BRACKETS)
         data = re2.sub(_PATTERNS[index].encode(), mask, data)
     return _BASE64_LINE.sub(rb"\1***", data) if has_base64 else data
+
+
+def _patterns_in(data: bytes) -> list[int]:
+    """A few at a time, as one automaton for them all is slow to build."""
+    starts = range(0, len(_PATTERNS), _AT_ONCE)
+    found = ((start, _any_of(_PATTERNS[start : start + _AT_ONCE]).Match(data)) for start in starts)
+    return sorted(start + index for start, indexes in found for index in indexes or ())
 
 
 def _masked(found: Any, unless: re.Pattern[bytes]) -> bytes:

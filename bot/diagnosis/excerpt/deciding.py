@@ -33,7 +33,7 @@ def deciding_lines(cause: Candidate) -> list[int]:
     if cause.test:
         return _of_test(cause.test, cause.lines)
     if cause.category == "test" and _SANITIZER in cause.lines.labels:  # it explains the tests that it stops
-        return [index for index, row in enumerate(cause.lines.rows) if _SANITIZER in row.labels][:1]
+        return cause.lines.indexes_with(_SANITIZER)[:1]
     if cause.category in MACHINE and len(tests := cause.lines.tests.failed) == 1:  # it may have come first
         return _of_test(tests[0], cause.lines)
     rows, below = cause.lines.rows, cause.index + 1

@@ -87,7 +87,7 @@ class Candidate:
 
 def candidates_in(lines: StepLines, baseline: Baseline | None) -> list[Candidate]:
     """In the log's order."""
-    expected = expected_output(lines.rows)
+    expected = expected_output(lines)
     found = {one.index: one for one in _by_rule_or_wording(lines) if one.index not in expected}
     for test in lines.tests.failed:
         index = row_of_test(test, lines)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bot.diagnosis.scan.labels import Wording
-from bot.diagnosis.scan.scanner import LabelledLine
+from bot.diagnosis.scan.scanner import LabelledLine, StepLines
 
 _REACH = 300
 _MAX_TESTS = 200  # the last of them, as the step's end matters most
@@ -14,9 +14,9 @@ _STARTS = r"\S+\.py::\S|\w+ \([\w.]+\) \.\.\."
 _ENDS = r".*\b(?:PASSED|FAILED|SKIPPED|XFAIL|XPASS)\b|ERROR(?: +\[.*)?$|(?:.* \.\.\. )?(?:ok|FAIL|ERROR)$|=+ "
 
 
-def expected_output(rows: list[LabelledLine]) -> set[int]:
+def expected_output(lines: StepLines) -> set[int]:
     """Indexes of rows."""
-    marks = [index for index, row in enumerate(rows) if Wording.EXPECTED in row.labels][-_MAX_TESTS:]
+    rows, marks = lines.rows, lines.indexes_with(Wording.EXPECTED)[-_MAX_TESTS:]
     found: set[int] = set()
     panicking = set()
     for at in marks:

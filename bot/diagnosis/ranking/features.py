@@ -123,9 +123,8 @@ def _mark_after_failed_test(candidates: list[Candidate]) -> None:
 def _mark_survived(errors: list[Candidate], lines: StepLines) -> None:
     """An error was survived if a retry or its tool then succeeded, or if the step's work went on."""
     rows, end = lines.rows, lines.step.end_line
-    succeeded = max((index for index, row in enumerate(rows) if Wording.SUCCESS in row.labels), default=-1)
-    retries = (index for index, row in enumerate(rows) if Wording.RETRY in row.labels)
-    retried = {index - back for index in retries for back in range(3)}
+    succeeded = max(lines.indexes_with(Wording.SUCCESS), default=-1)
+    retried = {index - back for index in lines.indexes_with(Wording.RETRY) for back in range(3)}
     needs_work = retried or any(error.has_infra_rule for error in errors)
     work = list(accumulate(row.line < end and _is_work(row) for row in rows)) if needs_work else []
     unrelated: Candidate | None = None  # the last error that is no fallout of an outage

@@ -1,6 +1,8 @@
 """Reads a test's own error, its place and the lines that show it out of the details kept for it."""
 
 import re
+from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 from bot.diagnosis.runners.buffers import FailureText
@@ -8,6 +10,7 @@ from bot.diagnosis.runners.model import FailedTest
 from bot.diagnosis.runners.spec import Pick, Tool, groups_of, regex
 from bot.diagnosis.runners.states import Mention, TestState
 from bot.diagnosis.runners.templates import command, first_filled
+from bot.rules.matcher import PatternSet
 
 MAX_CONTEXT_LINES = 6
 _MAX_VALUE_LINES = 4
@@ -124,9 +127,16 @@ def _ordered(pick: Pick, lines: list[_Line]) -> list[_Line]:
 
 
 def _matching(pattern: str | None, lines: list[_Line]) -> list[_Line]:
-    if not pattern or not regex(pattern).search(b"\n".join(line.text for line in lines)):
+    texts = [line.text for line in lines]
+    if not pattern or not _finder(pattern).labels_in(b"\n".join(texts)):
         return []
-    return [line for line in lines if regex(pattern).search(line.text)]
+    return list(compress(lines, _finder(pattern).labels_in_each(texts)))
+
+
+@cache
+def _finder(pattern: str) -> PatternSet:
+    """Quicker than a search, as it does not work out where the match is."""
+    return PatternSet([("found", pattern)])
 
 
 def _said(pattern: str, line: _Line) -> str:

@@ -18,6 +18,7 @@ from bot.rules.packs import builtin_rules
 from bot.rules.prefilter import PrefilteredSet
 
 _MEMORY = 40 * 1024**2  # an automaton that outgrows it is built anew, which is slow. Most logs need a tenth
+_END_BYTES = 500
 _ROLES = ("note", "cause", "gate", "summary", "wrapper", "format")  # best first. The others are wording
 _BLAMES = ("change", "unclear", "infra")
 _SAY_EXPECTED = ("timestamp-server-down", "layer-cut-short")  # their tools word them like assertions
@@ -100,9 +101,15 @@ class Labeller:
     def labels_in(self, text: bytes) -> frozenset[str]:
         return self.labels_in_each([text])[0]
 
-    def labels_in_each(self, texts: list[bytes], has_signatures: bool = True) -> list[frozenset[str]]:
-        found = self._kept(_wording().labels_in_each(texts))
-        return list(map(or_, found, self.signatures_in_each(texts))) if has_signatures else found
+    def labels_in_each(self, texts: list[bytes]) -> list[frozenset[str]]:
+        return list(map(or_, self._kept(_wording().labels_in_each(texts)), self.signatures_in_each(texts)))
+
+    def wording_in_each(self, texts: list[bytes]) -> list[frozenset[str]]:
+        """For lines with no signature. The middle of a long one is data, and could not be shown."""
+        ends = [
+            text if len(text) < 2 * _END_BYTES else text[:_END_BYTES] + text[-_END_BYTES:] for text in texts
+        ]
+        return self._kept(_wording().labels_in_each(ends))
 
     def signatures_in_each(self, texts: list[bytes]) -> list[frozenset[str]]:
         """Labels without the wording, which nearly every block of a log would have."""

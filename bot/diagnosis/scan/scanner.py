@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import count
-from operator import add
+from itertools import compress, count, repeat
+from operator import add, attrgetter, contains
 from typing import NamedTuple
 
 from bot.diagnosis.runners.collector import TestCollector
@@ -36,6 +36,7 @@ class LabelledLine(NamedTuple):
 
 
 _KnownLines = dict[bytes, tuple[str, str, frozenset[str]]]
+_LABELS = attrgetter("labels")
 _new_row = partial(tuple.__new__, LabelledLine)  # `_make` without its Python call
 
 
@@ -92,7 +93,10 @@ class StepLines:
     @cached_property
     def test_rows(self) -> list[int]:
         """Where a test runner speaks."""
-        return [index for index, row in enumerate(self.rows) if TEST_OUTPUT in row.labels]
+        return self.indexes_with(TEST_OUTPUT)
+
+    def indexes_with(self, label: str) -> list[int]:
+        return list(compress(count(), map(contains, map(_LABELS, self.rows), repeat(label))))
 
     def index_of(self, line: int) -> int | None:
         index = bisect_left(self.rows, line, key=lambda row: row.line)
@@ -151,8 +155,9 @@ class Scan:
         """With the text, less its prefixes."""
         (labels,) = self.labeller.signatures_in_each([text])
         if PREFIXED in labels:
-            text = strip_prefixes(text)
-            labels |= self.labeller.signatures_in_each([text])[0]
+            before, text = text, strip_prefixes(text)
+            changed = set(text.split(b"\n")).difference(before.split(b"\n"))
+            labels |= self.labeller.signatures_in_each([b"\n".join(changed)])[0]
         return labels, text
 
     def _collector_of(self, hits: StepHits) -> TestCollector:
@@ -219,12 +224,18 @@ class Scan:
     ) -> list[LabelledLine]:
         """Tools repeat themselves, so each line is labelled once and added to those `known`."""
         distinct = list(set(lines).difference(known))
-        labels = self.labeller.labels_in_each(distinct, has_signatures=block in self._has_signal)
+        has_signal = self._has_signal.get(block)
+        label = self.labeller.labels_in_each if has_signal else self.labeller.wording_in_each
+        labels = label(distinct)
         texts = bare = _decoded(distinct)
-        if prefixed := [index for index, found in enumerate(labels) if PREFIXED in found]:
-            stripped = strip_prefixes(b"\n".join(distinct[index] for index in prefixed)).split(b"\n")
-            bare, more = texts.copy(), self.labeller.labels_in_each(stripped)
-            for index, text, found in zip(prefixed, _decoded(stripped), more, strict=True):
+        only_prefixes = has_signal is False  # then no line was tried for one
+        if maybe := [index for index, found in enumerate(labels) if only_prefixes or PREFIXED in found]:
+            stripped = strip_prefixes(b"".join(distinct[index] + b"\n" for index in maybe)).split(b"\n")
+            rests = {
+                index: rest for index, rest in zip(maybe, stripped, strict=False) if rest != distinct[index]
+            }
+            bare, more = texts.copy(), label(list(rests.values()))
+            for index, text, found in zip(rests, _decoded(list(rests.values())), more, strict=True):
                 bare[index], labels[index] = text, labels[index] | found
         shared = map(self._label_sets.setdefault, labels, labels)
         known.update(zip(distinct, zip(texts, bare, shared, strict=True), strict=True))

@@ -62,8 +62,8 @@ def built_only_dependencies(lines: StepLines) -> bool:
 
 def _phase_of_failed_command(lines: StepLines) -> Phase | None:
     """Of the whole step, or of the instruction that an image's build stopped at."""
-    rows = lines.rows if _IMAGE_FAILED in lines.labels else []
-    stopped = "\n".join(row.bare for row in rows if _IMAGE_FAILED in row.labels)
+    indexes = lines.indexes_with(_IMAGE_FAILED) if _IMAGE_FAILED in lines.labels else []
+    stopped = "\n".join(lines.rows[index].bare for index in indexes)
     found = re.search(_FAILED_INSTRUCTION, stopped)
     return phase_of_script(found[1].replace('\\"', '"')) if found else phase_of_step(lines.step)
 
