@@ -46,7 +46,7 @@ def diagnose_file(stream: BinaryIO, book: RuleBook, baseline: Baseline | None = 
 
 
 def diagnose_log(log: JobLog, book: RuleBook, baseline: Baseline | None = None) -> Diagnosis:
-    """Its failures have no places, as only a comment on GitHub links to them."""
+    """It names no places in the repository, which only a comment's links and the diff need."""
     return diagnose(Scan(log, Labeller(book, log.name)), JobFacts(log.name), baseline, with_places=False)
 
 
@@ -69,6 +69,7 @@ def diagnose(
         findings = with_phases(findings, scan.layout)
         if with_places:
             findings = with_step_lines(with_paths(findings), ranking, scan, facts)
+            found = replace(found, step_paths=paths_in(ranked[0].lines.step for ranked in ranking.failed))
         # 6. Who is to blame for each failure?
         found = blame.with_blame(replace(found, more_failures=more), findings, scan, baseline is not None)
     found = with_tests(found, ranking if found.cause else None, scan)
@@ -92,7 +93,6 @@ def _with_step(found: Diagnosis, ranking: Ranking, scan: Scan, facts: JobFacts) 
         step=shown(ranking.step_name or scan.log.step_name_at(winner.row.line) or title_of(step) or "")
         or None,
         sure=winner.is_specific and not winner.is_dismissed,
-        step_paths=paths_in(ranked[0].lines.step for ranked in ranking.failed),
         wrapper_only=winner.kind is LineKind.WRAPPER,
         gate=is_gate(scan.layout, step, facts.name)
         or (winner.rule is not None and winner.rule.role == "gate"),

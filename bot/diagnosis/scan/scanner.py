@@ -5,13 +5,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import compress, count, repeat
+from itertools import compress, count, filterfalse, repeat
 from operator import add, attrgetter, contains
 from typing import NamedTuple
 
 from bot.diagnosis.runners.collector import TestCollector
 from bot.diagnosis.runners.model import TestResults
-from bot.diagnosis.scan.labels import PREFIXED, TEST_OUTPUT, Labeller
+from bot.diagnosis.scan.labels import LINES_AT_ONCE, PREFIXED, TEST_OUTPUT, Labeller
 from bot.logs.blocks import Block, JobLog
 from bot.logs.clean import strip_prefixes
 from bot.logs.limits import MAX_STEPS
@@ -25,7 +25,6 @@ _LAST_LINES = 500
 _TAIL_BLOCKS = 16
 _CLOSE_BLOCKS = 160
 _CLOSE_LINES = 40_000
-_LINES_AT_ONCE = 16
 
 
 class LabelledLine(NamedTuple):
@@ -223,7 +222,7 @@ class Scan:
         self, block: Block, lines: list[bytes], first: int, known: _KnownLines
     ) -> list[LabelledLine]:
         """Tools repeat themselves, so each line is labelled once and added to those `known`."""
-        distinct = list(set(lines).difference(known))
+        distinct = list(filterfalse(known.__contains__, dict.fromkeys(lines)))
         has_signal = self._has_signal.get(block)
         label = self.labeller.labels_in_each if has_signal else self.labeller.wording_in_each
         labels = label(distinct)
@@ -250,8 +249,8 @@ class Scan:
     def first_row(self, step: Step, label: str) -> LabelledLine | None:
         block = self.hits(step).blocks[label][0]
         lines, first = self._lines_of(block, step)
-        for start in range(0, len(lines), _LINES_AT_ONCE):
-            some = lines[start : start + _LINES_AT_ONCE]
+        for start in range(0, len(lines), LINES_AT_ONCE):
+            some = lines[start : start + LINES_AT_ONCE]
             if label in self._signatures_in(b"\n".join(some))[0]:
                 rows = self._rows_of(block, some, first + start, {})
                 return next((row for row in rows if label in row.labels), None)
