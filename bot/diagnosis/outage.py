@@ -9,17 +9,13 @@ from bot.diagnosis.steps.purpose import script_of
 _NEARBY_LINES = 6
 _ALIKE_LINES = 50  # others of the step with the same rule. If one is about an own host, all are doubted
 _NAME = r"(\[[\da-f:]+\]|::1|\*\*\*|\w[\w.-]{0,200})"
-_MENTIONS = re.compile(
-    "|".join(
-        (
-            rf"\b(?:https?|wss?|tcp)://(?:[^\s/@]{{1,200}}@)?{_NAME}",
-            rf"""(?:host(?: name)?[= ]|resolving |server at )['"]{_NAME}""",
-            rf"(?:EAI_AGAIN|ETIMEDOUT|UNREACH|resolve host:) {_NAME}",
-            rf"\blookup {_NAME}(?: on |: )",
-            rf"(?:dial tcp |\d->|onnect(?:ing|ion)? to (?:host )?){_NAME}(?::\d| port \d)",
-            r"\b(localhost|127\.0\.0\.1)\b",
-        )
-    )
+_MENTIONS = (  # compiled on first use, as most logs never need it
+    rf"\b(?:https?|wss?|tcp)://(?:[^\s/@]{{1,200}}@)?{_NAME}"
+    rf"""|(?:host(?: name)?[= ]|resolving |server at )['"]{_NAME}"""
+    rf"|(?:EAI_AGAIN|ETIMEDOUT|UNREACH|resolve host:) {_NAME}"
+    rf"|\blookup {_NAME}(?: on |: )"
+    rf"|(?:dial tcp |\d->|onnect(?:ing|ion)? to (?:host )?){_NAME}(?::\d| port \d)"
+    r"|\b(localhost|127\.0\.0\.1)\b"
 )
 # A name with no dot is a container's, and a masked one comes from the project's secrets.
 _OWN = re.compile(
@@ -100,4 +96,4 @@ def _near(lines: StepLines, index: int) -> str:
 
 @lru_cache(maxsize=2 * _ALIKE_LINES)  # each failure of a step asks about the same lines
 def _hosts_in(text: str) -> tuple[str, ...]:
-    return tuple(found[found.lastindex or 0].rstrip(".").lower() for found in _MENTIONS.finditer(text))
+    return tuple(found[found.lastindex or 0].rstrip(".").lower() for found in re.finditer(_MENTIONS, text))

@@ -99,7 +99,8 @@ def _rarity(part: str) -> int:
 def _split(pattern: str, at: str) -> list[str]:
     """The parts between the tokens of one kind that stand outside all groups."""
     parts, depth, start = [], 0, 0
-    for token in _TOKEN.finditer(pattern):
+    may_hold_one = "|" in pattern if at == "bar" else "*" in pattern or "+" in pattern
+    for token in _TOKEN.finditer(pattern) if may_hold_one else ():
         depth += (token[0] == "(") - (token[0] == ")")
         if token.lastgroup == at and depth == 0:
             parts.append(pattern[start : token.start()])
