@@ -3,6 +3,7 @@
 import re
 import shlex
 from functools import lru_cache
+from io import BytesIO
 
 from bot.logs import private_keys
 from bot.logs.limits import MAX_SHOWN_CHARS
@@ -18,7 +19,8 @@ _TIMESTAMP = re.compile(
 )
 _RUNNER_TIMESTAMP = re.compile(rb"\n20.{8}T.{16}Z ?")  # twice as fast, for the usual case
 _ESCAPE = re.compile(
-    rb"\x1b(?:\[8mha:[^\x1b\n]*|\[[0-?]*[ -/]*[@-~]|[\]_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-B]|[=>78M])"
+    rb"\x1b(?:\[(?!8mha:)[0-9;]*+m"  # a colour, which nearly all are
+    rb"|\[8mha:[^\x1b\n]*|\[[0-?]*[ -/]*[@-~]|[\]_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-B]|[=>78M])"
 )
 _CARET_ESCAPE = re.compile(rb"\^\[\[[0-9;?]*[A-Za-z]")
 # Travis and GitLab mark a command only with codes that cleaning would erase.
@@ -65,7 +67,7 @@ def clean(raw: bytes) -> bytes:
         if b"\r" in text:
             text = b"\n".join(_last_drawn(line) if b"\r" in line else line for line in text.split(b"\n"))
     if b" \n" in text:
-        text = b"\n".join(map(bytes.rstrip, text.split(b"\n")))
+        text = b"\n".join(map(bytes.rstrip, BytesIO(text))) + b"\n" * text.endswith(b"\n")
     if private_keys.MARKER in text:
         text = private_keys.mask_private_keys(text)
     return text[1:]
