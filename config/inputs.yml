@@ -99,6 +99,7 @@ dependencies:
   - pnpm-workspace.yaml
   - .pnpmfile.*
   - .yarnrc.yml
+  - yarn.config.*
   - .yarn/*
   - bunfig.toml
   - deno.json*

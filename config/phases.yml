@@ -56,11 +56,12 @@ plain:
 checks:
   - '(?:then |else |\{ )?(?:exit [1-9]|test |\[|ls \S|cat [^<>])'
   - '.*sha\d+sum'
-  - '(?:terraform|tofu|terragrunt|packer) |(?:bundle exec )?pod install'
+  - '(?:terraform|tofu|terragrunt|packer) |(?:bundle exec )?pod install|swift package |cargo (?:fetch|vendor|update)\b'
   - '(?!.*://).* (?:dist/|\S+\.(?:whl|tgz|tar\.gz|deb|rpm|gem|nupkg|conda|snap)\b)'
 # Commands that install the project itself. Only a failure to get what it depends on is outside the change.
 own_package:
   - '.*\b(?:install|add|i)\b.* (?:(?<!-[rc] )["'']?\.{1,2}(?:[/\[ "'']|$)|-e |--editable|--no-index|--use-local|-c local\b|\S+\.rockspec)'
+  - '.*\binstall\b.* --(?:HEAD|overlay-ports|with-test)\b'
 # Signs, anywhere in a script or its error, that it fetches what CI built from the change: a name that holds a commit
 # or a pull request, or a folder in place of a registry. If that is missing, the change may be why.
 own_build:

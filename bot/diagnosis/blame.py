@@ -15,7 +15,7 @@ from bot.diagnosis.ranking.candidates import OUTWEIGHED, SURVIVED, Candidate
 from bot.diagnosis.ranking.score import why_it_won
 from bot.diagnosis.scan.scanner import Scan
 from bot.diagnosis.sources.timeouts import is_stalled_transfer
-from bot.diagnosis.steps.purpose import script_of
+from bot.diagnosis.steps.purpose import checks_gpus, script_of
 from bot.diagnosis.weights import Feature, LineKind
 from bot.rules.book import RuleBook
 
@@ -138,7 +138,7 @@ def with_stall_excused(found: Diagnosis, scan: Scan) -> Diagnosis:
     only_timed_out = found.cause and found.cause.category == "timeout" and len(found.failures) == 1
     if not (found.cause and only_timed_out and is_stalled_transfer(scan)):
         return found
-    is_of_gpus = any(re.search("-smi|rocminfo", step.name or "") for step in scan.layout.steps if step.failed)
+    is_of_gpus = any(checks_gpus(step) for step in scan.layout.steps if step.failed)
     advice = f"{'The GPU check' if is_of_gpus else 'A download or upload'} stalled. Re-run the job."
     cause = replace(found.cause, blame="infra", veto=None, advice=advice)
     return replace(found, cause=cause, failures=(replace(found.failures[0], blame="infra", veto=None),))

@@ -28,6 +28,7 @@ _PRIVATE = re.compile(
 )
 _CHECKS_A_DEPLOYMENT = re.compile(
     r"(?i)\bhealth(?:z|check)?\b|\bsmoke|readiness|readyz|://[\w.-]*\b(?:preview|staging|pr-?\d+)\b"
+    r"|\bdeploy *&& *\S"
 )
 _RUNS_THE_PROJECT = re.compile(
     r"(?i)(?:(?<![a-z])(?:py|vi|c|unit|nex|go)?|(?-i:(?=T)))test|e2e|wait-(?:on|for)"

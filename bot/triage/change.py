@@ -15,11 +15,14 @@ from bot.paths import read_shipped_yaml
 _WORD = re.compile(r"[\w@.+/\\-]+")
 _NAME = re.compile(r"[a-z0-9]+(?:[._-][a-z0-9]+)*")
 _HOST = re.compile(r"(?<![\w.-])(?:[a-z0-9-]+\.)+[a-z][a-z0-9]+(?![\w-])")
+_IP_ADDRESS = re.compile(r"(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?![\w.])")
+_PORT = re.compile(r"\bport[= ](?!443\b)(\d{3,5})\b")
 _IMAGE = re.compile(r"(?<![\w.:/-])[a-z][\w./-]*:\w[\w.-]*")
 THIRD_PARTY = re.compile(
     r"(?:^|/)(?:(?:site|dist)-packages|node_modules|hostedtoolcache|\.cargo|pkg/mod|gems)/"
 )
-_POINTER = re.compile(r"Subproject commit |\boid sha256:")  # to a submodule, or into Git LFS
+# A pointer to a submodule or into Git LFS, or the project's own version, which installers read from its code.
+_IS_READ_BY_INSTALLERS = re.compile(r"(?m)Subproject commit |\boid sha256:|^\+ *(?:__version__|VERSION) *=")
 _PROGRAMS = (".py", ".js", ".mjs", ".ts", ".rb", ".pl", ".R")  # which import the files beside them
 _LIMITS_NETWORK = re.compile(
     r"--net(?:work)?[= ]none|network(?:_mode)?: \W?none"
@@ -77,8 +80,8 @@ class Change:
 
     @cached_property
     def dependency_file(self) -> str | None:
-        pointers = (file.path for file in self.files if _POINTER.search(file.patch or ""))
-        return next(filter(_inputs("dependencies").match, self.paths), None) or next(pointers, None)
+        read = (file.path for file in self.files if _IS_READ_BY_INSTALLERS.search(file.patch or ""))
+        return next(filter(_inputs("dependencies").match, self.paths), None) or next(read, None)
 
     @cached_property
     def data_file(self) -> str | None:
@@ -152,9 +155,13 @@ class Change:
         return next((name for name in _names_in(text.lower()) if _spelt(name) in self._added), None)
 
     def source_added(self, text: str) -> str | None:
-        """A host or image in the text that the change brings in, and that its files did not have before."""
+        """A host, port or image in the text that the change brings in, which its files did not have."""
         text = text.lower()
-        for name in dict.fromkeys([*_HOST.findall(text), *_IMAGE.findall(text)]):
+        hosts = _HOST.findall(text)
+        # A host may be put together from parts, such as a region.
+        parts = (part for host in hosts for part in host.split(".") if re.search(r"-.*\d", part))
+        others = (name for pattern in (_IMAGE, _IP_ADDRESS, _PORT) for name in pattern.findall(text))
+        for name in dict.fromkeys([*hosts, *others, *parts]):
             whole = re.compile(
                 rf"(?<![\w.-]){re.escape(re.sub('^docker.io/(?:library/)?', '', name))}(?![\w-])"
             )

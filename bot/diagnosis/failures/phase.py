@@ -10,6 +10,7 @@ from bot.diagnosis.model import Failure, Phase
 from bot.diagnosis.outage import is_about_own_service, names_own_host
 from bot.diagnosis.ranking.candidates import Candidate
 from bot.diagnosis.scan.labels import Wording
+from bot.diagnosis.scan.scanner import StepLines
 from bot.diagnosis.steps import commands
 from bot.diagnosis.steps.purpose import is_empty, script_of
 from bot.logs.steps import Layout, Step
@@ -68,6 +69,7 @@ _ABOUT_AN_IMPORT = (
     r"provides package|cannot find package|there is no package called|(?i:\bimport(?:s|ed|ing)?\b)"
 )
 _FETCHES_A_BUILD = r"download-artifact@|gh run download"  # which another job made from the change
+_VERSION_NOT_RAISED = "cannot publish over"  # npm words it as a refused token
 _FAILED_A_TEST = r"\bFAIL(?:ED)?\b"
 _FROM_OUTSIDE = r"SIGKILL|SIGTERM|SIGBUS|Bus error|Illegal instruction|SIGILL"
 
@@ -144,6 +146,8 @@ def _may_be_the_codes(failure: Failure, line: Candidate) -> bool:
         return True
     if commands.is_listed(failure.rule, "from_code") or (rule is not None and rule.category in CODE):
         return True
+    if _VERSION_NOT_RAISED in failure.with_context:
+        return True
     if rule and rule.category == "network":
         return is_about_own_service(lines, line.index, rule.id)
     asked = "\n".join(script_of(lines.step)) if lines.step.kind == "script" else ""
@@ -157,16 +161,19 @@ def _phase(
     step = line.lines.step
     of_rule = commands.phase_of_rule(failure.rule)
     is_denied = failure.needs_secret or bool(re.search(_REFUSED, said))
-    is_missing = not (failure.transient or is_denied) and (
-        failure.category == "dependency" or re.search(_GONE_FOR_GOOD, said)
-    )
-    if is_missing and of_command != "checkout" and commands.asks_for_own_build(step, failure.text):
+    is_missing = failure.category == "dependency" or re.search(_GONE_FOR_GOOD, said)
+    may_be_its_fault = of_command in ("install", "download") or (is_missing and of_command != "checkout")
+    if (
+        may_be_its_fault
+        and not (failure.transient or is_denied)
+        and commands.asks_for_own_build(step, failure.text)
+    ):
         return None
     if of_command:
         # What the job built before may be what cannot be installed or uploaded.
         is_apart = of_command in ("checkout", "setup", "login")
         is_first = is_apart or (of_command != "transfer" and not _follows_code(step, layout))
-        is_checking = of_command != "health" and _reads_the_project(step, failure)
+        is_checking = of_command != "health" and _reads_the_project(line.lines, failure)
         is_gone = of_command != "transfer" and re.search(_GONE, said)
         is_remote = failure.transient or is_denied or is_gone or of_rule
         return of_command if is_remote or (is_first and not is_checking) else None
@@ -202,9 +209,11 @@ def _phase_of_summary(line: Candidate) -> Phase | None:
     return next(filter(None, (commands.phase_of_rule(rule.id) for rule in rules)), None)
 
 
-def _reads_the_project(step: Step, failure: Failure) -> bool:
+def _reads_the_project(lines: StepLines, failure: Failure) -> bool:
     is_of_a_dependency = failure.rule is not None and failure.category == "dependency"
-    return commands.runs(step, "checks") or (commands.runs(step, "own_package") and not is_of_a_dependency)
+    return commands.runs(lines.step, "checks") or (
+        not is_of_a_dependency and commands.installs_the_project(lines)
+    )
 
 
 def _follows_code(step: Step, layout: Layout) -> bool:

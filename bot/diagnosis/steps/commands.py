@@ -32,6 +32,7 @@ _RAN_CODE = (
     r"|handling the \S+ event|custom build command|\.gemspec|script from \S+ exited|Podfile` file|hook of"
     r"|^Generating (?:optimized )?autoload files\n.|Generating synthetic localizations"
     r"|\(Code\.LoadError\)|\bconanfile\.py|current project could not be installed|Execution failed for task"
+    r"|Constraint check failed"
     r"|^ +(?:at |File \")(?!.*(?:node_modules|-packages|/_actions/|/_temp/|venv/)).*/(?:_?work|__w)/"
 )
 _BUILT_A_DEPENDENCY = (
@@ -58,6 +59,13 @@ def built_only_dependencies(lines: StepLines) -> bool:
     output = _output(lines) if _phase_of_failed_command(lines) == "install" else ""
     has_built = re.search(_BUILT_A_DEPENDENCY, output) and re.search(_RAN_CODE, output)
     return bool(has_built) and not re.search(_BUILT_THE_PROJECT, output)
+
+
+def installs_the_project(lines: StepLines) -> bool:
+    """By its command, or by a line of a requirements file."""
+    return runs(lines.step, "own_package") or any(
+        row.bare.startswith("Obtaining file:") for row in lines.rows
+    )
 
 
 def _phase_of_failed_command(lines: StepLines) -> Phase | None:

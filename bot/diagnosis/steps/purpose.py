@@ -18,10 +18,11 @@ _ONLY_PRINTS = re.compile(
     r"\s*(?:$|#|[{}]|Write-|\w+=|(?:echo|printf|exit|if|then|else|elif|fi|set|shopt|ls|cd|export)\b)"
 )
 _TRANSFER_ACTION = re.compile(r"Run actions/(?:checkout|cache|(?:up|down)load-artifact|setup-)")
+_GPU_CHECK = r"(?:rocm|amd|nvidia)-smi|rocminfo"
 _TRANSFER_COMMAND = re.compile(
     r"\s*(?:sudo |timeout \S+ |\w+=\S+ )*"
     r"(?:apt(?:-get)? .*(?:update|-y\b)|git (?:clone|fetch|submodule)|docker pull"
-    r"|(?:rocm|amd|nvidia)-smi|rocminfo)"
+    rf"|{_GPU_CHECK})"
 )
 # How time limits and retry helpers take a command.
 _WRAPPED = re.compile(r"[^&;|']* (?:ba)?sh -c '([^']*)'\s*")
@@ -48,6 +49,10 @@ def only_transfers(step: Step) -> bool:
         commands = [part for line in lines for part in re.split(r"&&|;|\|", line)]
         return bool(commands) and all(map(_TRANSFER_COMMAND.match, commands))
     return step.name == "Post job cleanup" or bool(_TRANSFER_ACTION.match(step.name or ""))
+
+
+def checks_gpus(step: Step) -> bool:
+    return bool(re.search(_GPU_CHECK, step.name or ""))
 
 
 def is_empty(step: Step) -> bool:
