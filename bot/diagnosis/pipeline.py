@@ -69,7 +69,8 @@ def diagnose(
         findings = with_phases(findings, scan.layout)
         if with_places:
             findings = with_step_lines(with_paths(findings), ranking, scan, facts)
-            found = replace(found, step_paths=paths_in(ranked[0].lines.step for ranked in ranking.failed))
+            failed = [ranked[0].lines.step for ranked in ranking.failed]
+            found = replace(found, step_paths=paths_in(failed, scan.layout.steps))
         # 6. Who is to blame for each failure?
         found = blame.with_blame(replace(found, more_failures=more), findings, scan, baseline is not None)
     found = with_tests(found, ranking if found.cause else None, scan)

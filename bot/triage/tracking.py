@@ -121,6 +121,11 @@ def plan(
             members[issue.key].append(problem)
         elif problem.should_open(now):
             homeless.append(problem)
+    # The workflows of one commit end at different times, so a problem may come to light after its fellows.
+    began = {p.began_on: issue.key for issue in ours if issue.is_open for p in members[issue.key]}
+    for problem in (one for one in homeless if one.began_on in began):
+        members[began[problem.began_on]].append(problem)
+    homeless = [problem for problem in homeless if problem.began_on not in began]
     for issue in ours:
         if its := members[issue.key]:
             # Of a problem that is out of sight, nothing shows that it is over.

@@ -112,6 +112,16 @@ async def test_many_jobs_that_break_at_once_are_one_issue(bot, repo, main):
     assert [issue.title for issue in await main()] == ["8 jobs fail on `main`"]
 
 
+async def test_a_slower_workflow_that_broke_on_the_same_commit_joins_the_issue(bot, repo, main):
+    commits = [await repo.commit(), await repo.commit()]
+    for name, output in (("quick", BUG), ("slow", FLAKE)):
+        for commit in commits:
+            await failed_run(repo, output, name, workflow=name, commit=commit)
+        await bot.settle()
+
+    assert [issue.title for issue in await main()] == ["2 jobs fail on `main`"]
+
+
 async def test_there_is_a_daily_cap(bot, repo, main):
     for name in "abcdefg":
         await repo.commit()

@@ -210,7 +210,10 @@ def _phase_of_summary(line: Candidate) -> Phase | None:
 
 
 def _reads_the_project(lines: StepLines, failure: Failure) -> bool:
-    is_of_a_dependency = failure.rule is not None and failure.category == "dependency"
+    is_of_a_dependency = failure.category == "dependency" and failure.rule not in (
+        None,
+        commands.IMAGE_FAILED,
+    )
     return commands.runs(lines.step, "checks") or (
         not is_of_a_dependency and commands.installs_the_project(lines)
     )

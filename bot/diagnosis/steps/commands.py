@@ -2,8 +2,9 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import chain, islice
 from typing import Any, Literal, cast
 
 from bot.diagnosis.categories import CODE
@@ -24,6 +25,7 @@ _LEADING = re.compile(
 _SUBSTITUTION = re.compile(r"\$\(([^()]*)\)|`([^`]*)`")
 _ACTION = re.compile(r"Run ([\w-][\w.-]*/[\w./-]+)@")
 _PATH = re.compile(r"[\w.*@+/\\-]+")
+_SAVES_OUTPUT = re.compile(r" >>? *(?!/dev/)[^\s&>]|\| *tee ")
 # An installer ran a script of the project's, or compiled something.
 _RAN_CODE = (
     r"(?m)^(?:> \S+ |\S* ?)(?:(?:pre|post)?install|prepare|prepack|prepublish\w*)(?:\$ .*|: .*)?$|^\$ \S"
@@ -40,7 +42,7 @@ _BUILT_A_DEPENDENCY = (
     r"|^error \S{1,300}node_modules\S{1,300} Command failed"
 )
 _BUILT_THE_PROJECT = r"(?m)^ *(?:Obtaining|Processing) |file://|^npm (?:error|ERR!) path (?!.*node_modules)"
-_IMAGE_FAILED = "docker-build-failed"
+IMAGE_FAILED = "docker-build-failed"
 _FAILED_INSTRUCTION = r'process "/bin/\w*sh(?: -\w+(?: pipefail)?)* (.*)" did not complete'
 
 
@@ -62,15 +64,14 @@ def built_only_dependencies(lines: StepLines) -> bool:
 
 
 def installs_the_project(lines: StepLines) -> bool:
-    """By its command, or by a line of a requirements file."""
-    return runs(lines.step, "own_package") or any(
-        row.bare.startswith("Obtaining file:") for row in lines.rows
-    )
+    """By its command, or by what pip says, as a requirements file or a Dockerfile may ask for it."""
+    said = (row.bare.startswith(("Obtaining file:", "Processing /", "Processing .")) for row in lines.rows)
+    return runs(lines.step, "own_package") or any(said)
 
 
 def _phase_of_failed_command(lines: StepLines) -> Phase | None:
     """Of the whole step, or of the instruction that an image's build stopped at."""
-    indexes = lines.indexes_with(_IMAGE_FAILED) if _IMAGE_FAILED in lines.labels else []
+    indexes = lines.indexes_with(IMAGE_FAILED) if IMAGE_FAILED in lines.labels else []
     stopped = "\n".join(lines.rows[index].bare for index in indexes)
     found = re.search(_FAILED_INSTRUCTION, stopped)
     return phase_of_script(found[1].replace('\\"', '"')) if found else phase_of_step(lines.step)
@@ -132,10 +133,16 @@ def only_builds(step: Step) -> bool:
     )
 
 
-def paths_in(steps: Iterable[Step]) -> tuple[str, ...]:
-    """Any word of a command, or of an action's inputs, may be a file or a folder."""
-    texts = (f"{step.name}\n" + "\n".join(script_of(step)).partition("\nenv:")[0] for step in steps)
-    words = (word for text in texts for line in text.split("\n") for word in _PATH.findall(shown(line)))
+def paths_in(failed: list[Step], steps: list[Step]) -> tuple[str, ...]:
+    """Any word of a command, or of an action's inputs, may be a file or a folder.
+
+    An earlier command counts too if it saves its output, as a failed step may have read that.
+    """
+    texts = (f"{step.name}\n" + "\n".join(script_of(step)).partition("\nenv:")[0] for step in failed)
+    earlier = (step for step in steps if step.kind == "script" and step.first_line < failed[0].first_line)
+    saving = (line for step in earlier for line in script_of(step) if _SAVES_OUTPUT.search(line))
+    lines = chain((line for text in texts for line in text.split("\n")), islice(saving, MAX_PATHS))
+    words = (word for line in lines for word in _PATH.findall(shown(line)))
     plain = (word.replace("\\", "/").removeprefix("./").rstrip("/") for word in words)
     return tuple(dict.fromkeys(word for word in plain if word.strip(".*") and word[0] != "-"))[:MAX_PATHS]
 
