@@ -135,6 +135,7 @@ _CLUES = (
     *(re.sub(r"\[[^]]*\][{+*].*", "", token) for token in _TOKENS),  # how each starts
 )
 _AT_ONCE = 4
+_MEMORY = 1024**2  # for each such set of patterns
 _MAX_PASSES = 8
 
 
@@ -173,7 +174,9 @@ def _masked(found: Any, unless: re.Pattern[bytes]) -> bytes:
 
 @cache
 def _any_of(patterns: tuple[str, ...]) -> Any:
-    present = re2.Set.SearchSet()
+    options = re2.Options()
+    options.max_mem = _MEMORY
+    present = re2.Set.SearchSet(options)
     for pattern in patterns:
         present.Add(pattern)
     present.Compile()

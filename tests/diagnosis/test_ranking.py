@@ -240,6 +240,13 @@ def test_a_progress_bar_shows_its_last_state():
     assert diagnose(failing([f" 10%\r 55%\r\x1b[K{REAL}"])).cause.text == REAL
 
 
+@pytest.mark.parametrize("line", ["cannot open {}", "{} is invalid"])
+def test_either_end_of_a_long_line_can_tell_of_trouble(line):
+    output = [*work(2000), line.format("data " * 1000), *work(200), *["." * 100] * 280]
+
+    assert diagnose(failing(output)).cause.line == 2006
+
+
 def test_a_long_line_is_shown_where_it_matches():
     found = diagnose(failing(["word " * 100_000 + "write: no space left on device " + "word " * 500]))
     assert "no space left" in found.cause.text and len(found.cause.text) <= 500

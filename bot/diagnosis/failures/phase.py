@@ -161,13 +161,7 @@ def _phase(
     step = line.lines.step
     of_rule = commands.phase_of_rule(failure.rule)
     is_denied = failure.needs_secret or bool(re.search(_REFUSED, said))
-    is_missing = failure.category == "dependency" or re.search(_GONE_FOR_GOOD, said)
-    may_be_its_fault = of_command in ("install", "download") or (is_missing and of_command != "checkout")
-    if (
-        may_be_its_fault
-        and not (failure.transient or is_denied)
-        and commands.asks_for_own_build(step, failure.text)
-    ):
+    if not (failure.transient or is_denied) and _is_of_own_build(failure, step, of_command):
         return None
     if of_command:
         # What the job built before may be what cannot be installed or uploaded.
@@ -209,14 +203,18 @@ def _phase_of_summary(line: Candidate) -> Phase | None:
     return next(filter(None, (commands.phase_of_rule(rule.id) for rule in rules)), None)
 
 
+def _is_of_own_build(failure: Failure, step: Step, of_command: Phase | None) -> bool:
+    """What CI built from the change can be missing or broken through the change's fault."""
+    is_missing = failure.category == "dependency" or re.search(_GONE_FOR_GOOD, failure.with_context)
+    is_fetched = of_command in ("install", "download") or (is_missing and of_command != "checkout")
+    return bool(is_fetched) and commands.asks_for_own_build(step, failure.text)
+
+
 def _reads_the_project(lines: StepLines, failure: Failure) -> bool:
-    is_of_a_dependency = failure.category == "dependency" and failure.rule not in (
-        None,
-        commands.IMAGE_FAILED,
-    )
-    return commands.runs(lines.step, "checks") or (
-        not is_of_a_dependency and commands.installs_the_project(lines)
-    )
+    if commands.runs(lines.step, "checks"):
+        return True
+    is_known = failure.rule not in (None, commands.IMAGE_FAILED)  # that rule does not say what went wrong
+    return not (is_known and failure.category == "dependency") and commands.installs_the_project(lines)
 
 
 def _follows_code(step: Step, layout: Layout) -> bool:
