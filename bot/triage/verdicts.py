@@ -68,9 +68,7 @@ def was_stopped(diagnosis: Diagnosis) -> bool:
 def is_explained(case: Case) -> bool:
     diagnosis = case.diagnosis
     if case.conclusion == "cancelled" and diagnosis.outcome != "failed":
-        cause = diagnosis.cause
-        has_stalled = cause and (cause.category, cause.blame) == ("timeout", "infra")
-        is_known = has_stalled or (cause and (cause.rule or any(one.test for one in diagnosis.failures)))
+        is_known = diagnosis.cause and (diagnosis.cause.rule or any(one.test for one in diagnosis.failures))
         return bool(is_known and diagnosis.failures and not diagnosis.wrapper_only)
     return bool(diagnosis.cause and diagnosis.failures and not diagnosis.wrapper_only)
 

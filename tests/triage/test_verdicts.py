@@ -26,14 +26,6 @@ TABLE = {
         case(failure(blame="unclear", category="timeout"), conclusion="cancelled"),
         Verdict.NEEDS_LOOK,
     ),
-    "a transfer that stalled until the job was cancelled": (
-        case(
-            failure(blame="infra", category="timeout", rule=None),
-            conclusion="cancelled",
-            diagnosis={"outcome": "cancelled"},
-        ),
-        Verdict.INFRASTRUCTURE,
-    ),
     "never flaky": (case(INFRA, name="security", **EVERY_EXCUSE), Verdict.NEEDS_FIX),
     "cancelled after a test had failed": (
         case(failure(test="a"), conclusion="cancelled", diagnosis={"outcome": "cancelled"}),
