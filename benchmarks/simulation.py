@@ -18,7 +18,7 @@ from sqlalchemy import select
 from bot.cli.demo.stage import open_stage
 from bot.sandbox import Step, runner_log
 from bot.store.tables import jobs
-from bot.triage.model import EXCUSES, Verdict
+from bot.verdict.model import EXCUSES, Verdict
 from tests.support.outputs import pytest_output
 from tests.support.world import green_run, rerun_fails, rerun_passes
 

@@ -86,7 +86,7 @@ harmless:  # never a cause, whatever it quotes: a passing test, an echoed comman
     - "test_retry (tests.Net) ... ok"
     - "+ echo 'error: no space left on device'"
 
-aside:  # never a cause, even as a step's last words: a parting hint, or a notice of a new release
+notice:  # never a cause, even as a step's last words: a parting hint, or a notice of a new release
   match:
     - '^\W*(?:ERROR\W+|error\W+)?(?:See full trace by|(?i:(?:re-?)?run (?:it |again |the command )?with) [`''"]?(?:--?(?:stacktrace|info|debug|scan|verbose|trace|v+)\b|RUST_BACKTRACE)|Get more help at |Try:$)'
     - '^\W*(?:(?:See|Visit|Read|Check) \S*https?://\S+ for (?:more|further|details|help|documentation)|For (?:more|further) (?:information|info|details|help)\b[^:]*(?::? \S*https?://\S+|--help\S*)$)'

@@ -14,7 +14,7 @@ from bot.rules.config import RepoConfig
 from bot.rules.loader import ConfigError, load_config
 from bot.store import repositories
 from bot.store.repositories import ConfigFile
-from bot.triage.summary import BrokenConfig
+from bot.verdict.summary import BrokenConfig
 
 CONFIG_PATHS = (".github/whyred.yml", ".github/whyred.yaml")
 FRESH_SECONDS = 60

@@ -13,7 +13,7 @@ TRIES = 4
 LONGEST_WAIT = 120
 
 
-async def patiently(services: Services, call: Callable[[], Awaitable[T]]) -> T:
+async def with_retries(services: Services, call: Callable[[], Awaitable[T]]) -> T:
     for attempt in range(TRIES - 1):
         wait = services.settings.whyred_retry_seconds * 2**attempt
         try:

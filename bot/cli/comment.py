@@ -20,7 +20,7 @@ def comment(
     from bot.cli.running import run_command
     from bot.cli.workflow import write_for_workflow
     from bot.render.comment import summary_comment
-    from bot.triage.summary import Summary
+    from bot.verdict.summary import Summary
 
     async def main() -> None:
         outcome = await comment_once(repo, pr, run, dry_run=dry_run)

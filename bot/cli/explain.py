@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot.cli.answers import Answer, Reader, reason_of, with_reports_in_their_job
 from bot.cli.errors import UNUSABLE_INPUT, refuse
+from bot.cli.explanations import Explanation, Reader, reason_of, with_reports_in_their_job
 from bot.logs.errors import UnreadableLog
 from bot.logs.formats import job_logs
 from bot.render.json import diagnosis_json
@@ -47,7 +47,7 @@ def _passing_log(path: Path) -> "PassingLog":
         refuse(f"cannot read the baseline {path}: {reason_of(error)}")
 
 
-def _print(answer: Answer, style: str) -> None:
+def _print(answer: Explanation, style: str) -> None:
     source, diagnosis, moved, *_ = answer
     if style == "json":
         print(diagnosis_json(diagnosis, source, moved), flush=True)

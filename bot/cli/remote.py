@@ -8,10 +8,10 @@ from functools import partial
 
 from pydantic import SecretStr
 
-from bot.app.ci.attempts import Attempt, check_histories, job_histories
-from bot.app.ci.cache import in_parallel
-from bot.app.ci.fetch import FetchedJob, JobFetcher
-from bot.app.ci.runs import belongs_to, list_commit
+from bot.app.gather.attempts import Attempt, check_histories, job_histories
+from bot.app.gather.cache import in_parallel
+from bot.app.gather.fetch import FetchedJob, JobFetcher
+from bot.app.gather.runs import belongs_to, list_commit
 from bot.app.logging import configure_logging
 from bot.app.repo_config import LoadedConfig, fetch_config, parse
 from bot.cli.lookup.hosts import is_configured, token_for

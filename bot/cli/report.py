@@ -11,7 +11,7 @@ from bot.cli.errors import refuse
 from bot.cli.names import repository_name
 
 if TYPE_CHECKING:
-    from bot.triage.report import Report
+    from bot.insights.report import Report
 
 NAMES_LISTED = 20
 

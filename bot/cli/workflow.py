@@ -5,7 +5,7 @@ import os
 from bot.cli.errors import refuse
 from bot.render.comment import MARKER, summary_comment
 from bot.render.status import fitted_json, status_of
-from bot.triage.summary import Summary
+from bot.verdict.summary import Summary
 
 
 def write_for_workflow(summary: Summary, repo: str, pull: int | None) -> None:

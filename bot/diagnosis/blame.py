@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.diagnosis.beyond_log.timeouts import is_stalled_transfer
 from bot.diagnosis.excerpt.select import text_of
 from bot.diagnosis.failures.describe import Finding
 from bot.diagnosis.failures.phase import is_an_outage
@@ -14,7 +15,6 @@ from bot.diagnosis.outage import is_about_own_service, may_be_private
 from bot.diagnosis.ranking.candidates import OUTWEIGHED, SURVIVED, Candidate
 from bot.diagnosis.ranking.score import why_it_won
 from bot.diagnosis.scan.scanner import Scan
-from bot.diagnosis.sources.timeouts import is_stalled_transfer
 from bot.diagnosis.steps.purpose import checks_gpus, script_of
 from bot.diagnosis.weights import Feature, LineKind
 from bot.rules.book import RuleBook

@@ -101,7 +101,7 @@ class MovedVersion:
     after: str
 
 
-class Report(NamedTuple):
+class ReportedFailure(NamedTuple):
     """A failure that something other than the log tells of. It is not stored."""
 
     failure: Failure

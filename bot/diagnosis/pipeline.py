@@ -7,6 +7,8 @@ from typing import BinaryIO
 
 from bot.diagnosis import blame
 from bot.diagnosis.baseline import Baseline
+from bot.diagnosis.beyond_log.crashes import last_action_crashed
+from bot.diagnosis.beyond_log.merge import with_other_sources
 from bot.diagnosis.categories import ENDED_FROM_OUTSIDE
 from bot.diagnosis.excerpt.select import with_excerpts
 from bot.diagnosis.failures.collect import findings_in, with_tests
@@ -18,8 +20,6 @@ from bot.diagnosis.notes import notes_in
 from bot.diagnosis.ranking.score import Ranking, rank, shows_failure
 from bot.diagnosis.scan.labels import Labeller
 from bot.diagnosis.scan.scanner import Scan
-from bot.diagnosis.sources.crashes import last_action_crashed
-from bot.diagnosis.sources.merge import with_other_sources
 from bot.diagnosis.steps.commands import paths_in
 from bot.diagnosis.steps.failed import failed_steps, outcome_of
 from bot.diagnosis.steps.purpose import is_gate, title_of
@@ -78,7 +78,7 @@ def diagnose(
     # 7. What do annotations and other sources add?
     found = blame.with_stall_excused(with_other_sources(found, facts, scan), scan)
     if any(failure.category == "timeout" and not failure.test for failure in found.failures):
-        from bot.diagnosis.sources.hangs import with_hang  # seldom needed, so start-up does not pay for it
+        from bot.diagnosis.beyond_log.hangs import with_hang  # seldom needed, so start-up does not pay for it
 
         found = with_hang(found, scan)
     return replace(found, job=facts.name and shown(facts.name), warnings=scan.labeller.warnings)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.diagnosis.runners.messages import NOT_OURS, relative_path
+from bot.diagnosis.frameworks.messages import NOT_OURS, relative_path
 from bot.logs.clean import shown
 
 _MAX_CHARS = 1_000

@@ -4,9 +4,9 @@ from bot.render import phrases
 from bot.render.entries import title_for
 from bot.render.markup import clean, code, link, paragraphs
 from bot.render.status import fitted_json, status_of
-from bot.triage.check import CheckResult
-from bot.triage.model import Judgement, Source, Verdict
-from bot.triage.summary import Summary
+from bot.verdict.check import CheckResult
+from bot.verdict.model import Judgement, Source, Verdict
+from bot.verdict.summary import Summary
 
 MAX_ANNOTATIONS = 50  # what GitHub takes in one request
 JOBS_LISTED = 50

@@ -10,8 +10,8 @@ from bot.render.markup import code, code_html, fold, link, paragraphs, prose
 from bot.render.phrases import count, some_of
 from bot.render.replies import MAX_BYTES, not_rerun, rerun_made
 from bot.render.titles import short_names
-from bot.triage.model import NEEDS_ACTION, Verdict
-from bot.triage.summary import BrokenConfig, JobLink, Summary
+from bot.verdict.model import NEEDS_ACTION, Verdict
+from bot.verdict.summary import BrokenConfig, JobLink, Summary
 
 MARKER = "<!-- whyred:summary -->"
 
@@ -38,7 +38,7 @@ def summary_comment(summary: Summary, slug: str | None) -> str:
             f"### {_heading(entries, summary.unread)}",
             _merge(summary),
             *_sections(entries, detail),
-            _asides(summary),
+            _footnotes(summary),
             _in_passing_jobs(summary),
             _broken_config(summary.broken_config),
             _footer(summary, slug),
@@ -131,10 +131,10 @@ def _one_line(summary: Summary) -> str:
         state = f"✅ Every job that whyred can see passed on {sha}."
     else:
         state = f"✅ Every job is green on {sha}."
-    return " ".join(filter(None, [state, _asides(summary)]))
+    return " ".join(filter(None, [state, _footnotes(summary)]))
 
 
-def _asides(summary: Summary) -> str:
+def _footnotes(summary: Summary) -> str:
     left_out = [j.case for j in summary.judgements if j.verdict is Verdict.LEFT_OUT]
     cancelled = sum(case.conclusion == "cancelled" for case in left_out)
     gates = len(left_out) - cancelled

@@ -6,7 +6,7 @@ from typing import Any
 from bot.render.markup import clean, code, link, paragraphs, prose
 from bot.render.phrases import count, label
 from bot.rules.loader import Problem
-from bot.triage.model import Judgement
+from bot.verdict.model import Judgement
 
 MAX_ANNOTATIONS = 50  # what GitHub takes in one request
 

@@ -12,8 +12,8 @@ from pydantic import BaseModel
 from bot.render.entries import Entry
 from bot.render.markup import plain
 from bot.render.reasons import reasons
-from bot.triage.model import Judgement, Verdict
-from bot.triage.summary import Summary
+from bot.verdict.model import Judgement, Verdict
+from bot.verdict.summary import Summary
 
 _KEY_CHARS = 8
 _MAX_BYTES = 2_000_000

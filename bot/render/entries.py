@@ -21,7 +21,7 @@ from bot.render.markup import (
 )
 from bot.render.reasons import advice, reasons
 from bot.render.titles import Title, short_error, short_test, title_of
-from bot.triage.model import NEEDS_ACTION, Judgement, Verdict
+from bot.verdict.model import NEEDS_ACTION, Judgement, Verdict
 
 INLINE_JOBS = 6
 INLINE_TESTS = 5

@@ -9,7 +9,7 @@ from bot.render.entries import places
 from bot.render.markup import code, excerpt, fence, fold, link, paragraphs, prose, reproduce
 from bot.render.reasons import describe_hang, elsewhere, moved_versions, reasons, recoveries
 from bot.rules.suggest import suggest_rule
-from bot.triage.model import Gap, Judgement, Verdict
+from bot.verdict.model import Gap, Judgement, Verdict
 
 LISTED = 10
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.render.markup import code, link
 from bot.render.titles import short_names
-from bot.triage.model import (
+from bot.verdict.model import (
     BaseResult,
     Case,
     Gap,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bot.diagnosis.model import Failure, Hang, MovedVersion, Phase
 from bot.render.markup import code, link, prose
 from bot.render.phrases import GAPS, cite, commit, count, issue_link, label, span
-from bot.triage.model import (
+from bot.verdict.model import (
     EXCUSES,
     NEEDS_ACTION,
     Case,
@@ -16,10 +16,10 @@ from bot.triage.model import (
     Verdict,
     Why,
 )
-from bot.triage.rulings import (
+from bot.verdict.rulings import (
     FLAKY_DAYS,
     FLAKY_RECOVERIES,
-    FLAKY_SPELLS,
+    FLAKY_STREAKS,
     WIDESPREAD_HOURS,
     lacks_a_secret,
     one_per_author,
@@ -157,11 +157,11 @@ def _excuse(excuse: Verdict, judgement: Judgement) -> str:
 def _why_flaky(evidence: Evidence) -> str:
     if len(evidence.recoveries) >= FLAKY_RECOVERIES:
         return recoveries(evidence)
-    if len(evidence.spells) >= FLAKY_SPELLS:
-        times = count(len(evidence.spells), "time")
-        return f"came and went on the default branch {times} in {FLAKY_DAYS} days{cite(evidence.spells)}"
-    if recovery := evidence.recovery_after_spell:
-        on_default = f"came and went on the default branch{cite(evidence.spells[-1:])}"
+    if len(evidence.streaks) >= FLAKY_STREAKS:
+        times = count(len(evidence.streaks), "time")
+        return f"came and went on the default branch {times} in {FLAKY_DAYS} days{cite(evidence.streaks)}"
+    if recovery := evidence.recovery_after_streak:
+        on_default = f"came and went on the default branch{cite(evidence.streaks[-1:])}"
         return f"{on_default}, and later failed, then passed, on one commit{cite([recovery])}"
     return "is listed in `flaky_tests`"
 

@@ -6,7 +6,7 @@ from bot.diagnosis.model import Failure
 from bot.render import phrases
 from bot.render.markup import code, paragraphs, prose
 from bot.render.phrases import count, some_of
-from bot.triage.summary import NotRerun, Rerun, Summary
+from bot.verdict.summary import NotRerun, Rerun, Summary
 
 CHOICES = 30
 MAX_BYTES = 60_000  # of any comment; GitHub names 65,536 characters

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from urllib.parse import quote
 
+from bot.insights.report import Kind, Recurring, Report
 from bot.render.markup import clean
 from bot.render.phrases import count
-from bot.triage.report import Kind, Recurring, Report
 
 TEXT_WIDTH = 240
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from datetime import date
 
-from bot.triage.report import Kind, Report
+from bot.insights.report import Kind, Report
 
 
 @dataclass(frozen=True, slots=True)

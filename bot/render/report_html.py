@@ -1,9 +1,9 @@
 """The report as one page that loads nothing and runs no script."""
 
+from bot.insights.report import Report
 from bot.render.report import KINDS, NO_HISTORY, headlines, period, sections
 from bot.render.report_chart import chart
 from bot.render.templates import render_page
-from bot.triage.report import Report
 
 MOST_BARS = 92
 

@@ -8,10 +8,10 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
+from bot.insights.report import Report
 from bot.render.markup import clean
 from bot.render.report import NO_HISTORY, Section, headlines, period, sections
 from bot.render.report_chart import chart
-from bot.triage.report import Report
 
 _BLOCKS = "·▁▂▃▄▅▆▇█"
 _TREND_WIDTH = 45

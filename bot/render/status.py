@@ -9,8 +9,8 @@ from bot.render.entries import group, title_for
 from bot.render.markup import plain, safe_command
 from bot.render.reasons import advice, reasons
 from bot.rules.model import Blame, Category
-from bot.triage.model import Judgement, Verdict
-from bot.triage.summary import State, Summary
+from bot.verdict.model import Judgement, Verdict
+from bot.verdict.summary import State, Summary
 
 MAX_JSON_CHARS = 65_000  # what a check run takes; also safe in an environment variable
 

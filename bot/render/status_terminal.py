@@ -11,8 +11,8 @@ from bot.render.entries import Entry, group
 from bot.render.markup import clean, plain
 from bot.render.status import Status, job_status
 from bot.render.titles import without_workspace
-from bot.triage.model import NEEDS_ACTION
-from bot.triage.summary import Summary
+from bot.verdict.model import NEEDS_ACTION
+from bot.verdict.summary import Summary
 
 SHOWN_IN_FULL = 10
 LISTED = 6

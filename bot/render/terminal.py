@@ -19,7 +19,7 @@ _BLAMES = {
     "unclear": ("needs a look", "yellow"),
 }
 _LISTED = 10
-_ASIDE_CHARS = 160
+_REMARK_CHARS = 160
 
 
 def diagnosis_text(diagnosis: Diagnosis, source: str, moved: tuple[MovedVersion, ...] = ()) -> Text:
@@ -49,11 +49,11 @@ def _lines(diagnosis: Diagnosis, source: str, moved: tuple[MovedVersion, ...]) -
     if diagnosis.runners_up:
         yield _heading("Also considered")
     for other in diagnosis.runners_up:
-        yield from _aside(other.line, other.text, f"Lost because {other.why_lost}.")
+        yield from _remark(other.line, other.text, f"Lost because {other.why_lost}.")
     if diagnosis.notes:
         yield _heading("Seen, but not the cause" if diagnosis.cause else "Notes")
     for note in diagnosis.notes:
-        yield from _aside(note.line, note.text, f"{note.title} ({note.rule}). {note.advice or ''}".strip())
+        yield from _remark(note.line, note.text, f"{note.title} ({note.rule}). {note.advice or ''}".strip())
     for warning in diagnosis.warnings:
         yield _field("Warning", warning, "yellow")
 
@@ -93,8 +93,8 @@ def _listed(title: str, items: tuple[str, ...]) -> Iterator[Text]:
         yield Text(f"    and {len(items) - _LISTED} more", "dim")
 
 
-def _aside(line: int, text: str, remark: str) -> Iterator[Text]:
-    short = text if len(text) <= _ASIDE_CHARS else text[: _ASIDE_CHARS - 1] + "…"
+def _remark(line: int, text: str, remark: str) -> Iterator[Text]:
+    short = text if len(text) <= _REMARK_CHARS else text[: _REMARK_CHARS - 1] + "…"
     yield Text.assemble((f"{line:>9} │ ", "dim"), short)
     yield Text(" " * 12 + printable(remark), "dim")
 

@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.diagnosis.model import Failure, Line
+from bot.insights.tracking import Breakage, Flake
 from bot.render.markup import clean, code, excerpt, link, paragraphs, reproduce
 from bot.render.phrases import commit, count
 from bot.render.titles import short_test
-from bot.triage.rulings import FLAKY_DAYS
-from bot.triage.tracking import Breakage, Flake
+from bot.verdict.rulings import FLAKY_DAYS
 
 SHOWN_IN_FULL = 5
 LISTED = 100

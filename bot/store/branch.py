@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from bot.insights.branch import BranchJob, BranchRun, Result
 from bot.store.database import put
 from bot.store.tables import branch_jobs, branch_runs, sightings
-from bot.triage.branch import BranchJob, BranchRun, Result
 
 # After a failure, a workflow's jobs are listed until the job has passed this often.
 PASSES_WATCHED = 3

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, bindparam, func, select
 
 from bot.diagnosis.model import Failure
+from bot.insights.branch import RedStreak, red_streaks
 from bot.store import branch
 from bot.store.branch import BranchFailure
 from bot.store.jobs import Origin
 from bot.store.tables import jobs, repositories, sightings
-from bot.triage.branch import Spell, red_spells
-from bot.triage.model import Evidence, Sighting, Verdict
-from bot.triage.rulings import FLAKY_DAYS, FLAKY_SPELLS, WIDESPREAD_HOURS, one_per_author
+from bot.verdict.model import Evidence, Sighting, Verdict
+from bot.verdict.rulings import FLAKY_DAYS, FLAKY_STREAKS, WIDESPREAD_HOURS, one_per_author
 
 # More would not change a verdict, and a refresh must not slow down as history grows.
 MAX_SIGHTINGS = 200
@@ -68,28 +68,28 @@ def evidence(
         window = {"start": at - WIDESPREAD_HOURS * 3600, "end": at + WIDESPREAD_HOURS * 3600}
         on_default = branch.failures_with(connection, repository_id, fingerprint, start)
         last = connection.execute(_LAST_RECOVERY, asked | {"start": start}).first() if on_default else None
-        can_matter = last or len(on_default) >= FLAKY_SPELLS  # a timeline is slow to read
-        spells = _spells(connection, repository_id, on_default, start) if can_matter else []
-        is_after_spell = last and any(spell.ended_before(last.at) for spell in spells)
+        can_matter = last or len(on_default) >= FLAKY_STREAKS  # a timeline is slow to read
+        streaks = _streaks(connection, repository_id, on_default, start) if can_matter else []
+        is_after_streak = last and any(streak.ended_before(last.at) for streak in streaks)
         found[fingerprint] = Evidence(
             recoveries=tuple(once_per_commit.values()),
             nearby=tuple(Sighting(*row) for row in connection.execute(_NEARBY, asked | window)),
             bystanders=tuple(one_per_author(bystanders)),
-            spells=tuple(Sighting(s.first.sha, "", None, False, s.first.url, s.first.at) for s in spells),
-            recovery_after_spell=Sighting(*last) if last and is_after_spell else None,
+            streaks=tuple(Sighting(s.first.sha, "", None, False, s.first.url, s.first.at) for s in streaks),
+            recovery_after_streak=Sighting(*last) if last and is_after_streak else None,
             broke_default_at=max((failed.at for failed in on_default), default=None),
         )
     return found
 
 
-def _spells(
+def _streaks(
     connection: Connection, repository_id: int, failed: list[BranchFailure], start: float
-) -> list[Spell]:
+) -> list[RedStreak]:
     """Of the job that has had the most, newest first."""
     keys = {one.key for one in failed}
     jobs = [job for job, _ in Counter(one.job for one in failed).most_common(3)]
-    spells = [red_spells(branch.timeline(connection, repository_id, job, start), keys) for job in jobs]
-    return max(spells, key=len, default=[])[::-1]
+    streaks = [red_streaks(branch.timeline(connection, repository_id, job, start), keys) for job in jobs]
+    return max(streaks, key=len, default=[])[::-1]
 
 
 def flaky_fingerprints(connection: Connection, repository_id: int, start: float, at_least: int) -> list[str]:

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, u
 from bot.diagnosis.model import Diagnosis, JobFacts
 from bot.store.database import put
 from bot.store.tables import baselines, jobs, runner_counts, sightings
-from bot.triage.model import Gap, Judgement
+from bot.verdict.model import Gap, Judgement
 
 _DIAGNOSIS = TypeAdapter(Diagnosis)
 _FACTS = TypeAdapter(JobFacts)

@@ -7,13 +7,13 @@ from itertools import takewhile
 from sqlalchemy import Connection
 
 from bot.diagnosis.model import Failure
+from bot.insights.branch import BranchJob, Result
+from bot.insights.tracking import FLAKY_COMMITS, Breakage, Flake
 from bot.store import branch, history, jobs
 from bot.store.jobs import JobRecord, Origin
-from bot.triage.branch import BranchJob, Result
-from bot.triage.model import Evidence
-from bot.triage.rulings import FLAKY_DAYS, FLAKY_SPELLS, has_flaked, not_only_forks
-from bot.triage.shards import without_shard
-from bot.triage.tracking import FLAKY_COMMITS, Breakage, Flake
+from bot.verdict.model import Evidence
+from bot.verdict.rulings import FLAKY_DAYS, FLAKY_STREAKS, has_flaked, not_only_forks
+from bot.verdict.shards import without_shard
 
 LOOK_BACK_DAYS = 60
 RUNS_COMPARED = 50
@@ -66,7 +66,7 @@ def flakes(
         failure = next(failure for failure in failures if failure.fingerprint == fingerprint)
         evidence = _evidence(connection, repository_id, default_branch, failure, now)
         seen = evidence.recoveries if not_only_forks(evidence.recoveries) else ()
-        seen = max(seen, evidence.spells if len(evidence.spells) >= FLAKY_SPELLS else (), key=len)
+        seen = max(seen, evidence.streaks if len(evidence.streaks) >= FLAKY_STREAKS else (), key=len)
         if failure.blame == "infra":
             continue
         name = without_shard(record.name)

@@ -2,10 +2,10 @@
 
 from sqlalchemy import Connection, select
 
+from bot.insights.report import JobRate, Past, PastJob, Report, build_report, period_start
 from bot.store import branch, jobs, marks
 from bot.store.repositories import Repo
 from bot.store.tables import repositories
-from bot.triage.report import JobRate, Past, PastJob, Report, build_report, period_start
 
 
 def known_repositories(connection: Connection) -> list[str]:

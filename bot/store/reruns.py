@@ -4,7 +4,7 @@ from sqlalchemy import Connection, func, select
 
 from bot.store.database import put
 from bot.store.tables import repositories, reruns
-from bot.triage.summary import Rerun
+from bot.verdict.summary import Rerun
 
 
 def of_commit(connection: Connection, repository_id: int, sha: str) -> list[Rerun]:

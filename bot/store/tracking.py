@@ -4,9 +4,9 @@ from dataclasses import asdict, fields
 
 from sqlalchemy import Connection, delete, select
 
+from bot.insights.tracking import Tracked
 from bot.store.database import put
 from bot.store.tables import tracking_issues
-from bot.triage.tracking import Tracked
 
 
 def every(connection: Connection, repository_id: int, /, **only: object) -> list[Tracked]:

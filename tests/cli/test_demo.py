@@ -4,7 +4,7 @@ import pytest
 
 from bot.render.phrases import label
 from bot.sandbox import Step, runner_log
-from bot.triage.model import Verdict
+from bot.verdict.model import Verdict
 from tests.support.outputs import BUG
 from tests.support.process import whyred
 

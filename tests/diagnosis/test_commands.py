@@ -13,7 +13,7 @@ from bot.render.entries import Detail, group
 from bot.render.explanation import diagnosis_markdown
 from bot.render.terminal import diagnosis_text
 from bot.rules.config import RepoConfig
-from bot.triage.verdicts import judge
+from bot.verdict.verdicts import judge
 from tests.support.cases import case
 from tests.support.joblogs import diagnose, failing
 from tests.support.markdown import Rendered

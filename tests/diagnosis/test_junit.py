@@ -8,10 +8,10 @@ from xml.sax.saxutils import escape, quoteattr
 
 import pytest
 
+from bot.diagnosis.beyond_log.reports import diagnose_report, with_test_report
 from bot.diagnosis.junit import reader
 from bot.diagnosis.junit.model import MAX_TESTS, UnreadableReport
 from bot.diagnosis.junit.reader import read_artifact
-from bot.diagnosis.sources.reports import diagnose_report, with_test_report
 from bot.rules.book import rulebook
 from bot.rules.loader import load_config
 from tests.support.joblogs import FIXTURES, diagnose, failing, fixture, job, step

@@ -9,9 +9,9 @@ from bot.render.comment import MARKER, MAX_BYTES, summary_comment
 from bot.render.explanation import judgement_markdown
 from bot.render.markup import code, prose
 from bot.rules.config import RepoConfig
-from bot.triage.model import BaseResult, Judgement, Verdict
-from bot.triage.summary import BrokenConfig, JobLink, Rerun, Summary
-from bot.triage.verdicts import judge_all
+from bot.verdict.model import BaseResult, Judgement, Verdict
+from bot.verdict.summary import BrokenConfig, JobLink, Rerun, Summary
+from bot.verdict.verdicts import judge_all
 from tests.support.cases import case, failure
 from tests.support.markdown import Rendered, assert_inert
 

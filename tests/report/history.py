@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from bot.diagnosis.model import Cause, Diagnosis, Failure
-from bot.triage.report import Past, PastJob, build_report
+from bot.insights.report import Past, PastJob, build_report
 
 NOW = datetime(2030, 3, 15, 12, tzinfo=UTC).timestamp()
 

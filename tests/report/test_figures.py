@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 from bot.diagnosis.model import Diagnosis
+from bot.insights.report import Kind, failing_runners, kind_of, period_start
 from bot.render.report_chart import chart
-from bot.triage.report import Kind, failing_runners, kind_of, period_start
 from tests.report.history import NOW, failed, job, report_of, retried
 
 

@@ -55,7 +55,7 @@ async def test_older_runs_are_left_alone(bot, github, repo):
     assert len(github.downloads) == 1
 
 
-async def test_three_red_spells_on_main_make_a_flake_in_a_one_author_repository(bot, github, repo):
+async def test_three_red_streaks_on_main_make_a_flake_in_a_one_author_repository(bot, github, repo):
     with github.webhooks.dropped():
         await results_on_main(repo, FLAKE, None, FLAKE, None, FLAKE, None)
 
@@ -124,7 +124,7 @@ async def recovers(repo, **details):
     await rerun_passes(await failed_run(await repo.open_pull(**details), FLAKE))
 
 
-async def test_a_spell_on_main_and_a_later_recovery_make_a_flake(bot, repo):
+async def test_a_streak_on_main_and_a_later_recovery_make_a_flake(bot, repo):
     await results_on_main(repo, FLAKE, None)
     await recovers(repo)
 
@@ -145,7 +145,7 @@ async def test_a_change_that_was_reverted_for_flaking_is_not_excused_when_it_is_
     assert heading(await verdict_on_a_flake(bot, repo)) == YOURS
 
 
-async def test_a_forks_recovery_adds_nothing_to_a_spell(bot, repo):
+async def test_a_forks_recovery_adds_nothing_to_a_streak(bot, repo):
     await results_on_main(repo, FLAKE, None)
     await recovers(repo, author="stranger", fork=True)
 

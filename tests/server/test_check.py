@@ -108,7 +108,7 @@ async def test_what_could_not_be_seen_never_passes_it(bot, github, repo, conclus
 
 async def test_our_own_error_never_passes_it(bot, repo, conclusion, monkeypatch, logs):
     pr = await opened(bot, repo, "check: {enabled: true, accept: [infrastructure]}")
-    monkeypatch.setattr("bot.app.ci.fetch.diagnose_job", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("bot.app.gather.fetch.diagnose_job", lambda *arguments: 1 / 0)
     await failed_run(pr, NETWORK)
 
     assert await conclusion(pr.head) == "failure"

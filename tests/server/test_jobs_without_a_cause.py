@@ -32,7 +32,7 @@ async def test_no_log_is_could_not_tell(bot, pr):
 
 
 async def test_our_own_crash_is_could_not_tell(bot, pr, logs, monkeypatch):
-    monkeypatch.setattr("bot.app.ci.fetch.diagnose_job", lambda *_: 1 / 0)
+    monkeypatch.setattr("bot.app.gather.fetch.diagnose_job", lambda *_: 1 / 0)
 
     await failed_run(pr, BUG)
 

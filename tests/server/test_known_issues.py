@@ -4,9 +4,9 @@ import time
 
 import pytest
 
+from bot.insights.report import Correction
 from bot.store.report import report_on
 from bot.store.repositories import named
-from bot.triage.report import Correction
 from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE, FLAKE_AND_BUG, NETWORK
 from tests.support.world import LOOK, NOT_YOURS, YOURS, configure, fail, failed_run, green_run, heading
 

@@ -145,7 +145,7 @@ async def test_a_rerun_between_two_calls_is_not_a_workflow_that_could_not_start(
 
 
 async def test_the_heading_does_not_clear_the_author_while_logs_are_unread(bot, github, pr, monkeypatch):
-    monkeypatch.setattr("bot.app.ci.assess.READ_PER_REFRESH", 1)
+    monkeypatch.setattr("bot.app.gather.assess.READ_PER_REFRESH", 1)
     with github.webhooks.dropped():
         run = await pr.start_run()
         await fail(run, "gpu", NO_GPU)

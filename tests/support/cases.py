@@ -1,7 +1,7 @@
 """Triage's input, made by hand."""
 
 from bot.diagnosis.model import Cause, Diagnosis, Failure, Line
-from bot.triage.model import Case, Sighting
+from bot.verdict.model import Case, Sighting
 
 
 def failure(fingerprint="f1", blame="change", category="test", **details):

@@ -9,9 +9,9 @@ import re
 from typing import NamedTuple
 
 from bot.rules.config import RepoConfig
-from bot.triage.change import Change, ChangedFile
-from bot.triage.model import BaseResult, Case
-from bot.triage.verdicts import judge
+from bot.verdict.change import Change, ChangedFile
+from bot.verdict.model import BaseResult, Case
+from bot.verdict.verdicts import judge
 from tests.support.joblogs import action, diagnose, job, step
 
 UNRELATED = (ChangedFile("src/colours.py", "modified", "+RED = 1"),)

@@ -2,19 +2,19 @@
 
 import re
 
-from bot.app.ci.assess import assess
-from bot.app.ci.attempts import JobHistory
-from bot.app.ci.cases import cases_of
-from bot.app.ci.extras import with_extras
-from bot.app.ci.head import Head, list_head
 from bot.app.commands.jobs import find_jobs, job_names
 from bot.app.commands.request import Request
+from bot.app.gather.assess import assess
+from bot.app.gather.attempts import JobHistory
+from bot.app.gather.cases import cases_of
+from bot.app.gather.extras import with_extras
+from bot.app.gather.head import Head, list_head
 from bot.render import replies
 from bot.render.entries import group
 from bot.render.explanation import diagnosis_markdown, failed_test_markdown, judgement_markdown
 from bot.render.markup import paragraphs
-from bot.triage.model import Judgement
-from bot.triage.verdicts import judge
+from bot.verdict.model import Judgement
+from bot.verdict.verdicts import judge
 
 AT_ONCE = 3
 

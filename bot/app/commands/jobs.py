@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.app.ci.attempts import JobHistory
+from bot.app.gather.attempts import JobHistory
 
 _JOB_URL = re.compile(r"/(?:job|jobs)/(\d{1,19})|(?<!actions)/runs/(\d{1,19})|check_run_id=(\d{1,19})")
 _RUN_URL = re.compile(r"/actions/runs/(\d{1,19})")

@@ -4,17 +4,17 @@ import re
 import time
 from collections.abc import Sequence
 
-from bot.app.ci.assess import assess
-from bot.app.ci.head import list_head
 from bot.app.commands.jobs import find_jobs
 from bot.app.commands.request import Request
+from bot.app.gather.assess import assess
+from bot.app.gather.head import list_head
 from bot.github.errors import NotFound
 from bot.render import replies
 from bot.render.entries import group
 from bot.store import marks
 from bot.store.marks import EVERY_PULL, Mark
-from bot.triage.model import EXCUSES, Judgement, Verdict
-from bot.triage.rulings import does_not_compile
+from bot.verdict.model import EXCUSES, Judgement, Verdict
+from bot.verdict.rulings import does_not_compile
 
 
 async def known(request: Request) -> str:

@@ -1,9 +1,9 @@
 """`@bot rerun`."""
 
-from bot.app.ci.assess import assess
-from bot.app.ci.head import list_head
 from bot.app.commands.jobs import find_jobs, job_names
 from bot.app.commands.request import Request
+from bot.app.gather.assess import assess
+from bot.app.gather.head import list_head
 from bot.app.publish.rerun import rerun_curable, rerun_on_request
 from bot.render import replies
 from bot.render.markup import paragraphs

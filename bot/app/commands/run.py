@@ -3,10 +3,10 @@
 import time
 from contextlib import suppress
 
-from bot.app.ci.head import fetch_pull
 from bot.app.commands.request import Request
 from bot.app.commands.table import COMMANDS, Command
 from bot.app.context import RepoContext
+from bot.app.gather.head import fetch_pull
 from bot.app.publish.comment import own_comments
 from bot.app.publish.writer import Writer
 from bot.github.errors import Refused

@@ -4,14 +4,14 @@ import time
 
 import structlog
 
-from bot.app.ci.assess import Assessment
 from bot.app.context import RepoContext
+from bot.app.gather.assess import Assessment
 from bot.app.publish.writer import Writer
 from bot.github.errors import Refused
 from bot.github.models import CheckRun
 from bot.render.check_run import check_output
 from bot.store import links
-from bot.triage.check import CHECK_NAME, decide
+from bot.verdict.check import CHECK_NAME, decide
 
 log = structlog.get_logger()
 

@@ -11,9 +11,9 @@ import structlog
 from bot.app.context import RepoContext
 from bot.app.publish.writer import Writer
 from bot.github.errors import NotFound, Refused
+from bot.insights.tracking import Tracked
 from bot.render.tracking import IssueText, issue_marker
 from bot.store import tracking
-from bot.triage.tracking import Tracked
 
 CLOCK_SLACK = 3600
 

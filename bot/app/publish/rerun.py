@@ -4,17 +4,17 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.app.ci.assess import Assessment
-from bot.app.ci.attempts import Attempt
-from bot.app.ci.head import Head
 from bot.app.context import RepoContext
+from bot.app.gather.assess import Assessment
+from bot.app.gather.attempts import Attempt
+from bot.app.gather.head import Head
 from bot.app.publish.writer import Writer
 from bot.github.errors import Refused
 from bot.render import replies
 from bot.rules.globs import matches_any
 from bot.store import reruns
-from bot.triage.reruns import plan_rerun
-from bot.triage.summary import NotRerun, Rerun
+from bot.verdict.reruns import plan_rerun
+from bot.verdict.summary import NotRerun, Rerun
 
 _SETTLED = ("started", "refused")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bot.app.context import RepoContext, Services, open_services
 from bot.app.logging import configure_logging
-from bot.app.retry import patiently
+from bot.app.retry import with_retries
 from bot.app.standalone.context import context_for, plain_client
 from bot.app.standalone.judge import Target, judge_target
 from bot.app.tasks.locate import pulls_of_run
@@ -21,7 +21,7 @@ from bot.github.models import Run, User
 from bot.github.repository import RepositoryApi
 from bot.settings import SettingsError, load_settings
 from bot.store import links
-from bot.triage.summary import Summary
+from bot.verdict.summary import Summary
 
 ROUNDS = 12
 
@@ -41,9 +41,9 @@ async def comment_once(full_name: str, number: int | None, run_id: int | None, *
         settings = load_settings(database_url=f"sqlite:///{scratch}/whyred.db")
         settings = settings.model_copy(update={"whyred_dry_run": dry_run or settings.whyred_dry_run})
         async with open_services(settings) as services:
-            context = await patiently(services, partial(_context, services, full_name))
-            run = await patiently(services, partial(context.api.run, run_id or 0)) if not number else None
-            numbers = await patiently(services, partial(_locate, context, run)) if run else [number or 0]
+            context = await with_retries(services, partial(_context, services, full_name))
+            run = await with_retries(services, partial(context.api.run, run_id or 0)) if not number else None
+            numbers = await with_retries(services, partial(_locate, context, run)) if run else [number or 0]
             refreshed = {each: await _refresh_to_the_end(context, each) for each in numbers}
             comments = {each: result.comment for each, result in refreshed.items()}
             for each, result in refreshed.items():
@@ -51,7 +51,9 @@ async def comment_once(full_name: str, number: int | None, run_id: int | None, *
                     return Outcome(comments, result.summary, each)
             if run is None:
                 return Outcome(comments, None)
-            judged = await patiently(services, partial(judge_target, Target(context, run.head_sha, run=run)))
+            judged = await with_retries(
+                services, partial(judge_target, Target(context, run.head_sha, run=run))
+            )
             return Outcome(comments, judged.summary)
 
 
@@ -73,7 +75,7 @@ async def _locate(context: RepoContext, run: Run) -> list[int]:
 async def _refresh_to_the_end(context: RepoContext, number: int) -> Refreshed:
     """No worker will come after us, so wait here for the logs that are late or still unread."""
     for _ in range(ROUNDS):
-        result = await patiently(context.services, partial(refresh, context, number))
+        result = await with_retries(context.services, partial(refresh, context, number))
         if result.again_in is None or result.again_in > 4 * context.settings.whyred_retry_seconds:
             break
         await asyncio.sleep(result.again_in)

@@ -4,15 +4,15 @@ import asyncio
 import time
 from dataclasses import dataclass, replace
 
-from bot.app.ci.assess import Assessment, assess
-from bot.app.ci.head import Head, list_commit_alone, list_head
-from bot.app.ci.runs import list_run
 from bot.app.context import RepoContext
+from bot.app.gather.assess import Assessment, assess
+from bot.app.gather.head import Head, list_commit_alone, list_head
+from bot.app.gather.runs import list_run
 from bot.github.models import Pull, Run
 from bot.render.comment import MARKER
 from bot.render.embedded import AppVerdicts, read_embedded
 from bot.store import links
-from bot.triage.summary import Summary
+from bot.verdict.summary import Summary
 
 WAITS_FOR_A_LOG = 3
 

@@ -10,11 +10,11 @@ from urllib.parse import quote
 
 import structlog
 
-from bot.app.ci.attempts import job_histories
-from bot.app.ci.base_branch import is_on_branch
 from bot.app.context import RepoContext, Services
+from bot.app.gather.attempts import job_histories
+from bot.app.gather.base_branch import is_on_branch
 from bot.app.repo_config import read_config
-from bot.app.retry import patiently
+from bot.app.retry import with_retries
 from bot.app.scheduler import Scheduler
 from bot.app.tasks.record_history import as_branch_run, record_branch_run, record_jobs
 from bot.github.client import PAGE_SIZE
@@ -25,7 +25,7 @@ from bot.store import backfills, branch, pulls, repositories
 from bot.store.backfills import Backfill
 from bot.store.jobs import Origin
 from bot.store.repositories import Repo
-from bot.triage.model import RED
+from bot.verdict.model import RED
 
 RUNS_A_STEP = 10
 WAIT_AFTER_REFUSAL = 6 * 3600
@@ -82,7 +82,7 @@ async def backfill_now(services: Services, repo: Repo) -> AsyncIterator[Backfill
     await services.database.run(backfills.save, state)
     try:
         while state.due_at is not None:
-            yield (state := await patiently(services, partial(step, services, repo, state)))
+            yield (state := await with_retries(services, partial(step, services, repo, state)))
     except QuotaShareUsed as error:
         yield await postpone(services, repo, error)
 

@@ -11,9 +11,9 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from bot.app.ci.fetch import JobFetcher
-from bot.app.ci.head import fetch_pull
 from bot.app.context import RepoContext
+from bot.app.gather.fetch import JobFetcher
+from bot.app.gather.head import fetch_pull
 from bot.app.publish.check_run import own_checks
 from bot.app.publish.writer import Writer
 from bot.app.repo_config import CONFIG_PATHS, LoadedConfig, parse, read_config
@@ -23,8 +23,8 @@ from bot.rules.globs import matches_any
 from bot.rules.loader import Problem, check_config
 from bot.store import history, jobs
 from bot.store.jobs import JobRecord
-from bot.triage.model import Case, Judgement, Verdict
-from bot.triage.verdicts import judge
+from bot.verdict.model import Case, Judgement, Verdict
+from bot.verdict.verdicts import judge
 
 CHECK_NAME = "whyred configuration"
 REPLAYED = 20

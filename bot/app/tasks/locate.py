@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import re2
 
-from bot.app.ci.base_branch import is_on_branch
-from bot.app.ci.runs import TARGET
 from bot.app.context import RepoContext
+from bot.app.gather.base_branch import is_on_branch
+from bot.app.gather.runs import TARGET
 from bot.app.repo_config import read_config
 from bot.app.scheduler import Scheduler
 from bot.app.tasks.record_history import enqueue_record_run

@@ -1,21 +1,21 @@
 """Failures on the default branch get no comment, but they are the history."""
 
-from bot.app.ci.attempts import JobHistory, job_histories
-from bot.app.ci.base_branch import BaseBranch, origin_of_commit, origin_on_branch
-from bot.app.ci.cache import DiagnosisCache, Records, did_fail
-from bot.app.ci.checks import checks_of_other_apps
 from bot.app.context import LOGS_AT_ONCE, RepoContext
+from bot.app.gather.attempts import JobHistory, job_histories
+from bot.app.gather.base_branch import BaseBranch, origin_of_commit, origin_on_branch
+from bot.app.gather.cache import DiagnosisCache, Records, did_fail
+from bot.app.gather.checks import checks_of_other_apps
 from bot.app.repo_config import LoadedConfig, read_config
 from bot.app.scheduler import Scheduler
 from bot.github.models import Run
+from bot.insights.branch import BranchRun
 from bot.queue.work import Priority
 from bot.rules.globs import matches_any
 from bot.store import branch
 from bot.store.jobs import Origin
 from bot.store.repositories import Repo
-from bot.triage.branch import BranchRun
-from bot.triage.model import FAILED
-from bot.triage.shards import without_shard
+from bot.verdict.model import FAILED
+from bot.verdict.shards import without_shard
 
 READ_AT_ONCE = 60
 

@@ -4,9 +4,9 @@ import asyncio
 import time
 from dataclasses import dataclass, replace
 
-from bot.app.ci.assess import Assessment, assess
-from bot.app.ci.head import fetch_pull, list_head
 from bot.app.context import RepoContext
+from bot.app.gather.assess import Assessment, assess
+from bot.app.gather.head import fetch_pull, list_head
 from bot.app.publish.check_run import publish_checks
 from bot.app.publish.comment import find_summary, write_summary
 from bot.app.publish.rerun import rerun_curable
@@ -18,8 +18,8 @@ from bot.render.comment import paused_comment, summary_comment
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
 from bot.store import links, pulls, repositories, reruns
-from bot.triage.model import Verdict
-from bot.triage.summary import NotRerun, Summary
+from bot.verdict.model import Verdict
+from bot.verdict.summary import NotRerun, Summary
 
 TOLD_OF_AN_OUTAGE = 10
 PULLS_GIVEN_THE_CHECK = 100

@@ -8,10 +8,10 @@ from bot.app.context import RepoContext
 from bot.app.publish.issue import write_issue
 from bot.app.repo_config import read_config
 from bot.github.errors import Refused
+from bot.insights.tracking import Breakage, Flake, plan
 from bot.render.tracking import Suspects, breakage_text, flake_text
 from bot.rules.globs import matches_any
 from bot.store import problems, tracking
-from bot.triage.tracking import Breakage, Flake, plan
 
 COMMITS_NAMED = 10
 

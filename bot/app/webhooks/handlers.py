@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from bot.app.ci.base_branch import is_on_branch
 from bot.app.commands.parser import UNKNOWN_VERB, find_commands, may_hold_a_command
 from bot.app.commands.table import TAKES_ARGUMENT
 from bot.app.context import Services
+from bot.app.gather.base_branch import is_on_branch
 from bot.app.scheduler import Scheduler
 from bot.app.tasks.record_history import as_branch_run, enqueue_record_run
 from bot.app.webhooks import payloads
@@ -17,8 +17,8 @@ from bot.github.models import Run, numbers_in, queued_pull
 from bot.logs.redact import redact
 from bot.queue.work import Priority
 from bot.store import branch, links, pulls, repositories
-from bot.triage.model import RED
-from bot.triage.rulings import FLAKY_DAYS
+from bot.verdict.model import RED
+from bot.verdict.rulings import FLAKY_DAYS
 
 # What a handler wants stored. Most events need nothing, and then nothing is written.
 Plan = Callable[[Scheduler], None]

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from bot.cli.demo import outputs
 from bot.cli.demo.stage import Stage, open_stage
+from bot.insights.tracking import PASSES_TO_CLOSE
 from bot.sandbox import Run, Step, runner_log
-from bot.triage.tracking import PASSES_TO_CLOSE
 
 JOBS = {
     "test (3.11)": outputs.BUG,

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.app.context import Services
-from bot.app.retry import patiently
+from bot.app.retry import with_retries
 from bot.app.standalone.judge import Target, judge_target
 from bot.cli.lookup.question import NotLocated, Question
 from bot.cli.lookup.resolve import resolve
 from bot.github.errors import GitHubError, Refused
 from bot.render.status import Status, status_of
-from bot.triage.summary import Summary
+from bot.verdict.summary import Summary
 
 NO_HISTORY = "There is no history, as the App has not judged these jobs: a flaky test may be blamed on you."
 NO_CI = "No CI has run on {}: wait for it with --wait, or check that a workflow runs on this branch."
@@ -26,9 +26,9 @@ class Answer:
 async def answer(
     services: Services, question: Question, on_read: Callable[[str], None] | None = None
 ) -> Answer:
-    target = await patiently(services, partial(resolve, services, question))
+    target = await with_retries(services, partial(resolve, services, question))
     target = replace(target, context=replace(target.context, on_read=on_read))
-    judged = await patiently(services, partial(judge_target, target))
+    judged = await with_retries(services, partial(judge_target, target))
     notes = [
         _about_the_checkout(question, target),
         NO_HISTORY * judged.lacks_history,

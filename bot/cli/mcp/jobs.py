@@ -9,10 +9,10 @@ from typing import BinaryIO
 
 from cachetools import LRUCache
 
-from bot.app.ci.attempts import Attempt, job_histories
-from bot.app.ci.head import Head
 from bot.app.commands.jobs import find_jobs, job_names
 from bot.app.context import Services
+from bot.app.gather.attempts import Attempt, job_histories
+from bot.app.gather.head import Head
 from bot.app.standalone.judge import Target, list_target
 from bot.cli.lookup.question import NotLocated, Question, parse_question
 from bot.cli.lookup.resolve import resolve

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from bot.diagnosis.categories import COMPILE_OR_LINT
-from bot.diagnosis.excerpt.deciding import deciding_lines, is_noise, tally_after
+from bot.diagnosis.excerpt.details import detail_lines, is_noise, tally_after
 from bot.diagnosis.excerpt.message import detail, message_lines, output_before
 from bot.diagnosis.model import Diagnosis, Line, RunnerUp
 from bot.diagnosis.ranking.candidates import Candidate
@@ -33,7 +33,7 @@ def with_excerpts(found: Diagnosis, ranking: Ranking) -> Diagnosis:
         more = [one for one in alike if one.index > winner.index and one.index not in chosen][
             : _FEW - len(chosen)
         ]
-        chosen.update(*([one.index, *deciding_lines(one)] for one in more if _is_one_line(one)))
+        chosen.update(*([one.index, *detail_lines(one)] for one in more if _is_one_line(one)))
     return replace(
         found,
         excerpt=_excerpt(ranking),
@@ -95,7 +95,7 @@ def _brief_rows(winner: Candidate, limit: int, tally: Iterable[int] = ()) -> set
     context, rows = _test_rows(winner), winner.lines.rows
     between = [index + 1 for index in context if index + 2 in context and rows[index + 1].bare.strip()]
     chosen = set(
-        list(dict.fromkeys([winner.index, *context, *deciding_lines(winner), *tally, *between]))[:limit]
+        list(dict.fromkeys([winner.index, *context, *detail_lines(winner), *tally, *between]))[:limit]
     )
     if set(context) <= {winner.index}:
         chosen.update(_message(winner, limit + 1 - len(chosen)))
@@ -132,10 +132,10 @@ def _silent_script(winner: Candidate) -> list[Line]:
 
 def _excerpt(ranking: Ranking) -> tuple[Line, ...]:
     elsewhere = [*(step[0] for step in ranking.failed[1:]), *ranking.earlier][:2]
-    aside = [line for one in elsewhere for line in _lines(one, set(message_lines(one, 3)), bare=False)]
-    aside += _silent_script(ranking.winner)
-    own = _lines(ranking.winner, _rows_of_step(ranking.steps[0], EXCERPT_LINES - len(aside)), bare=False)
-    return tuple(sorted([*own, *aside], key=lambda line: line.line))
+    others = [line for one in elsewhere for line in _lines(one, set(message_lines(one, 3)), bare=False)]
+    others += _silent_script(ranking.winner)
+    own = _lines(ranking.winner, _rows_of_step(ranking.steps[0], EXCERPT_LINES - len(others)), bare=False)
+    return tuple(sorted([*own, *others], key=lambda line: line.line))
 
 
 def _rows_of_step(ranked: list[Candidate], room: int) -> set[int]:
@@ -158,7 +158,7 @@ def _rows_of_step(ranked: list[Candidate], room: int) -> set[int]:
         add(range(whole[0], whole[-1]))
     add([winner.index - 1, winner.index + 1])
     add(_end_of(lines, 4))
-    add(deciding_lines(winner))
+    add(detail_lines(winner))
     others = [other for other in ranked[1:] if other.kind is not LineKind.WRAPPER]
     add([other.index for other in others if other.test][:3])
     for other in [other for other in others if Feature.FOLLOWS not in other.features][:8]:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.diagnosis.excerpt.deciding import command_offered, deciding_lines
+from bot.diagnosis.excerpt.details import command_offered, detail_lines
 from bot.diagnosis.excerpt.message import detail, message_lines
 from bot.diagnosis.excerpt.select import brief_of, text_of
 from bot.diagnosis.failures.category import category_near, category_of_summary
 from bot.diagnosis.fingerprint import fingerprint, is_telling, subject_of
+from bot.diagnosis.frameworks.model import FailedTest
 from bot.diagnosis.model import Failure, Line
 from bot.diagnosis.ranking.candidates import Candidate
 from bot.diagnosis.ranking.tests import shows_its_error
-from bot.diagnosis.runners.model import FailedTest
 from bot.logs.clean import is_safe_command, shown
 from bot.rules.model import Category, Rule
 
@@ -62,7 +62,7 @@ def _with_errors_near(failure: Failure, candidate: Candidate) -> Failure:
     """Where the runner shows no error for a test, the lines around its name may."""
     if candidate.test and shows_its_error(candidate.test):
         return failure
-    rows = (candidate.lines.rows[index] for index in deciding_lines(candidate))
+    rows = (candidate.lines.rows[index] for index in detail_lines(candidate))
     lines = {
         line.line: line for line in (*failure.context, *(Line(row.line, shown(row.bare)) for row in rows))
     }

@@ -9,11 +9,11 @@ from junitparser.junitparser import Result
 from junitparser.xunit2 import InterimResult, TestCase
 
 from bot.diagnosis.fingerprint import fingerprint
+from bot.diagnosis.frameworks.templates import command
 from bot.diagnosis.junit.ids import id_of
 from bot.diagnosis.junit.model import ReportedTest
 from bot.diagnosis.model import Failure, Line
 from bot.diagnosis.places import Place, place_in_trace, project_path
-from bot.diagnosis.runners.templates import command
 from bot.logs.clean import clean, is_safe_command, shown
 
 _END_CHARS = 16 * 1024  # of a long text, its start and its end are read

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from bot.diagnosis.categories import MACHINE
+from bot.diagnosis.frameworks.model import FailedTest, TestResults
 from bot.diagnosis.outage import may_be_faked
-from bot.diagnosis.runners.model import FailedTest, TestResults
 from bot.diagnosis.scan.labels import TEST_OUTPUT, Wording
 from bot.diagnosis.scan.scanner import LabelledLine, StepLines, indent
 from bot.rules.model import Rule

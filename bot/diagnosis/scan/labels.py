@@ -6,7 +6,7 @@ from operator import or_
 from typing import Any
 
 from bot.diagnosis.categories import CODE, MACHINE
-from bot.diagnosis.runners.spec import TRIGGERS
+from bot.diagnosis.frameworks.spec import TRIGGERS
 from bot.logs.clean import PREFIXES
 from bot.logs.steps import MARKS
 from bot.paths import read_shipped_yaml

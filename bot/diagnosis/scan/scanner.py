@@ -9,8 +9,8 @@ from itertools import compress, count, filterfalse, repeat
 from operator import add, attrgetter, contains
 from typing import NamedTuple
 
-from bot.diagnosis.runners.collector import TestCollector
-from bot.diagnosis.runners.model import TestResults
+from bot.diagnosis.frameworks.collector import TestCollector
+from bot.diagnosis.frameworks.model import TestResults
 from bot.diagnosis.scan.labels import LINES_AT_ONCE, PREFIXED, TEST_OUTPUT, Labeller
 from bot.logs.blocks import Block, JobLog
 from bot.logs.clean import strip_prefixes

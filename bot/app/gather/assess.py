@@ -1,0 +1,118 @@
+"""From a head commit's jobs to their verdicts."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.app.gather.attempts import Attempt, JobHistory
+from bot.app.gather.cache import Records, decided_attempts, failed_before
+from bot.app.gather.cases import approval_expired, cases_of
+from bot.app.gather.extras import with_extras
+from bot.app.gather.head import Head
+from bot.store import jobs
+from bot.verdict.model import FAILED, RED, Judgement
+from bot.verdict.summary import JobLink, Summary
+from bot.verdict.verdicts import judge_all
+
+# So that the first comment is not kept waiting by hundreds of logs. The next refresh follows at once.
+READ_PER_REFRESH = 60
+
+_CALLED_OFF = ("cancelled", "stale")
+
+
+@dataclass(frozen=True)
+class Assessment:
+    head: Head
+    summary: Summary
+    changed: Sequence[Judgement]  # verdicts that differ from the last assessment's
+    again_in: float | None  # seconds until there is more to read
+    records: Records
+
+    def summary_of(self, sha: str) -> Summary:
+        """Of the head alone, or of its turn in the merge queue alone."""
+        head = self.head
+        part = replace(head, listed=head.listed.only(lambda its: head.commit_of(its) == sha))
+        judgements = [judgement for judgement in self.summary.judgements if judgement.case.sha == sha]
+        return replace(_summary(part, judgements, self.records, self.summary.unread), sha=sha)
+
+
+async def assess(head: Head) -> Assessment:
+    """Reads what has not been read, and gives every red job its verdict."""
+    records, has_more = await _read(head)
+    await head.cache.learn_from_reruns(head.jobs, records)
+    await head.cache.count_runners(head.listed.jobs)
+
+    red = [_standing(job, records) for job in head.jobs if job.latest.is_red]
+    # Without its earlier attempts, a failure that repeated could pass for a flake.
+    ready = [job for job in red if all(a.key in records for a in job.attempts if a.conclusion in FAILED)]
+    unstarted = [r for r in head.jobless if r.conclusion not in _CALLED_OFF and not approval_expired(head, r)]
+    judgements = judge_all(await cases_of(head, ready, unstarted, records), head.rules.config)
+    judgements = await with_extras(head, judgements)
+
+    changed = await head.context.query(jobs.note_verdicts, judgements)
+    for judgement in changed:
+        head.context.services.metrics.verdicts.labels(judgement.verdict.value).inc()
+    summary = _summary(head, judgements, records, unread=len(red) - len(ready))
+    return Assessment(
+        head, summary, changed, 0 if has_more else head.cache.next_try(records.values()), records
+    )
+
+
+async def _read(head: Head) -> tuple[Records, bool]:
+    """Also says whether logs are left for the next refresh."""
+    histories = sorted(head.jobs, key=lambda job: not job.latest.is_red)
+    attempts = [attempt for job in histories for attempt in job.attempts]
+    wanted = [attempt for attempt in attempts if attempt.conclusion in FAILED]
+    if head.rules.config.scan_passing:
+        wanted += [job.latest for job in histories if job.latest.conclusion == "success"]
+    records = await head.cache.read_many(wanted, head.origin, READ_PER_REFRESH, head.base.baseline_for)
+
+    began, cancelled = time.time(), [a for a in attempts if a.conclusion == "cancelled"]
+    read = await head.cache.read_cancelled(cancelled, head.origin)
+    # Where time-outs have just turned up, there may be more.
+    if any(record.read_at >= began and record.diagnosis.outcome == "failed" for record in read.values()):
+        wanted += cancelled
+    records |= read
+    return records, any(attempt.key not in records for attempt in wanted)
+
+
+def _standing(job: JobHistory, records: Records) -> JobHistory:
+    """An attempt that was cancelled does not undo the failure before it."""
+    decided = decided_attempts(job, records)
+    return JobHistory(decided[-1], tuple(decided[:-1])) if decided and decided[-1].is_red else job
+
+
+def _summary(head: Head, judgements: Sequence[Judgement], records: Records, unread: int) -> Summary:
+    listed, jobs = head.listed, head.jobs
+    passed = [job for job in jobs if job.latest.conclusion == "success"]
+    red = sum(job.latest.is_red for job in listed.jobs) + len(listed.jobless)
+    return Summary(
+        sha=head.origin.sha,
+        judgements=tuple(judgements),
+        has_results=any(run.conclusion != "skipped" for run in listed.runs) or bool(listed.jobs),
+        running=listed.running,
+        awaiting_approval=listed.awaiting_approval,
+        approval_expired=any(approval_expired(head, run) for run in head.jobless),
+        unreadable=tuple(sorted(listed.unreadable)),
+        unread=unread,
+        ignored=red - sum(job.latest.is_red for job in jobs) - len(head.jobless),
+        abandoned=sum(run.conclusion in _CALLED_OFF for run in head.jobless)
+        + sum(job.latest.conclusion == "stale" for job in jobs),
+        rerunning=tuple(_link(job) for job in jobs if not job.latest.ended and failed_before(job, records)),
+        passed_on_rerun=tuple(_link(job) for job in passed if failed_before(job, records)),
+        passing=tuple(
+            (_link(job), records[job.latest.key].diagnosis) for job in passed if job.latest.key in records
+        ),
+        reported=frozenset(job.latest.name for job in listed.jobs if _has_reported(job.latest)),
+        broken_config=head.rules.broken,
+    )
+
+
+def _has_reported(attempt: Attempt) -> bool:
+    """A job that its own conditions skipped has. One that a failure kept from running has not."""
+    was_kept = attempt.conclusion == "skipped" and attempt.run is not None and attempt.run.conclusion in RED
+    return attempt.ended and not was_kept
+
+
+def _link(job: JobHistory) -> JobLink:
+    return JobLink(job.latest.name, job.latest.url)

@@ -1,0 +1,122 @@
+"""What is shown beside each verdict: links, whether it blocks the merge, a bad runner, a tracking issue."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from urllib.parse import quote
+
+from bot.app.gather.attempts import Attempt
+from bot.app.gather.head import Head
+from bot.app.gather.paths import find_path
+from bot.github.errors import Unavailable
+from bot.github.models import Job
+from bot.insights.runners import failing_runners
+from bot.store import jobs, tracking
+from bot.verdict.check import CHECK_NAME, is_accepted
+from bot.verdict.model import Extras, Judgement, KnownIssue, Source, Verdict
+from bot.verdict.rulings import FLAKY_DAYS
+
+SOURCES_LOOKED_UP = 10
+RUNS_COMPARED = 500
+
+
+async def with_extras(head: Head, judgements: Sequence[Judgement]) -> list[Judgement]:
+    shown = [judgement for judgement in judgements if judgement.verdict is not Verdict.LEFT_OUT]
+    if not shown:
+        return list(judgements)
+    attempts = {attempt.key: attempt for job in head.listed.jobs for attempt in job.attempts}
+    required, tracked = await _required(head), await _tracked(head)
+    runners = {j.case.key: name for j in shown if (name := _self_hosted(attempts.get(j.case.key)))}
+    bad_runners = await _bad_runners(head) if runners else set()
+    sources = await _sources(head, shown)
+
+    def extras(judgement: Judgement) -> Extras:
+        case, failure = judgement.case, judgement.failure
+        return Extras(
+            log_url=_log_url(judgement, attempts.get(case.key)),
+            source=_source(head, judgement, sources.get(failure.path or "") if failure else None),
+            blocks_merge=_blocks(head, judgement, required, judgements) if required else None,
+            bad_runner=runners.get(case.key) if runners.get(case.key) in bad_runners else None,
+            tracking_issue=tracked.get(failure.fingerprint or "") if failure else None,
+        )
+
+    return [replace(judgement, extras=extras(judgement)) for judgement in judgements]
+
+
+def _log_url(judgement: Judgement, attempt: Attempt | None) -> str | None:
+    if attempt is None or not isinstance(attempt.source, Job) or not attempt.source.html_url:
+        return None
+    stopped = [
+        step
+        for step in attempt.source.steps or ()
+        if step.conclusion in ("failure", "cancelled", "timed_out")
+    ]
+    named = [step for step in stopped if step.name == judgement.case.diagnosis.step]
+    if not stopped or (number := (named or stopped)[0].number) is None:
+        return None
+    line = judgement.failure.line_in_step if judgement.failure and len(named) == 1 else None
+    return f"{attempt.url}#step:{number}:{line or 1}"
+
+
+async def _sources(head: Head, shown: Sequence[Judgement]) -> dict[str, str | None]:
+    change = shown[0].case.change
+    changed = {file.path for file in change.files if file.status != "removed"} if change else set()
+    by_urgency = sorted(shown, key=lambda judgement: list(Verdict).index(judgement.verdict))
+    printed = dict.fromkeys(j.failure.path for j in by_urgency if j.failure and j.failure.path)
+    return {
+        path: await find_path(head.context, head.origin.sha, path, changed)
+        for path in list(printed)[:SOURCES_LOOKED_UP]
+    }
+
+
+def _source(head: Head, judgement: Judgement, path: str | None) -> Source | None:
+    if path is None or judgement.failure is None:
+        return None
+    line, change = judgement.failure.path_line, judgement.case.change
+    url = f"{head.web_url}/blob/{head.origin.sha}/{quote(path)}" + (f"#L{line}" if line else "")
+    return Source(path, line, url, change is not None and path in change.paths)
+
+
+async def _required(head: Head) -> frozenset[str]:
+    if head.pull:
+        with suppress(Unavailable):
+            fetch = partial(head.context.api.required_checks, head.base.branch)
+            return await head.context.cached(("required", head.base.branch), fetch, len)
+    return frozenset()
+
+
+def _blocks(
+    head: Head, judgement: Judgement, required: frozenset[str], every: Sequence[Judgement]
+) -> bool | None:
+    """None if it is not required itself, but may be why a required job of its run did not pass."""
+    case, check = judgement.case, head.rules.config.check
+    if case.name in required or (
+        check.enabled and CHECK_NAME in required and not is_accepted(judgement, check)
+    ):
+        return True
+    passed = {job.latest.name for job in head.listed.jobs if job.latest.conclusion == "success"}
+    shown = {other.case.name for other in every if other.verdict is not Verdict.LEFT_OUT}
+    elsewhere = {
+        job.latest.name for job in head.listed.jobs if not job.latest.run or job.latest.run.id != case.run_id
+    }
+    return None if case.run_id and required - passed - shown - elsewhere - {CHECK_NAME} else False
+
+
+def _self_hosted(attempt: Attempt | None) -> str | None:
+    return attempt.runner if attempt and attempt.is_self_hosted else None
+
+
+async def _bad_runners(head: Head) -> set[str]:
+    runs = await head.context.query(jobs.runner_counts_since, time.time() - FLAKY_DAYS * 86400, RUNS_COMPARED)
+    return {runner.name for runner in failing_runners(runs)}
+
+
+async def _tracked(head: Head) -> dict[str, KnownIssue]:
+    return {
+        failure: KnownIssue(issue.number, f"{head.web_url}/issues/{issue.number}")
+        for issue in await head.context.query(tracking.every, is_open=True)
+        for failure in issue.members.values()
+        if issue.number
+    }

@@ -1,0 +1,1 @@
+"""What history shows: the default branch, bad runners, tracking issues and the report."""

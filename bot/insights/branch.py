@@ -1,0 +1,94 @@
+"""A job's results on the default branch, in order, and what they show."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import NamedTuple
+
+from bot.verdict.model import FAILED
+
+
+class BranchJob(NamedTuple):
+    workflow_id: int
+    name: str  # without its shard
+
+
+@dataclass(frozen=True, slots=True)
+class BranchRun:
+    run_id: int
+    workflow_id: int
+    workflow: str
+    sha: str
+    url: str
+    conclusion: str
+    at: float  # when it was created
+    ended_at: float
+    listed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One job, all its shards together, in one run."""
+
+    sha: str
+    url: str
+    at: float
+    failed_keys: tuple[str, ...] = ()
+    is_assumed: bool = False  # the run passed and its jobs were not listed, so this one may have been skipped
+
+
+class RedStreak(NamedTuple):
+    first: Result
+    passed_at: float | None = None
+
+    def ended_before(self, at: float) -> bool:
+        return self.passed_at is not None and self.passed_at < at
+
+
+@dataclass(frozen=True, slots=True)
+class BranchHealth:
+    runs: int
+    hours_red: float
+    share_red: float  # of the time since the first run that was seen
+    repairs: int
+    median_hours_to_repair: float | None
+    is_red: bool
+
+
+def red_streaks(timeline: Sequence[Result], keys: Collection[str]) -> list[RedStreak]:
+    """Each stretch of these failures, oldest first. Only a pass that was seen ends a stretch."""
+    streaks: list[RedStreak] = []
+    for result in timeline:
+        is_red = bool(streaks) and streaks[-1].passed_at is None
+        if any(key in keys for key in result.failed_keys):
+            streaks += [] if is_red else [RedStreak(result)]
+        elif is_red and not (result.failed_keys or result.is_assumed):
+            streaks[-1] = RedStreak(streaks[-1].first, result.at)
+    return streaks
+
+
+def health_of(runs: Iterable[BranchRun], now: float) -> BranchHealth | None:
+    """The branch is red while the newest run of any workflow has failed."""
+    decided = sorted((r for r in runs if r.conclusion in (*FAILED, "success")), key=lambda run: run.ended_at)
+    newest: dict[int, BranchRun] = {}
+    streaks: list[float] = []
+    red_since = None
+    for run in decided:
+        if run.at >= newest.get(run.workflow_id, run).at:
+            newest[run.workflow_id] = run
+        if any(last.conclusion in FAILED for last in newest.values()):
+            red_since = red_since or run.ended_at
+        elif red_since:
+            streaks.append(run.ended_at - red_since)
+            red_since = None
+    if not decided:
+        return None
+    seconds = sum(streaks) + (max(now - red_since, 0) if red_since else 0)
+    return BranchHealth(
+        runs=len(decided),
+        hours_red=round(seconds / 3600, 1),
+        share_red=round(min(seconds / max(now - decided[0].ended_at, 1), 1), 3),
+        repairs=len(streaks),
+        median_hours_to_repair=round(median(streaks) / 3600, 1) if streaks else None,
+        is_red=red_since is not None,
+    )

@@ -1,1 +1,0 @@
-"""Diagnoses and history to verdicts."""

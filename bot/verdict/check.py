@@ -1,0 +1,50 @@
+"""Whether the `whyred` check passes on one commit."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.rules.config import CheckConfig
+from bot.rules.globs import matches_any
+from bot.verdict.model import EXCUSES, Judgement, Verdict
+from bot.verdict.summary import Summary
+
+CHECK_NAME = "whyred"
+
+Obstacle = Literal["failures", "cancelled", "expected", "unreadable", "configuration", "approval"]
+
+
+@dataclass(frozen=True, slots=True)
+class CheckResult:
+    conclusion: Literal["success", "failure", "neutral"] | None  # None while it is pending
+    obstacle: Obstacle | None = None
+    names: tuple[str, ...] = ()  # of the jobs or patterns in the way
+
+
+def is_accepted(judgement: Judgement, config: CheckConfig) -> bool:
+    excuses = judgement.excuses if judgement.verdict in EXCUSES else ()
+    return judgement.case.waiver is not None or {judgement.verdict, *excuses} <= set(config.accept)
+
+
+def decide(summary: Summary, config: CheckConfig, *, has_waited: bool) -> CheckResult:
+    """`has_waited` says that CI has had time to start."""
+    if summary.broken_config:  # what is accepted and expected is then not known
+        return CheckResult("failure", "configuration")
+    if summary.running or summary.unread or summary.awaiting_approval:
+        return CheckResult(None)
+    missing = tuple(
+        glob for glob in config.expect if not any(matches_any(n, [glob]) for n in summary.reported)
+    )
+    failed = tuple(j.case.name for j in summary.shown if not is_accepted(j, config))
+    left_out = [j.case for j in summary.judgements if j.verdict is Verdict.LEFT_OUT and not j.case.waiver]
+    cancelled = tuple(case.name for case in left_out if case.conclusion == "cancelled")
+    if failed:
+        return CheckResult("failure", "failures", failed)
+    if missing:
+        return CheckResult(None, "expected", missing)
+    if cancelled or summary.abandoned:
+        return CheckResult("failure", "cancelled", cancelled)
+    if summary.approval_expired:
+        return CheckResult("failure", "approval")
+    if summary.unreadable:
+        return CheckResult("failure", "unreadable", summary.unreadable)
+    return CheckResult("success" if summary.has_results else "neutral" if has_waited else None)

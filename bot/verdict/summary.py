@@ -1,0 +1,86 @@
+"""The state of one pull request's head commit: all that its comment is made from."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.diagnosis.model import Diagnosis
+from bot.verdict.model import NEEDS_ACTION, Judgement, Verdict
+
+State = Literal["needs_fix", "needs_look", "excused", "running", "green", "none"]
+RerunState = Literal["asked", "started", "no_permission", "over_budget", "refused"]
+
+
+@dataclass(frozen=True, slots=True)
+class JobLink:
+    name: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rerun:
+    run_id: int
+    attempt: int  # the attempt that failed
+    jobs: tuple[str, ...]
+    state: RerunState
+    command: int | None = None  # the comment that asked for it; None when automatic
+    by_author: bool = False  # such a request counts against the caps
+
+
+@dataclass(frozen=True, slots=True)
+class NotRerun:
+    """Jobs that a re-run could cure, and why whyred leaves them."""
+
+    jobs: tuple[str, ...]
+    why: Literal["running", "one_at_a_time", "max_attempts", "stopped", "in_queue"]
+
+
+@dataclass(frozen=True, slots=True)
+class BrokenConfig:
+    path: str
+    problems: tuple[tuple[int, str], ...]  # (line, message); line 0 is the whole file
+    unreadable: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    sha: str
+    judgements: tuple[Judgement, ...] = ()
+    has_results: bool = True
+    running: bool = False
+    awaiting_approval: bool = False
+    approval_expired: bool = False
+    unreadable: tuple[str, ...] = ()  # kinds of result that we lack the permission to read
+    unread: int = 0  # failed jobs whose logs the next refresh will read
+    ignored: int = 0  # red jobs that `ignore_jobs` hides
+    abandoned: int = 0  # runs cancelled before they had jobs, and checks gone stale
+    rerunning: tuple[JobLink, ...] = ()
+    passed_on_rerun: tuple[JobLink, ...] = ()
+    passing: tuple[tuple[JobLink, Diagnosis], ...] = ()  # read because of `scan_passing`
+    reruns: tuple[Rerun, ...] = ()
+    not_rerun: tuple[NotRerun, ...] = ()
+    reported: frozenset[str] = frozenset()  # the names of the jobs that have a result
+    broken_config: BrokenConfig | None = None
+
+    @property
+    def shown(self) -> list[Judgement]:
+        return [j for j in self.judgements if j.verdict is not Verdict.LEFT_OUT]
+
+    @property
+    def deserves_a_comment(self) -> bool:
+        """A bare status adds nothing to what GitHub shows, so it only joins a comment."""
+        return bool(self.reruns) or any(j.case.gap != "status" for j in self.shown)
+
+    @property
+    def state(self) -> State:
+        verdicts = {judgement.verdict for judgement in self.shown}
+        if Verdict.NEEDS_FIX in verdicts:
+            return "needs_fix"
+        if not verdicts.isdisjoint(NEEDS_ACTION):
+            return "needs_look"
+        if self.running or self.unread or self.awaiting_approval:
+            return "running"
+        if verdicts:
+            return "excused"
+        if self.judgements or self.abandoned or self.approval_expired or self.unreadable:
+            return "needs_look" if self.has_results else "none"
+        return "none" if not self.has_results else "excused" if self.ignored else "green"
