@@ -26,6 +26,9 @@ KNOWN_NEEDS_A_CAUSE = (
 KNOWN_NOT_FOR_CODE_ERRORS = "A compile or lint error cannot be a known issue."
 NO_EXCUSE_TO_WITHDRAW = "No such job has an excuse to withdraw."
 WAIVE_USAGE = "Give a reason, as in `waive the mirror is down`. It is recorded with your name."
+WAIVE_NEEDS_THE_CHECK = (
+    "Nothing was waived: the `whyred` check is off in this repository, and a waiver changes no other check."
+)
 NOTHING_FAILED = "No job has failed on this pull request's newest commit."
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Literal
 
@@ -11,6 +11,7 @@ from sqlalchemy import Connection, delete, select
 from bot.diagnosis.model import Diagnosis
 from bot.store.database import put
 from bot.store.tables import marks
+from bot.verdict.model import Case
 
 EVERY_PULL = 0
 
@@ -32,6 +33,28 @@ def subject_of_job(sha: str, name: str, diagnosis: Diagnosis) -> str:
     """Stands for these failures of this job on this commit, in any attempt."""
     failures = sorted(failure.fingerprint or failure.test or failure.text for failure in diagnosis.failures)
     return hashlib.sha256(ascii((sha, name, failures)).encode()).hexdigest()[:24]
+
+
+def subject_of_waiver(case: Case, head_sha: str) -> str:
+    """Stands for these failures in these steps, on the head and on its commits in the merge queue."""
+    diagnosis = case.diagnosis
+    # What was not read cannot be called the same on another commit.
+    is_whole = case.gap in (None, "status") and not (diagnosis.truncated or diagnosis.more_failures)
+    job = subject_of_job(head_sha if is_whole else case.sha, case.name, diagnosis)
+    place = () if _has_fingerprints(diagnosis) else (case.workflow, diagnosis.step)
+    return hashlib.sha256(ascii((job, case.failed_steps, place)).encode()).hexdigest()[:24]
+
+
+def waiver_of(case: Case, head_sha: str, said: Mapping[tuple[Kind, str], Mark]) -> Mark | None:
+    if waiver := said.get(("waive", subject_of_waiver(case, head_sha))):
+        return waiver
+    # A waiver of 0.2.0 names no step, so it covers a bare exit code only if that came before it.
+    old = said.get(("waive", subject_of_job(case.sha, case.name, case.diagnosis)))
+    return old if old and (_has_fingerprints(case.diagnosis) or case.at <= old.at) else None
+
+
+def _has_fingerprints(diagnosis: Diagnosis) -> bool:
+    return bool(diagnosis.failures) and all(failure.fingerprint for failure in diagnosis.failures)
 
 
 def save(connection: Connection, repository_id: int, new: Iterable[Mark]) -> None:

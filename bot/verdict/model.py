@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Literal, NamedTuple
 
-from bot.diagnosis.model import Cause, Diagnosis, Failure, MovedVersion
+from bot.diagnosis.model import Annotation, Cause, Diagnosis, Failure, MovedVersion
 from bot.verdict.change import Change
 
 FAILED = frozenset({"failure", "timed_out", "startup_failure"})
@@ -113,7 +113,8 @@ class Case:
     in_merge_queue: bool = False
     gap: Gap | None = None
     ran_like_a_gate: bool = False  # briefly, after another job of its run had failed
-    reported_tests: tuple[str, ...] = ()  # of a test reporter's check: what it says of each failure
+    reported_tests: tuple[Annotation, ...] = ()  # of a test reporter's check: what it says of each failure
+    failed_steps: tuple[tuple[int, str], ...] = ()  # the place and name of each, as GitHub lists them
     base: BaseResult | None = None
     earlier: tuple[Failure, ...] = ()  # its failures in earlier attempts on this commit
     evidence: Mapping[str, Evidence] = field(default_factory=dict)

@@ -1,6 +1,5 @@
 """The verdict table. A job is excused only if every failure in it has an excuse of its own."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ from bot.diagnosis.model import Diagnosis
 from bot.diagnosis.steps.purpose import is_named_like_a_gate
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
+from bot.verdict import reporters
 from bot.verdict.model import EXCUSES, Case, Judgement, Verdict
 from bot.verdict.rulings import is_repeated, rule_on
 
@@ -17,10 +17,13 @@ def judge_all(cases: Sequence[Case], config: RepoConfig) -> list[Judgement]:
     """Verdicts for one commit's jobs. A gate is left out only when the failure it repeats is shown."""
     judgements = [judge(case, config) for case in cases]
     shown = {j.case.run_id for j in judgements if j.verdict is not Verdict.LEFT_OUT and not _is_gate(j.case)}
-    tests = {test for j in judgements if j.case.run_id for test in j.case.diagnosis.failed_tests}
+    jobs = [j.case for j in judgements if j.case.run_id and j.verdict is not Verdict.LEFT_OUT]
 
     def only_repeats(case: Case) -> bool:
-        return (_is_gate(case) and case.run_id in shown) or _reports_only(tests, case)
+        if case.reported_tests:
+            tests = (test for job in jobs if job.sha == case.sha for test in job.diagnosis.failed_tests)
+            return reporters.only_repeats(case.reported_tests, tests)
+        return _is_gate(case) and case.run_id in shown
 
     return [replace(j, verdict=Verdict.LEFT_OUT) if only_repeats(j.case) else j for j in judgements]
 
@@ -71,14 +74,6 @@ def is_explained(case: Case) -> bool:
         is_known = diagnosis.cause and (diagnosis.cause.rule or any(one.test for one in diagnosis.failures))
         return bool(is_known and diagnosis.failures and not diagnosis.wrapper_only)
     return bool(diagnosis.cause and diagnosis.failures and not diagnosis.wrapper_only)
-
-
-def _reports_only(tests: set[str], case: Case) -> bool:
-    """Whether a test reporter's check names no test beyond those that the jobs' logs name."""
-    if not case.reported_tests or not tests:
-        return False
-    names = "|".join(re.escape(re.split(r"::| [>›] |[.#](?=\w+$)", test)[-1]) for test in tests)
-    return all(re.search(rf"(?<!\w)(?:{names})(?![\w\[])", said) for said in case.reported_tests)
 
 
 def _is_gate(case: Case) -> bool:

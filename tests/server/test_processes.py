@@ -129,7 +129,7 @@ async def test_what_a_maintainer_said_survives_a_crash_and_is_answered_once(
     await repo.open_issue()
     pr = await repo.open_pull()
     await pr.say(MARKER, user="whyred[bot]")
-    async with killed_during("", "POST", "/comments$") as server:
+    async with killed_during("check: {enabled: true}", "POST", "/comments$") as server:
         await failed_run(pr, NO_GPU)
         await server.idle()
         await pr.say(f"@bot {command}", user="maintainer")

@@ -21,8 +21,8 @@ async def green_again(bot, pr):
     return run
 
 
-async def report(pr, conclusion, run=None, test="test_totals"):
-    failed = [Annotation("assert 1 == 2", path="tests/test_app.py", title=f"{test} (tests.test_app) failed")]
+async def report(pr, conclusion, run=None, test="test_totals (tests.test_app)"):
+    failed = [Annotation("assert 1 == 2", path="tests/test_app.py", title=f"{test} failed")]
     details = {"summary": "1 failed", "annotations": failed} if conclusion == "failure" else {}
     await pr.report_check("Test Results", conclusion, app="github-actions", suite_of=run, **details)
 
@@ -38,7 +38,10 @@ async def test_a_reporters_red_check_counts_though_its_run_passed(bot, pr, green
     assert heading(await bot.summary(pr)).startswith(GREEN)
 
 
-@pytest.mark.parametrize(("test", "is_shown"), [("test_parse_dates", False), ("test_parse_dates_too", True)])
+@pytest.mark.parametrize(
+    ("test", "is_shown"),
+    [("test_parse_dates (tests.test_app)", False), ("test_parse_dates (tests.test_api)", True)],
+)
 async def test_a_reporter_is_left_out_only_if_it_repeats_a_jobs_tests(bot, pr, test, is_shown):
     await report(pr, "failure", await failed_run(pr, BUG), test)
 

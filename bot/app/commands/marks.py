@@ -8,10 +8,11 @@ from bot.app.commands.jobs import find_jobs
 from bot.app.commands.request import Request
 from bot.app.gather.assess import assess
 from bot.app.gather.head import list_head
+from bot.app.repo_config import read_config
 from bot.github.errors import NotFound
 from bot.render import replies
 from bot.render.entries import group
-from bot.store import marks
+from bot.store import marks, repositories
 from bot.store.marks import EVERY_PULL, Mark
 from bot.verdict.model import EXCUSES, Judgement, Verdict
 from bot.verdict.rulings import does_not_compile
@@ -71,6 +72,9 @@ async def real(request: Request) -> str:
 async def waive(request: Request) -> str:
     if not request.argument:
         return replies.WAIVE_USAGE
+    await read_config(request.context)
+    if not await request.context.query(repositories.has_enabled, "check"):
+        return replies.WAIVE_NEEDS_THE_CHECK
     # The command may have waited in the queue while a push or another job brought failures that nobody saw.
     judged = [
         j for j in await _judged(request, "") if request.said_at is None or j.case.at <= request.said_at
@@ -78,8 +82,9 @@ async def waive(request: Request) -> str:
     if not judged:
         return replies.NOTHING_FAILED
     pull, now = request.pull.number, time.time()
+    subjects = {marks.subject_of_waiver(j.case, request.pull.head.sha) for j in judged}
     await _save(
-        request, [Mark(pull, "waive", _subject(j), request.login, now, note=request.argument) for j in judged]
+        request, [Mark(pull, "waive", s, request.login, now, note=request.argument) for s in subjects]
     )
     return replies.waived(
         [j.case.name for j in judged], request.pull.head.sha, request.login, request.argument

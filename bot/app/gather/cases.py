@@ -74,12 +74,15 @@ async def _case_of_job(job: JobHistory, shared: _Shared) -> Case:
         and source.is_by_actions
         and source.output.annotations_count <= len(notes)
     ):
-        case = replace(case, reported_tests=tuple(a.title or a.message for a in notes if a.level != "notice"))
+        case = replace(case, reported_tests=tuple(a for a in notes if a.level != "notice"))
     siblings = [other.latest for other in head.listed.jobs if run and other.latest.run is run]
     followed = any(s.is_red and s.key != attempt.key and s.at <= attempt.started_at for s in siblings)
     earlier = [records[a.key] for a in failed_before(job, records) if a.key in records]
     return replace(
         case,
+        failed_steps=tuple(
+            (at, name) for at, (name, end) in enumerate(record.facts.steps) if end == "failure"
+        ),
         ran_like_a_gate=followed and attempt.seconds <= GATE_SECONDS,
         base=None if attempt.is_status else await head.base.compare(attempt),
         earlier=tuple(failure for before in earlier for failure in before.diagnosis.failures),
@@ -136,7 +139,7 @@ def _with_marks(case: Case, shared: _Shared) -> Case:
     whole_job = marks.subject_of_job(case.sha, case.name, case.diagnosis)
     subjects = [whole_job, *(failure.fingerprint or "" for failure in case.diagnosis.failures)]
     real = next(filter(None, (shared.marks.get(("real", subject)) for subject in subjects)), None)
-    waiver = shared.marks.get(("waive", whole_job))
+    waiver = marks.waiver_of(case, shared.head.origin.sha, shared.marks)
     return replace(
         case,
         called_real_by=real.login if real else None,
