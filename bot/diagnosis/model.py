@@ -163,4 +163,5 @@ class Diagnosis:
     cancellation: Cancellation | None = None
     step_paths: tuple[str, ...] = ()  # words of the failed steps' commands that may be files or folders
     hang: Hang | None = None
+    stopped_early: str | None = None  # what a failed step did not get to, in words or as a command
     warnings: tuple[str, ...] = ()  # about the reading itself, such as a rule stopped for being slow

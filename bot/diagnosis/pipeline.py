@@ -23,6 +23,7 @@ from bot.diagnosis.scan.scanner import Scan
 from bot.diagnosis.steps.commands import paths_in
 from bot.diagnosis.steps.failed import failed_steps, outcome_of
 from bot.diagnosis.steps.purpose import is_gate, title_of
+from bot.diagnosis.stops import stopped_early
 from bot.diagnosis.weights import LineKind
 from bot.logs.blocks import JobLog
 from bot.logs.clean import shown
@@ -73,6 +74,9 @@ def diagnose(
             found = replace(found, step_paths=paths_in(failed, scan.layout.steps))
         # 6. Who is to blame for each failure?
         found = blame.with_blame(replace(found, more_failures=more), findings, scan, baseline is not None)
+        if with_places and found.cause:
+            failed_lines = [ranked[0].lines for ranked in ranking.failed]
+            found = replace(found, stopped_early=stopped_early(failed_lines, found.cause.category))
     found = with_tests(found, ranking if found.cause else None, scan)
     found = replace(found, notes=notes_in(scan, [failure.rule for failure in found.failures]))
     # 7. What do annotations and other sources add?
