@@ -66,6 +66,10 @@ class Label(Model):
     name: str
 
 
+class Stack(Model):
+    base: Branch
+
+
 class Pull(Model):
     number: Id
     state: str
@@ -78,6 +82,12 @@ class Pull(Model):
     title: str = ""
     body: str | None = None
     changed_files: int | None = None  # not in lists
+    stack: Stack | None = None
+
+    @property
+    def trunk(self) -> str:
+        """The branch whose rules and workflows apply: its base, or that of GitHub's stack that it is in."""
+        return (self.stack and self.stack.base.ref) or self.base.ref
 
     @property
     def author(self) -> str:

@@ -68,9 +68,16 @@ class RepositoryApi:
     async def runs_on_branch(
         self, workflow_id: int | None, branch: str, until: datetime | None, limit: int
     ) -> list[Run]:
-        path = f"{self.root}/actions/{f'workflows/{workflow_id}/' if workflow_id else ''}runs"
+        path = self._runs_path(workflow_id)
         created = {"created": f"<={_timestamp(until)}"} if until else {}
         return await self.client.all(Run, path, "workflow_runs", limit=limit, branch=branch, **created)
+
+    async def latest_runs(self, workflow_id: int | None, limit: int) -> list[Run]:
+        """Of all branches. Unlike a filtered list, this one is up to date."""
+        return await self.client.all(Run, self._runs_path(workflow_id), "workflow_runs", limit=limit)
+
+    def _runs_path(self, workflow_id: int | None) -> str:
+        return f"{self.root}/actions/{f'workflows/{workflow_id}/' if workflow_id else ''}runs"
 
     async def runs_created(self, since: datetime, until: datetime) -> list[Run]:
         """The newest page of them."""
@@ -124,6 +131,11 @@ class RepositoryApi:
     async def merge_base(self, base: str, head: str) -> Commit:
         compared = await self.client.getitem(f"{self.root}/compare/{quote(base)}...{head}?per_page=1")
         return Commit.model_validate(compared["merge_base_commit"])
+
+    async def files_changed_since(self, base: str, head: str) -> list[ChangedFile]:
+        """Since their merge base. GitHub lists at most 300."""
+        compared = await self.client.getitem(f"{self.root}/compare/{quote(base)}...{head}?per_page=1")
+        return [ChangedFile.model_validate(file) for file in compared.get("files", ())]
 
     async def file(self, path: str, ref: str | None = None) -> bytes | None:
         try:

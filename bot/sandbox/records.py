@@ -123,6 +123,8 @@ class RepoState:
         # The checks that the default branch requires, by a ruleset and by classic protection.
         self.required_by_rules: list[str] = []
         self.required_by_protection: list[str] = []
+        # The paths of the workflows that a ruleset requires whole.
+        self.required_workflows: list[str] = []
 
         self.commits: dict[str, Commit] = {}
         self.pulls: dict[int, PullState] = {}
@@ -223,6 +225,8 @@ class PullState:
     locked: bool = False
     closed_at: datetime | None = None
     merge_commit: Commit | None = None
+    # The layers of its stack, lowest first. They share this list.
+    stack: list[PullState] = field(default_factory=list, repr=False)
 
     def __post_init__(self) -> None:
         self.github = self.repo.github

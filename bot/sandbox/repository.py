@@ -50,8 +50,9 @@ class Repository(RepoState):
         branch: str | None = None,
         base: str | None = None,
         twin_of: Pull | None = None,
+        stacked_on: Pull | None = None,
     ) -> Pull:
-        """With `twin_of`, its head is that pull request's commit."""
+        """With `twin_of`, its head is that pull request's commit. With `stacked_on`, it is the next layer."""
         number = next(self.numbers)
         pull = Pull(
             repo=self,
@@ -61,10 +62,13 @@ class Repository(RepoState):
             author=author,
             head_repo=self.github.fork(self, author) if fork else self,
             branch=branch or f"change-{number}",
-            base=base or self.default_branch,
+            base=stacked_on.branch if stacked_on else base or self.default_branch,
             draft=draft,
             labels=list(labels),
         )
+        if stacked_on:
+            pull.stack = stacked_on.stack = stacked_on.stack or [stacked_on]
+            pull.stack.append(pull)
         await pull.open(twin_of.head if twin_of else files or {})
         return pull
 

@@ -1,35 +1,28 @@
 """The same job on the base branch, fetched on demand, so that it works on the day of installation."""
 
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import ParamSpec, TypeVar, cast
 
 from bot.app.context import RepoContext
 from bot.app.gather.attempts import Attempt, job_histories
+from bot.app.gather.branch_runs import BRANCH_EVENTS, COMMITS_TRIED, is_on_branch, list_branch
 from bot.app.gather.cache import LOG_TRIES, DiagnosisCache, did_fail
 from bot.app.gather.checks import checks_of_other_apps
 from bot.app.gather.fetch import GreenLog
+from bot.app.gather.memo import Memo
 from bot.diagnosis.baseline import Baseline
-from bot.github.client import PAGE_SIZE
 from bot.github.errors import NotFound, Refused, Unavailable
 from bot.github.models import Commit, Run
 from bot.store import jobs
 from bot.store.jobs import Origin
 from bot.verdict.model import BaseResult
-from bot.verdict.shards import without_shard
+from bot.verdict.shards import shards_among
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
-RUNS_LISTED = 30
-COMMITS_TRIED = 5
 SHARDS_READ = 10
 BASELINES_PER_REFRESH = 8
-
-_BRANCH_EVENTS = ("push", "schedule", "workflow_dispatch", "dynamic")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +31,8 @@ class OnBase:
 
     origin: Origin
     shards: list[Attempt]
+    is_awaited: bool = False  # the job is running there, or its run has yet to reach it
+    may_lack_newer: bool = False  # GitHub's lists may have left out a nearer commit
 
     @property
     def passed(self) -> bool:
@@ -55,17 +50,14 @@ class BaseBranch:
         self._context = context
         self._cache = cache
         self.branch = branch
-        self._answers: dict[object, object] = {}
+        self._once = Memo()
         self._baselines_left = BASELINES_PER_REFRESH
 
     async def compare(self, attempt: Attempt) -> BaseResult:
         try:
             return await self._compare(attempt)
         except (Refused, Unavailable) as error:
-            why = "GitHub would not list its runs"
-            return BaseResult(
-                self.branch, "unknown", why_unknown=why, provisional=isinstance(error, Unavailable)
-            )
+            return self._unknown("GitHub would not list its runs", provisional=isinstance(error, Unavailable))
 
     async def baseline_for(self, attempt: Attempt) -> Baseline | None:
         green = await self._last_green(attempt, needs_versions=False)
@@ -88,23 +80,54 @@ class BaseBranch:
         return None
 
     async def _compare(self, attempt: Attempt) -> BaseResult:
-        provisional = False
+        nearer: list[OnBase] = []  # commits on which the job has no result
         async for found in self._results(attempt, await self.base_time(attempt)):
-            provisional |= any(not shard.ended for shard in found.shards)
+            if found.may_lack_newer:
+                return self._unknown("GitHub's list of its runs may be out of date")
             failed = await self._failed(found, attempt)
-            if found.passed or failed:
-                shard = min(failed or found.shards, key=lambda shard: shard.name != attempt.name)
-                result = BaseResult(
-                    self.branch,
-                    "passed",
-                    found.origin.sha,
-                    shard.url,
-                    shard.at,
-                    shard.seconds,
-                    provisional=provisional,
-                )
-                return await self._with_failures(result, failed, found.origin, attempt) if failed else result
-        why = "the job is still running there" if provisional else "the job has no recent result there"
+            if not (found.passed or failed):
+                nearer.append(found)
+                continue
+            shard = min(failed or found.shards, key=lambda shard: shard.name != attempt.name)
+            provisional = any(commit.is_awaited for commit in (*nearer, found))
+            result = BaseResult(
+                self.branch,
+                "passed",
+                found.origin.sha,
+                shard.url,
+                shard.at,
+                shard.seconds,
+                provisional=provisional,
+            )
+            if not failed:
+                return result
+            others = [commit for commit in nearer if commit.origin.sha != found.origin.sha]
+            doubt = await self._if_fixed_by(others, attempt)
+            return doubt or await self._with_failures(result, failed, found.origin, attempt)
+        if any(commit.is_awaited for commit in nearer):
+            return self._unknown("the job is still running there", provisional=True)
+        return self._unknown("the job has no recent result there")
+
+    async def _if_fixed_by(self, nearer: list[OnBase], attempt: Attempt) -> BaseResult | None:
+        """An older failure says nothing if a commit that this job held may have fixed it."""
+        running = "the job failed there earlier, and is still running on a newer commit"
+        if any(commit.is_awaited for commit in nearer):
+            return self._unknown(running, provisional=True)
+        if not any(commit.shards for commit in nearer):
+            return None
+        # It was cancelled there, most often for a later commit, whose result then has to stand in.
+        is_awaited = False
+        async for newest in self._results(attempt, None):
+            if newest.passed:
+                return self._unknown("the job was cancelled there, and has passed since")
+            if await self._failed(newest, attempt):
+                break
+            if newest.origin.sha == nearer[0].origin.sha:
+                return self._unknown(running, provisional=True) if is_awaited else None
+            is_awaited |= newest.is_awaited
+        return None
+
+    def _unknown(self, why: str, *, provisional: bool = False) -> BaseResult:
         return BaseResult(self.branch, "unknown", why_unknown=why, provisional=provisional)
 
     async def _failed(self, found: OnBase, attempt: Attempt) -> list[Attempt]:
@@ -141,7 +164,7 @@ class BaseBranch:
         run = attempt.run
         if run is None:
             return datetime.fromtimestamp(attempt.started_at or attempt.at, UTC)
-        if run.event not in _BRANCH_EVENTS or self._is_on_branch(run):
+        if run.event not in BRANCH_EVENTS or self._is_on_branch(run):
             return run.created_at  # it tested a merge with the tip
         api = self._context.api
         forked_at = await self._once(api.merge_base, self.branch, run.head_sha)
@@ -158,27 +181,25 @@ class BaseBranch:
         if attempt.run is None:
             async for origin, checks in self._checks(until):
                 if origin.sha != own:
-                    yield OnBase(origin, _shards_of(attempt.name, checks))
+                    shards = _shards_of(attempt.name, checks)
+                    yield OnBase(origin, shards, _is_running(shards))
             return
-        runs = await self._runs(attempt.run.workflow_id, until)
-        called = attempt.run.reusable_workflows
+        list_runs = partial(list_branch, self._context, self._once, self.branch, until=until)
+        listed = await list_runs(attempt.run.workflow_id)
+        runs, called = listed.runs, attempt.run.reusable_workflows
         if not runs and " / " in attempt.name:  # another workflow may call the same one on the branch
-            runs = [
-                run for run in await self._runs(None, until) if not called or called & run.reusable_workflows
-            ]
+            listed = await list_runs(None)
+            runs = [run for run in listed.runs if not called or called & run.reusable_workflows]
         for run in [run for run in runs if run.head_sha != own][:COMMITS_TRIED]:
             jobs, name = await self._once(self._jobs, run), attempt.name
             if called and run.workflow_id != attempt.run.workflow_id:
                 name = _under_other_caller(name, jobs)
-            yield OnBase(origin_on_branch(run), _shards_of(name, jobs))
-
-    async def _runs(self, workflow: int | None, until: datetime | None) -> list[Run]:
-        most = RUNS_LISTED if workflow else PAGE_SIZE
-        listed = await self._once(self._context.api.runs_on_branch, workflow, self.branch, until, most)
-        runs = [
-            run for run in listed if self._is_on_branch(run) and (until is None or run.created_at <= until)
-        ]
-        return sorted(runs, key=lambda run: (run.created_at, run.id), reverse=True)
+            shards = _shards_of(name, jobs)
+            # A job that needs another is not listed until that has ended.
+            may_come = not (run.ended or shards or any(job.name == name for job in jobs))
+            yield OnBase(
+                origin_on_branch(run), shards, may_come or _is_running(shards), listed.may_lack_newer
+            )
 
     async def _jobs(self, run: Run) -> list[Attempt]:
         fetch, key = (
@@ -221,34 +242,23 @@ class BaseBranch:
     def _is_on_branch(self, run: Run) -> bool:
         return is_on_branch(run, self._context.repo.id, self.branch)
 
-    async def _once(self, ask: Callable[P, Awaitable[T]], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        question = (ask.__name__, repr(args), repr(kwargs))
-        async with self._context.services.lock(id(self), question):
-            if question not in self._answers:
-                try:
-                    self._answers[question] = await ask(*args, **kwargs)
-                except (Refused, Unavailable) as error:
-                    self._answers[question] = error
-        if isinstance(answer := self._answers[question], Exception):
-            raise answer
-        return cast(T, answer)
-
 
 def _shards_of(name: str, jobs: list[Attempt]) -> list[Attempt]:
-    return [a for a in jobs if without_shard(a.name) == without_shard(name) and a.conclusion != "skipped"]
+    names = shards_among(name, (job.name for job in jobs))
+    return [job for job in jobs if job.name in names and job.conclusion != "skipped"]
+
+
+def _is_running(shards: list[Attempt]) -> bool:
+    return any(not shard.ended for shard in shards)
 
 
 def _under_other_caller(name: str, jobs: list[Attempt]) -> str:
     """A reusable workflow's job is named `caller / job`. With several callers, only the same one will do."""
     inner = name.partition(" / ")[2]
-    parts = (job.name.partition(" / ") for job in jobs)
-    callers = {caller for caller, _, its_own in parts if without_shard(its_own) == without_shard(inner)}
+    parts = [job.name.partition(" / ") for job in jobs]
+    same = shards_among(inner, (its_own for _, _, its_own in parts))
+    callers = {caller for caller, _, its_own in parts if its_own in same}
     return f"{callers.pop()} / {inner}" if len(callers) == 1 else name
-
-
-def is_on_branch(run: Run, repository_id: int, branch: str) -> bool:
-    # A fork's branch may have the same name.
-    return run.head_branch == branch and run.event in _BRANCH_EVENTS and run.is_from(repository_id)
 
 
 def origin_on_branch(run: Run) -> Origin:

@@ -67,7 +67,7 @@ async def list_head(context: RepoContext, pull: Pull, *, with_green: bool = Fals
     origin = Origin(pull.head.sha, pull.number, pull.author, pull.from_fork, pull.base.ref)
     cache = DiagnosisCache(context, rules)
     head = Head(
-        context, pull, origin, rules, listed, cache, BaseBranch(context, cache, pull.base.ref), queue_sha
+        context, pull, origin, rules, listed, cache, BaseBranch(context, cache, pull.trunk), queue_sha
     )
     failed = [attempt.name for job in head.jobs for attempt in job.attempts if attempt.is_red]
     await context.query(pulls.note_failed_jobs, watched, failed + [run.title for run in listed.jobless])

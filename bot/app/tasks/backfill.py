@@ -12,7 +12,7 @@ import structlog
 
 from bot.app.context import RepoContext, Services
 from bot.app.gather.attempts import job_histories
-from bot.app.gather.base_branch import is_on_branch
+from bot.app.gather.branch_runs import is_on_branch
 from bot.app.repo_config import read_config
 from bot.app.retry import with_retries
 from bot.app.scheduler import Scheduler

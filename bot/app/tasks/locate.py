@@ -7,7 +7,7 @@ from contextlib import suppress
 import re2
 
 from bot.app.context import RepoContext
-from bot.app.gather.base_branch import is_on_branch
+from bot.app.gather.branch_runs import is_on_branch
 from bot.app.gather.runs import TARGET
 from bot.app.repo_config import read_config
 from bot.app.scheduler import Scheduler

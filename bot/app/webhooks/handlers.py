@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from bot.app.commands.parser import UNKNOWN_VERB, find_commands, may_hold_a_command
 from bot.app.commands.table import TAKES_ARGUMENT
 from bot.app.context import Services
-from bot.app.gather.base_branch import is_on_branch
+from bot.app.gather.branch_runs import is_on_branch
 from bot.app.scheduler import Scheduler
 from bot.app.tasks.record_history import as_branch_run, enqueue_record_run
 from bot.app.webhooks import payloads

@@ -151,10 +151,11 @@ def _matching_runs(call: Call) -> list[RunState]:
     elif "branch" in query:
         runs = repo.runs_by_branch.get(query["branch"], [])
     start, end = _period(query.get("created", "*..*"))
+    lags = repo.index_lags and not query.keys() <= {"page", "per_page"}
     matching = (
         run
         for run in runs
-        if (run.indexed or not repo.index_lags)
+        if (run.indexed or not lags)
         and query.get("branch") in (None, run.branch)
         and query.get("event") in (None, run.event)
         and query.get("status", run.status) in (run.status, run.conclusion)

@@ -65,7 +65,11 @@ def list_rules(call: Call) -> web.Response:
         "strict_required_status_checks_policy": False,
     }
     rules: list[Json] = [{"type": "deletion"}, {"type": "required_status_checks", "parameters": required}]
-    return call.page(rules if names else [], lambda rule: rule)
+    rules = rules if names else []
+    if call.repo.required_workflows and call.part("branch") == call.repo.default_branch:
+        workflows = [{"path": path, "repository_id": call.repo.id} for path in call.repo.required_workflows]
+        rules.append({"type": "workflows", "parameters": {"workflows": workflows}})
+    return call.page(rules, lambda rule: rule)
 
 
 @routes("GET", "/contents/{path:.*}", "contents")

@@ -79,6 +79,17 @@ def label(repo: RepoState, name: str) -> Json:
     }
 
 
+def _stack(pull: PullState) -> Json:
+    lowest = pull.stack[0]
+    return {
+        "id": lowest.id,
+        "number": lowest.number,
+        "size": len(pull.stack),
+        "position": pull.stack.index(pull) + 1,
+        "base": {"ref": lowest.base, "sha": lowest.base_commit.sha},
+    }
+
+
 def listed_pull(pull: PullState) -> Json:
     url = f"{pull.repo.url}/pulls/{pull.number}"
     shape = {
@@ -93,6 +104,7 @@ def listed_pull(pull: PullState) -> Json:
         "auto_merge": None,
         "requested_reviewers": [],
         "requested_teams": [],
+        **({"stack": _stack(pull)} if pull.stack else {}),
     }
     linked = ("comments", "commits", "html", "issue", "review_comment", "review_comments", "statuses")
     return {
