@@ -5,6 +5,7 @@ python -m tests.compat.record tests/compat/VERSION
 
 import asyncio
 import json
+import re
 import sqlite3
 import subprocess
 import sys
@@ -15,36 +16,73 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from bot.app.maintenance import CHORES
+from bot.app.worker import MAX_CRASHES, TASKS, perform
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.model import Diagnosis
-from bot.diagnosis.pipeline import diagnose_file
-from bot.rules.book import rulebook
+from bot.queue.work import Work
+from bot.render.embedded import AppVerdicts
 from bot.sandbox import Sandbox
-from tests.compat import story, surface
+from bot.store import repositories, tables
+from tests.compat import shop_story, story, surface
+from tests.compat.surface import diagnose
 from tests.support.postgres import Cluster, find_postgres
 from tests.support.process import whyred
-from tests.support.world import running_bot
+from tests.support.world import running_bot, summaries
 
 STORED = ("logs/pytest-reruns.log", "logs/gcc.log", "logs/npm-conflict.log")
+OUTAGES = Path(__file__).parents[1] / "diagnosis/outages.txt"
 
 
 def save(path, data):
     path.write_text(json.dumps(data, indent=1, ensure_ascii=False) + "\n")
 
 
-def diagnose(name):
-    with (surface.FIXTURES / name).open("rb") as file:
-        return next(diagnose_file(file, rulebook()))
-
-
 async def fill(url):
-    """Returns the report, as the release prints it."""
+    """Returns what the release wrote on GitHub, and its reports."""
     async with Sandbox(web_url="https://github.example") as github:
         async with running_bot(github, url) as bot:
             repo, unsure = await story.history(github, bot.settle)
-        async with running_bot(github, url, worker=False):
+            shop = await shop_story.history(github, bot.settle)
+        async with running_bot(github, url, worker=False) as bot:
             await story.waiting(repo, unsure)
-    return json.loads((await whyred("report", "acme/app", "--json", env={"DATABASE_URL": url}, cwd="."))[1])
+            await shop_story.waiting(shop)
+            await leave_work_that_no_webhook_asks_for(bot.services, shop.repo)
+            empty = [table.name for table in tables.metadata.sorted_tables if not await bot.rows(table)]
+    assert set(empty) <= {"work"}, f"extend the story: it leaves {empty} empty"
+    (issue,) = [issue for issue in shop.repo.issues.values() if issue.author == github.app.login]
+    return {
+        "issue": {"title": issue.title, "body": issue.body},
+        "comment": summaries(shop.known)[0].body,
+        "reports": {name: await report(name, url) for name in ("acme/app", "bazaar/shop")},
+    }
+
+
+async def report(name, url):
+    return json.loads((await whyred("report", name, "--json", env={"DATABASE_URL": url}, cwd="."))[1])
+
+
+async def leave_work_that_no_webhook_asks_for(services, shop):
+    def plan(scheduler):
+        repo = repositories.get(scheduler.connection, shop.id)
+        scheduler.track_issues(repo)
+        scheduler.enqueue(repo, "refresh_open_pulls", "")
+        scheduler.enqueue(repo, "record_checks", shop.head.sha, sha=shop.head.sha)
+        for name in CHORES:
+            scheduler.chore(name)
+
+    await services.transaction(plan)
+    await perform(
+        services,
+        Work("refresh", f"refresh:{shop.id}:99", {"repository": shop.id, "number": 99}, crashes=MAX_CRASHES),
+    )
+
+
+def outages():
+    """A line's fingerprint must outlive a new rule for it, and a change to its rule."""
+    lines = OUTAGES.read_text(encoding="utf-8").splitlines()
+    found = {line: surface.fingerprint_of_line(line) for line in lines if not line.startswith("$")}
+    return {line: fingerprint for line, fingerprint in found.items() if fingerprint}
 
 
 def main(folder):
@@ -54,23 +92,31 @@ def main(folder):
         name: sorted({f.fingerprint for f in found if f.fingerprint}) for name, found in failures.items()
     }
     save(folder / "fingerprints.json", {"errors": surface.error_fingerprints(), "logs": in_logs})
+    save(folder / "outages.json", outages())
+    save(folder / "embedded.json", AppVerdicts.model_json_schema())
     adapter = TypeAdapter(Diagnosis)
     save(folder / "diagnoses.json", [adapter.dump_python(diagnose(name), mode="json") for name in STORED])
     with (surface.FIXTURES / "logs/maven.log").open("rb") as file:
         (folder / "baseline.bin").write_bytes(Baseline.from_log(file).to_bytes())
 
     with tempfile.TemporaryDirectory() as scratch:
-        report = asyncio.run(fill(f"sqlite:///{scratch}/whyred.db"))
+        written = asyncio.run(fill(f"sqlite:///{scratch}/whyred.db"))
         with closing(sqlite3.connect(f"{scratch}/whyred.db")) as database:
             (folder / "sqlite.sql").write_text("\n".join(database.iterdump()) + "\n")
+            waiting = {
+                json.loads(payload)["task"] for (payload,) in database.execute("SELECT payload FROM work")
+            }
+            assert waiting == {*TASKS, *CHORES}, "extend the story: some kinds of work are not waiting"
     with Cluster(find_postgres()) as cluster:
         asyncio.run(fill(url := cluster.new_database()))
         options = ["--data-only", "--column-inserts", "--exclude-table=procrastinate_events*"]
         dump = subprocess.check_output(["pg_dump", *options, url], text=True)
-        rows = [line for line in dump.splitlines() if line.startswith(("INSERT", "SELECT pg_catalog.setval"))]
+        rows = re.findall(r"(?m)^(?:INSERT|SELECT pg_catalog.setval)(?:[^';]|'[^']*')*;", dump)
         (folder / "postgres.sql").write_text("\n".join(rows) + "\n")
         save(folder / "procrastinate.json", surface.procrastinate_schema(url))
-    save(folder / "report.json", {"at": time.time(), "report": report})
+    reports = written.pop("reports")
+    save(folder / "report.json", {"at": time.time(), "report": reports["acme/app"]})
+    save(folder / "shop.json", written | {"report": reports["bazaar/shop"]})
     save(folder / "interface.json", surface.interface(Path.cwd()))
 
 

@@ -1,7 +1,6 @@
 """What happened on GitHub before the upgrade. The release heard all of it, and did the first half."""
 
 import itertools
-from datetime import timedelta
 
 from bot.sandbox import Step, runner_log
 
@@ -28,17 +27,24 @@ async def finish(run, output=None, job="test"):
     await run.finish_job(job, steps[0].conclusion, log=runner_log(steps), steps=steps)
 
 
-async def history(github, settle, ago=timedelta(0)):
+async def whole_run(where, output=None, job="test", **details):
+    run = await where.start_run(**details)
+    await finish(run, output, job)
+    await run.finish()
+    return run
+
+
+async def history(github, settle):
     number_from(github, 6_000_000_001)
     repo = github.repository("acme/app")
-    await repo.commit({".github/whyred.yml": CONFIG}, ago=ago)
+    await repo.commit({".github/whyred.yml": CONFIG})
     number_from(github, 6_000_001_001)
-    base = await repo.start_run(ago=ago)
+    base = await repo.start_run()
     await finish(base)
     await base.finish()
     for author in ("first", "second"):
         pull = await repo.open_pull(author=author)
-        run = await pull.start_run(ago=ago)
+        run = await pull.start_run()
         await finish(run, FLAKE)
         await run.finish()
         await settle()
@@ -50,24 +56,24 @@ async def history(github, settle, ago=timedelta(0)):
         await run.finish()
         await settle()
     unsure = await repo.open_pull(author="third")
-    run = await unsure.start_run(ago=ago)
+    run = await unsure.start_run()
     await finish(run, UNKNOWN)
     await run.finish()
     await settle()
     return repo, unsure
 
 
-async def waiting(repo, unsure, ago=timedelta(0)):
+async def waiting(repo, unsure):
     """Leaves work of every kind that a webhook asks for."""
     github = repo.github
     await unsure.push({".github/whyred.yml": CONFIG + "skip_drafts: true\n"})
     flaky, checked = await repo.open_pull(author="fourth"), await repo.open_pull(author="fifth")
     number_from(github, 6_000_002_001)
-    run = await flaky.start_run(ago=ago)
+    run = await flaky.start_run()
     await finish(run, FLAKE)
     await run.finish()
     number_from(github, 6_000_003_001)
     await flaky.say("@bot help")
-    await checked.report_check("Jenkins", "failure", summary=UNKNOWN, ago=ago)
-    await repo.commit({".github/whyred.yml": CONFIG + "unstable_jobs: [nightly]\n"}, ago=ago)
+    await checked.report_check("Jenkins", "failure", summary=UNKNOWN)
+    await repo.commit({".github/whyred.yml": CONFIG + "unstable_jobs: [nightly]\n"})
     return flaky, checked

@@ -1,6 +1,10 @@
 """What programs and stored data depend on, read from whichever whyred is imported."""
 
+import asyncio
+import io
 import json
+import re
+import tempfile
 from pathlib import Path
 
 import psycopg
@@ -8,9 +12,16 @@ import yaml
 from typer.main import get_command
 from typer.testing import CliRunner
 
+from bot.app.commands.table import COMMANDS
 from bot.cli.main import app
+from bot.cli.mcp.server import build_server
 from bot.diagnosis.fingerprint import fingerprint
+from bot.diagnosis.pipeline import diagnose_file
+from bot.rules.book import rulebook
+from bot.sandbox import Sandbox
 from bot.settings import Settings
+from tests.compat import story
+from tests.support.world import running_bot
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -37,8 +48,8 @@ ERRORS = [
 ]
 
 
-def run(*arguments):
-    result = CliRunner().invoke(app, [str(argument) for argument in arguments])
+def run(*arguments, **env):
+    result = CliRunner().invoke(app, [str(argument) for argument in arguments], env=env)
     assert result.exit_code == 0, result.output
     return result.stdout
 
@@ -50,7 +61,11 @@ def interface(root):
     rules = [json.loads(line) for line in run("rules", "list", "--json").splitlines()]
     schema = json.loads(run("rules", "schema"))
     sections = {"": schema, **schema["$defs"]}
+    action = yaml.safe_load((root / "action.yml").read_bytes())
     return {
+        **asyncio.run(_about_a_failure()),
+        **asyncio.run(_mcp()),
+        "comment commands": sorted(COMMANDS),
         "commands": sorted(_commands(get_command(app), "whyred")),
         "explain --json": fields(explained),
         "rules list --json": fields(rules),
@@ -60,7 +75,8 @@ def interface(root):
             f"{name}.{key}" for name, section in sections.items() for key in section["properties"]
         ),
         "settings": sorted(name.upper() for name in Settings.model_fields),
-        "action inputs": sorted(yaml.safe_load((root / "action.yml").read_bytes())["inputs"]),
+        "action inputs": sorted(action["inputs"]),
+        "action outputs": sorted(action["outputs"]),
     }
 
 
@@ -71,6 +87,18 @@ def fields(data, path=""):
     if isinstance(data, dict):
         return sorted({f for key in data for f in (f"{path}.{key}", *fields(data[key], f"{path}.{key}"))})
     return []
+
+
+def diagnose(name):
+    with (FIXTURES / name).open("rb") as file:
+        return next(diagnose_file(file, rulebook()))
+
+
+def fingerprint_of_line(line):
+    """Of a job that prints only this line, and fails."""
+    log = f"{line}\n##[error]Process completed with exit code 1.\n"
+    failures = next(diagnose_file(io.BytesIO(log.encode()), rulebook())).failures
+    return failures[0].fingerprint if failures else None
 
 
 def error_fingerprints():
@@ -89,6 +117,58 @@ def procrastinate_schema(url):
     """
     with psycopg.connect(url) as connection:
         return sorted(row[0] for row in connection.execute(query))
+
+
+async def _about_a_failure():
+    """What a program finds in the check run, the comment and `status` when one job has failed."""
+    with tempfile.TemporaryDirectory() as scratch:
+        async with Sandbox() as github, running_bot(github, f"sqlite:///{scratch}/whyred.db") as bot:
+            repo = github.repository("acme/app")
+            await repo.commit({".github/whyred.yml": "check: {enabled: true}"})
+            pull = await repo.open_pull()
+            await story.whole_run(pull, story.FLAKE)
+            comment = await bot.summary(pull)
+            env = {"GH_API_URL": github.api_url, "GH_TOKEN": github.personal_token()}
+            env |= {"HOME": scratch, "XDG_CACHE_HOME": scratch}
+            status = await asyncio.to_thread(run, "status", pull.html_url, "--json", **env)
+    check = max(pull.checks, key=lambda check: check.id)
+    return {
+        "status --json": fields(json.loads(status)),
+        "check names": [check.name],
+        "check run's JSON": fields(json.loads(re.search(r"```json\n(.*)\n```", check.text)[1])),
+        "comment markers": re.findall(r"<!-- (whyred:\w+)", comment),
+    }
+
+
+async def _mcp():
+    tools = {tool.name: tool for tool in await build_server().list_tools()}
+    status = tools["ci_status"].output_schema
+    return {
+        "MCP tools": sorted(tools),
+        # An argument that becomes required breaks its callers too.
+        "MCP arguments": sorted(
+            f"{name} {argument}" + " (optional)" * (argument not in tool.input_schema.get("required", ()))
+            for name, tool in tools.items()
+            for argument in tool.input_schema["properties"]
+        ),
+        "MCP results": sorted(
+            f"{name} {field}" for name, tool in tools.items() for field in _properties(tool.output_schema)
+        ),
+        "states": sorted(status["properties"]["state"]["enum"]),
+        "verdicts": sorted(status["$defs"]["Verdict"]["enum"]),
+    }
+
+
+def _properties(schema, root=None, path=""):
+    """The path of every key that a JSON schema describes."""
+    root = root or schema
+    if "$ref" in schema:
+        schema = root["$defs"][schema["$ref"].rpartition("/")[2]]
+    for inner in filter(None, [schema.get("items"), *schema.get("anyOf", ())]):
+        yield from _properties(inner, root, path)
+    for key, inner in schema.get("properties", {}).items():
+        yield f"{path}.{key}"
+        yield from _properties(inner, root, f"{path}.{key}")
 
 
 def _note_fields():
