@@ -17,6 +17,7 @@ MASK = "***"
 
 _KNOWN = read_shipped_yaml("secrets.yml")
 _TOKENS: list[str] = _KNOWN["tokens"]
+_TOKEN = f"((?:{'|'.join(_TOKENS)})+)"
 _SECRET_NAME = (
     r"(?:password|passwd|passphrase|secret(?:_key)?(?:_base)?|[_.-]token|(?:auth|access|api)token|credentials?"
     r"|(?:api|access|secret|private|account|signing|encryption)[_-]?key|_auth|_pass|_pwd)"
@@ -31,7 +32,7 @@ _ALWAYS = (
     r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?s:.*?)(?:-----END [A-Z ]*-----|\z))",
     r"([A-Za-z0-9+/=]{2,})(?:\\+[rn])*-----END [A-Z ]*PRIVATE KEY",
     r"(?i)\b(?:proxy-)?authorization[\"']?\s*[:=]\s*[\"']?(?:(?:basic|bearer|token|digest)\s+)?([^\s\"']{4,})",
-    r"(?i)\bbearer\s+([\w.~+/-]{16,}=*)",
+    r"(?i)(?:\bbearer\s+|bearer(?:%20|\\+(?:u0020|x20|t)))([\w.~+/-]{16,}=*)",
     r"(?i)\b(?:x-api-key|x-auth-token|private-token|(?:set-)?cookie):[ \t]*([^\n\"']{8,})",
     r"(?i)[?&](?:amp;)?(?:sig|signature|token|key|code|jwt|auth|x-(?:amz|goog)-(?:signature|credential"
     r"|security-token))=([^\s&\"'<>]+)",
@@ -43,7 +44,14 @@ _ALWAYS = (
     r"(?im)\b(?:\w+_)?(?:password|passwd|secret|api_key):[ \t]+([^\s\"']{6,})$",
     r"(?i)--(?:password|token|api-key|client-secret)[ \t]+([^\s-]\S{3,})",
     r"\bcurl\b[^\n]*? (?:-u|--user) [\"']?[^\s:]+:([^\s\"']+)",
-    r"(?:^|[^A-Za-z0-9]|%[0-9A-F]{2})((?:" + "|".join(_TOKENS) + ")+)",
+    rf"(?:^|[^A-Za-z0-9]|%[0-9A-F]{{2}}){_TOKEN}",
+)
+# A token's prefix may also be the end of a word, as in `linuxapp-release-build` or `task-` before a hash.
+_GLUED_TOKEN = rf"[A-Za-z0-9]{_TOKEN}"
+_WORDS = re.compile(rb"(?:sk-|(?!.*[a-f0-9]{32}))[^A-Z]*")
+# Escaped characters and colour codes end in a letter or digit, so they hide where the next word starts.
+_ESCAPE = re.compile(
+    rb"(\\(?:x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|[0-3][0-7]{2}|[0bfnrtv])|%(?:25)?[0-9A-Fa-f]{2}|\[[0-9;]{0,20}[mK])"
 )
 
 _QUOTE = r"""(?:\\*["']|&quot;)"""  # also as JSON inside JSON, and XML, write it
@@ -125,7 +133,8 @@ _LONG_RUN = re.compile(rb"[^A-Za-z0-9+/\\][A-Za-z0-9+/\\]{40}")
 _BASE64_LINE = re.compile(
     rb"(?m)^([ \t]*+)(?=\S*[A-Z])(?=\S*[a-z])(?=\S*\d)[A-Za-z0-9+][A-Za-z0-9+/]{39,}+={0,2}$"
 )
-_PATTERNS = (*_LIKELY, *_ALWAYS)
+_PATTERNS = (*_LIKELY, *_ALWAYS, _GLUED_TOKEN)
+_UNLESS = (*[_NO_SECRET] * len(_LIKELY), *[_MASKED_IN_BRACKETS] * len(_ALWAYS), _WORDS)
 # Most text has none of these, and then no pattern needs to be tried, or even compiled.
 _CLUES = (
     r"(?i)pass(?:[^e]|$)|pwd|secret|token|key|auth|credential|cookie|bearer|signature|identified by",
@@ -152,10 +161,18 @@ def redact(text: str) -> str:
 def _redact_once(data: bytes) -> bytes:
     if has_base64 := MARKER in data or _LONG_RUN.search(b" " + data):
         data = mask_private_keys(data)
-    for index in _patterns_in(data) if _any_of(_CLUES).Match(data) else ():
-        mask = partial(_masked, unless=_NO_SECRET if index < len(_LIKELY) else _MASKED_IN_BRACKETS)
-        data = re2.sub(_PATTERNS[index].encode(), mask, data)
+    if _any_of(_CLUES).Match(data):
+        # The whole text goes first, as an escape may be a part of a secret.
+        parts = _ESCAPE.split(_apply_patterns(data))
+        parts[2::2] = [_apply_patterns(p) if _any_of(_CLUES).Match(p) else p for p in parts[2::2]]
+        data = b"".join(parts)
     return _BASE64_LINE.sub(rb"\1***", data) if has_base64 else data
+
+
+def _apply_patterns(data: bytes) -> bytes:
+    for index in _patterns_in(data):
+        data = re2.sub(_PATTERNS[index].encode(), partial(_masked, unless=_UNLESS[index]), data)
+    return data
 
 
 def _patterns_in(data: bytes) -> list[int]:

@@ -1,16 +1,21 @@
 import base64
 import random
+import re
 import textwrap
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
+from bot.cli.main import app
 from bot.logs import limits
 from bot.logs.clean import shown
 from bot.logs.redact import redact
+from bot.paths import read_shipped_yaml
 from bot.render.explanation import diagnosis_markdown
 from tests.support.joblogs import diagnose, failing, work
+from tests.support.outputs import pytest_output
 
 SECRET = "Zq8" * 12  # put together here, so that no scanner takes this file for a leak
 
@@ -180,6 +185,9 @@ gcc -I/usr/include/mysql -pthread a.c
 psql -U app -p 5432
 Tests: pass: 12, fail: 3
 error: expected -----END PRIVATE KEY-----
+task-3f786850e387550fdab836ed7e6dc881 was lost with disk-3f786850e387550fdab836ed7e6dc881
+linuxapp-release-build failed in network_test_connectionrefusedtwice
+C:\temp\new\tokenizer\tests\test_tokens.py
 """
 
 
@@ -191,6 +199,63 @@ def lines(text):
 def test_a_secret_is_masked(template):
     masked = redact(template.replace("§", SECRET))
     assert "Zq8" not in masked and "***" in masked
+
+
+HEX, CAPITALS = "3f7a" * 16, "ZQ8X" * 16
+# One of each sort in config/secrets.yml.
+EVERY_SORT = [
+    *(
+        start + SECRET
+        for start in ("ghp_", "ghs_1_", "github_pat_", "glpat-", "ya29.", "GOCSPX-", "xoxb-", "npm_")
+    ),
+    *(
+        start + SECRET
+        for start in ("pypi-Ag", "dckr_pat_", "hf_", "hvs.", "sk-ant-", "sk-", "sk_live_", "whsec_")
+    ),
+    *(start + HEX for start in ("rubygems_", "dop_v1_", "shpat_")),
+    *(f"eyJ{SECRET}.{SECRET}.{SECRET}", f"SG.{SECRET}.{SECRET}", f"AIza{SECRET[:35]}", f"MII{SECRET * 3}"),
+    *(f"AKIA{CAPITALS[:16]}", f"AGE-SECRET-KEY-1{CAPITALS}"),
+]
+ESCAPES = [
+    r"\n",
+    r"\\n",
+    r"\t",
+    r"\x1b[1m",
+    r"\033[0;31m",
+    "#x1B[1m",
+    r"\u0020",
+    r"\x00",
+    "%20",
+    "%0a",
+    "%2520",
+]
+
+
+def test_there_is_an_example_of_every_sort_of_token():
+    sorts = read_shipped_yaml("secrets.yml")["tokens"]
+    assert [sort for sort in sorts if not any(re.fullmatch(sort, token) for token in EVERY_SORT)] == []
+
+
+@pytest.mark.parametrize("before", [*ESCAPES, "x", "Login", "7"])
+def test_a_token_is_masked_whatever_stands_before_it(before):
+    assert {redact(f"'logged in{before}{token}'") for token in EVERY_SORT} == {f"'logged in{before}***'"}
+
+
+@pytest.mark.parametrize("escape", ESCAPES)
+def test_an_escape_hides_no_other_secret(escape):
+    texts = [f"ready{escape}{one}" for one in (*lines(PLACES), "Bearer §", "token=§", "Bearer%20§")]
+    assert [text for text in texts if "Zq8" in redact(text.replace("§", SECRET))] == []
+    assert redact(f"ready{escape}sk-{HEX}") == f"ready{escape}***"
+
+
+def test_no_token_is_shown_from_pytests_repr_or_a_reports_names():
+    printed = pytest_output(test_login=f"AssertionError: assert 'logged in\\nghp_{SECRET}' == ''")
+    case = f'<testcase classname="Asghp_{SECRET}" name="logsInWithghp_{SECRET}"><failure/></testcase>'
+    xml = f"<testsuite>{case}</testsuite>"
+    report = CliRunner().invoke(app, ["explain", "--json", "-"], input=xml).stdout
+
+    assert "logsInWith***" in report
+    assert "Zq8" not in report + all_that_is_shown(printed.splitlines())
 
 
 def test_a_plain_word_is_masked_where_only_a_secret_can_stand():
