@@ -5,8 +5,9 @@ public: false
 
 default_events:
   - check_run # failures of other CI systems
+  - check_suite # "Re-run all checks"
   - issue_comment # commands
-  - issues # a known issue that is closed or reopened
+  - issues # a known issue that is closed, reopened or deleted
   - pull_request # new commits, and changes to the configuration
   - push # a new configuration on the default branch
   - status # failures of CI systems that report commit statuses

@@ -15,6 +15,7 @@ from bot.app.context import Services
 from bot.app.maintenance import CHORES, keep_enqueueing_chores
 from bot.app.repo_config import read_config
 from bot.app.tasks.check_config import check_proposed_config
+from bot.app.tasks.installation import add_repository, use_new_permissions
 from bot.app.tasks.locate import locate_check, locate_run
 from bot.app.tasks.record_history import record_checks, record_run
 from bot.app.tasks.refresh import refresh, refresh_open_pulls
@@ -40,6 +41,8 @@ TASKS: dict[str, Callable[..., Awaitable[object]]] = {
     "read_config": read_config,
     "refresh_open_pulls": refresh_open_pulls,
     "track_issues": track_issues,
+    "add_repository": add_repository,
+    "use_new_permissions": use_new_permissions,
 }
 
 log = structlog.get_logger()

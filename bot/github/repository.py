@@ -3,6 +3,7 @@
 import base64
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import BinaryIO
 from urllib.parse import quote
@@ -29,6 +30,17 @@ from bot.github.models import (
 
 MAX_ANNOTATIONS = 500
 SMALL_PAGE = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Required:
+    """What a branch requires before a merge."""
+
+    checks: frozenset[str] = frozenset()
+    workflows: frozenset[str] = frozenset()  # their paths; every job of one counts
+
+    def __len__(self) -> int:
+        return len(self.checks) + len(self.workflows)
 
 
 class RepositoryApi:
@@ -163,18 +175,20 @@ class RepositoryApi:
     async def pulls_of_commit(self, sha: str) -> list[Pull]:
         return await self.client.all(Pull, f"{self.root}/commits/{sha}/pulls")
 
-    async def required_checks(self, branch: str) -> frozenset[str]:
+    async def required_checks(self, branch: str) -> Required:
         """By rulesets and by classic protection, either of which may be out of our sight."""
         names: set[str] = set()
+        workflows: set[str] = set()
         with suppress(Refused):
             async for rule in self.client.getiter(f"{self.root}/rules/branches/{quote(branch)}"):
-                required = (rule.get("parameters") or {}).get("required_status_checks", ())
-                names |= {check["context"] for check in required}
+                parameters = rule.get("parameters") or {}
+                names |= {check["context"] for check in parameters.get("required_status_checks", ())}
+                workflows |= {workflow["path"] for workflow in parameters.get("workflows", ())}
         with suppress(Refused):
             found = await self.client.getitem(f"{self.root}/branches/{quote(branch)}")
             classic = (found.get("protection") or {}).get("required_status_checks") or {}
             names |= set(classic.get("contexts", ())) if classic.get("enforcement_level") != "off" else set()
-        return frozenset(names)
+        return Required(frozenset(names), frozenset(workflows))
 
     async def issue(self, number: int) -> Issue:
         return await self.client.one(Issue, f"{self.root}/issues/{number}")

@@ -12,6 +12,7 @@ from bot.sandbox.webhooks import Webhook
 # An event is sent only to an installation that can read its subject.
 EVENT_PERMISSIONS = {
     "check_run": "checks",
+    "check_suite": "checks",
     "issue_comment": "issues",
     "issues": "issues",
     "pull_request": "pull_requests",
@@ -45,6 +46,11 @@ def about_installation(github: Site, event: str, installation: Installation, pay
 def about_check(repo: RepoState, action: str, check: CheckRun) -> Webhook | None:
     payload = {"action": action, "check_run": actions.check_run(repo, check, with_suite=True)}
     return about_repository(repo, "check_run", payload, check.app.login)
+
+
+def about_suite(repo: RepoState, action: str, checks: list[CheckRun]) -> Webhook | None:
+    payload = {"action": action, "check_suite": actions.check_suite(repo, checks)}
+    return about_repository(repo, "check_suite", payload)
 
 
 def about_run(run: RunState, action: str) -> Webhook | None:

@@ -68,6 +68,10 @@ class Pull(PullState):
         """Press Re-run on one of the App's checks."""
         await self.github.webhooks.send(events.about_check(self.repo, "rerequested", check))
 
+    async def rerun_all_checks(self) -> None:
+        """Press "Re-run all checks" on the App's suite. GitHub tells of the suite alone."""
+        await self.github.webhooks.send(events.about_suite(self.repo, "rerequested", self.checks))
+
     async def lock(self) -> None:
         self.locked = True
         await self.github.webhooks.send(self._event("locked"))

@@ -132,6 +132,7 @@ class RepoState:
         self.pulls_by_sha: dict[str, list[PullState]] = defaultdict(list)
         self.comments: dict[int, Comment] = {}
         self.issues: dict[int, Issue] = {}
+        self.deleted_issues: set[int] = set()
         self.artifacts: dict[int, Artifact] = {}
         # Issues and pull requests share them.
         self.numbers = itertools.count(1)

@@ -85,6 +85,10 @@ class Repository(RepoState):
     async def reopen_issue(self, issue: Issue) -> None:
         await self.github.webhooks.send(changes.set_issue_state(issue, "open", None, "maintainer"))
 
+    async def delete_issue(self, issue: Issue) -> None:
+        self.deleted_issues.add(self.issues.pop(issue.number).number)
+        await self.github.webhooks.send(events.about_issue(issue, "deleted", "maintainer"))
+
     async def start_run(
         self,
         workflow: str = "CI",

@@ -59,6 +59,10 @@ def named(connection: Connection, full_name: str) -> Repo | None:
     return Repo(*row) if row else None
 
 
+def of_installation(connection: Connection, installation: int) -> list[Repo]:
+    return [Repo(*row) for row in connection.execute(_REPOS.filter_by(installation=installation))]
+
+
 def forget(connection: Connection, installation: int, repository_ids: Iterable[int]) -> None:
     connection.execute(
         delete(repositories).where(
@@ -75,6 +79,10 @@ def config_file(connection: Connection, repository_id: int) -> ConfigFile | None
     columns = select(repositories.c.config_path, repositories.c.config, repositories.c.config_read_at)
     row = connection.execute(columns.where(repositories.c.id == repository_id)).first()
     return ConfigFile(*row) if row and row.config_read_at is not None else None
+
+
+def is_config_unread(connection: Connection, repository_id: int) -> bool:
+    return not connection.scalar(select(repositories.c.config.is_not(None)).filter_by(id=repository_id))
 
 
 def save_config(

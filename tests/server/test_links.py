@@ -58,6 +58,25 @@ async def test_the_comment_says_which_failures_block_the_merge(bot, repo, kind):
     assert "Blocks the merge: `test`. Not required for the merge: `docs`." in await bot.summary(pr)
 
 
+@pytest.mark.parametrize(
+    ("path", "said"),
+    [
+        (".github/workflows/ci.yml", "Blocks the merge: `test`. Not required for the merge: `docs`."),
+        ("a.yml", ""),
+    ],
+)
+async def test_the_jobs_of_a_required_workflow_block_the_merge(bot, repo, path, said):
+    repo.required_by_rules, repo.required_workflows = ["DCO"], [path]
+    pr = await repo.open_pull()
+    await pr.report_check("DCO", "success")
+    await failed_run(pr, BUG)
+    await failed_run(pr, NETWORK, "docs", workflow="Docs")
+
+    comment = await bot.summary(pr)
+
+    assert said in comment if said else "the merge" not in comment
+
+
 async def test_a_job_that_a_required_one_may_wait_for_is_not_called_optional(bot, repo):
     repo.required_by_rules = ["all done"]
     pr = await repo.open_pull()

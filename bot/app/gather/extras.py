@@ -11,7 +11,8 @@ from bot.app.gather.attempts import Attempt
 from bot.app.gather.head import Head
 from bot.app.gather.paths import find_path
 from bot.github.errors import Unavailable
-from bot.github.models import Job
+from bot.github.models import Job, Run
+from bot.github.repository import Required
 from bot.insights.runners import failing_runners
 from bot.store import jobs, tracking
 from bot.verdict.check import CHECK_NAME, is_accepted
@@ -79,19 +80,20 @@ def _source(head: Head, judgement: Judgement, path: str | None) -> Source | None
     return Source(path, line, url, change is not None and path in change.paths)
 
 
-async def _required(head: Head) -> frozenset[str]:
+async def _required(head: Head) -> Required:
     if head.pull:
         with suppress(Unavailable):
             fetch = partial(head.context.api.required_checks, head.base.branch)
             return await head.context.cached(("required", head.base.branch), fetch, len)
-    return frozenset()
+    return Required()
 
 
-def _blocks(
-    head: Head, judgement: Judgement, required: frozenset[str], every: Sequence[Judgement]
-) -> bool | None:
+def _blocks(head: Head, judgement: Judgement, requires: Required, every: Sequence[Judgement]) -> bool | None:
     """None if it is not required itself, but may be why a required job of its run did not pass."""
     case, check = judgement.case, head.rules.config.check
+    required, runs = requires.checks, head.listed.runs
+    if any(run.id == case.run_id and _is_of(run, path) for run in runs for path in requires.workflows):
+        return True
     if case.name in required or (
         check.enabled and CHECK_NAME in required and not is_accepted(judgement, check)
     ):
@@ -101,7 +103,13 @@ def _blocks(
     elsewhere = {
         job.latest.name for job in head.listed.jobs if not job.latest.run or job.latest.run.id != case.run_id
     }
-    return None if case.run_id and required - passed - shown - elsewhere - {CHECK_NAME} else False
+    # How a required workflow's run names its file is not documented, so one that we miss may be this run.
+    unseen = [path for path in requires.workflows if not any(_is_of(run, path) for run in runs)]
+    return None if case.run_id and (unseen or required - passed - shown - elsewhere - {CHECK_NAME}) else False
+
+
+def _is_of(run: Run, workflow_path: str) -> bool:
+    return (run.path or "").partition("@")[0].endswith(workflow_path)
 
 
 def _self_hosted(attempt: Attempt | None) -> str | None:

@@ -17,11 +17,15 @@ from bot.github.models import Run, numbers_in, queued_pull
 from bot.logs.redact import redact
 from bot.queue.work import Priority
 from bot.store import branch, links, pulls, repositories
+from bot.store.repositories import Repo
 from bot.verdict.model import RED
 from bot.verdict.rulings import FLAKY_DAYS
 
 # What a handler wants stored. Most events need nothing, and then nothing is written.
 Plan = Callable[[Scheduler], None]
+
+# Each costs about five calls. The rest of a larger installation are read at their first pull request or run.
+REPOSITORIES_READ_AT_INSTALL = 100
 
 
 async def job_completed(event: payloads.JobEvent, services: Services) -> Plan | None:
@@ -58,6 +62,8 @@ async def run_changed(event: payloads.RunEvent, services: Services) -> Plan | No
         must_locate or numbers or on_default
     ):  # a pull request that we missed may await its check
         must_locate = await services.database.read(repositories.has_enabled, repo.id, "check")
+        if not must_locate and await services.database.read(repositories.is_config_unread, repo.id):
+            return lambda scheduler: _read_config_if_unread(scheduler, repo)
 
     def plan(scheduler: Scheduler) -> None:
         connection = scheduler.connection
@@ -111,6 +117,14 @@ async def check_asked_again(event: payloads.CheckEvent, services: Services) -> P
     return lambda scheduler: scheduler.refresh_all(event.repo, numbers, at_once=True)
 
 
+async def suite_asked_again(event: payloads.SuiteEvent, services: Services) -> Plan | None:
+    """Someone pressed "Re-run all checks", which tells of no single check."""
+    suite, repo = event.check_suite, event.repo
+    numbers = await services.database.read(links.pulls_at, repo.id, suite.head_sha)
+    linked = numbers_in(repo.id, suite.pull_requests)
+    return lambda scheduler: scheduler.refresh_all(repo, {*numbers, *linked}, at_once=True)
+
+
 async def issue_changed(event: payloads.IssueEvent, services: Services) -> Plan | None:
     numbers = await services.database.read(links.waiting_for, event.repo.id, f"#{event.issue.number}")
     return (lambda scheduler: scheduler.refresh_all(event.repo, numbers)) if numbers else None
@@ -133,6 +147,7 @@ async def pull_changed(event: payloads.PullEvent, services: Services) -> Plan | 
     has_new_code = event.action in ("opened", "synchronize", "reopened")
 
     def plan(scheduler: Scheduler) -> None:
+        _read_config_if_unread(scheduler, repo)
         if repositories.has_enabled(scheduler.connection, repo.id, "check"):  # then all news of it matters
             pulls.change(scheduler.connection, repo.id, pull.number, red=True)
         watched = pulls.get(scheduler.connection, repo.id, pull.number)
@@ -187,7 +202,7 @@ async def pushed(event: payloads.PushEvent, services: Services) -> Plan | None:
 
     def plan(scheduler: Scheduler) -> None:
         # Read at once only when it may matter before the next failure: `scan_passing` acts on green jobs.
-        never_read = repositories.config_file(scheduler.connection, event.repo.id) is None
+        never_read = repositories.is_config_unread(scheduler.connection, event.repo.id)
         for repo in repositories.expire_config(scheduler.connection, event.repo):
             if never_read or event.may_change_config:
                 scheduler.enqueue(repo, "read_config", "", priority=Priority.BACKGROUND)
@@ -209,9 +224,34 @@ async def _queued(event: payloads.PushEvent, number: int, services: Services) ->
 
 
 async def permissions_accepted(event: payloads.InstallationEvent, services: Services) -> Plan | None:
-    return lambda scheduler: repositories.note_new_permissions(
-        scheduler.connection, event.installation.id, scheduler.now
-    )
+    def plan(scheduler: Scheduler) -> None:
+        # A token keeps the permissions that it was made with, so workers drop those made before now.
+        repositories.note_new_permissions(scheduler.connection, event.installation.id, scheduler.now)
+        for repo in repositories.of_installation(scheduler.connection, event.installation.id):
+            scheduler.enqueue(repo, "use_new_permissions", "", priority=Priority.BACKGROUND)
+
+    return plan
+
+
+async def installed(event: payloads.InstallationEvent, services: Services) -> Plan | None:
+    added = [
+        Repo(found.id, event.installation.id, found.full_name, "main")
+        for found in event.repositories or event.repositories_added
+        if services.settings.allows(found.owner)
+    ][:REPOSITORIES_READ_AT_INSTALL]
+
+    def plan(scheduler: Scheduler) -> None:
+        connection = scheduler.connection
+        for repo in added:  # the owner's `.github` repository brings a configuration for the others
+            for known in repositories.expire_config(connection, repo):
+                scheduler.enqueue(known, "read_config", "", priority=Priority.BACKGROUND)
+        for repo in added:
+            stored = repositories.get(connection, repo.id)
+            if stored is None or stored.installation != repo.installation:
+                repositories.remember(connection, repo, scheduler.now)
+                scheduler.enqueue(repo, "add_repository", "", priority=Priority.BACKGROUND)
+
+    return plan if added else None
 
 
 async def uninstalled(event: payloads.InstallationEvent, services: Services) -> Plan | None:
@@ -221,6 +261,12 @@ async def uninstalled(event: payloads.InstallationEvent, services: Services) -> 
 async def repositories_removed(event: payloads.InstallationEvent, services: Services) -> Plan | None:
     removed = [repository.id for repository in event.repositories_removed]
     return lambda scheduler: repositories.forget(scheduler.connection, event.installation.id, removed)
+
+
+def _read_config_if_unread(scheduler: Scheduler, repo: Repo) -> None:
+    """It may turn the check on, and every open pull request is then refreshed."""
+    if repositories.is_config_unread(scheduler.connection, repo.id):
+        scheduler.enqueue(repo, "read_config", "")
 
 
 def _red_pulls_of(connection: Connection, repository_id: int, run: Run) -> set[int]:
@@ -254,10 +300,15 @@ ROUTES: dict[tuple[str, str | None], Route] = {
     },
     ("issue_comment", "created"): (payloads.CommentEvent, comment_created),
     ("check_run", "rerequested"): (payloads.CheckEvent, check_asked_again),
-    ("issues", "closed"): (payloads.IssueEvent, issue_changed),
-    ("issues", "reopened"): (payloads.IssueEvent, issue_changed),
+    ("check_suite", "rerequested"): (payloads.SuiteEvent, suite_asked_again),
+    **{
+        ("issues", action): (payloads.IssueEvent, issue_changed)
+        for action in ("closed", "reopened", "deleted", "transferred")
+    },
     ("status", None): (payloads.StatusEvent, status_changed),
     ("push", None): (payloads.PushEvent, pushed),
+    ("installation", "created"): (payloads.InstallationEvent, installed),
+    ("installation_repositories", "added"): (payloads.InstallationEvent, installed),
     ("installation", "new_permissions_accepted"): (payloads.InstallationEvent, permissions_accepted),
     ("installation", "deleted"): (payloads.InstallationEvent, uninstalled),
     ("installation_repositories", "removed"): (payloads.InstallationEvent, repositories_removed),

@@ -8,6 +8,7 @@ from bot.github.models import (
     Identified,
     Issue,
     Job,
+    LinkedPull,
     Model,
     Pull,
     Repository,
@@ -40,6 +41,15 @@ class RunEvent(RepositoryEvent):
 
 class CheckEvent(RepositoryEvent):
     check_run: CheckRun
+
+
+class Suite(Model):
+    head_sha: str
+    pull_requests: tuple[LinkedPull | None, ...] | None = None
+
+
+class SuiteEvent(RepositoryEvent):
+    check_suite: Suite
 
 
 class BranchAt(Model):
@@ -94,4 +104,6 @@ class PushEvent(RepositoryEvent):
 
 
 class InstallationEvent(Event):
+    repositories: tuple[Repository, ...] | None = None
+    repositories_added: tuple[Repository, ...] = ()
     repositories_removed: tuple[Identified, ...] = ()

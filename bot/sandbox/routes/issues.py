@@ -35,6 +35,8 @@ def get_issue(call: Call) -> web.Response:
     if pull := call.repo.pulls.get(call.number()):
         return web.json_response(pulls.issue(pull))
     _validate(call)
+    if call.number() in call.repo.deleted_issues:
+        raise ApiError(410, "This issue was deleted")
     return web.json_response(pulls.issue(found(call.repo.issues.get(call.number()))))
 
 
