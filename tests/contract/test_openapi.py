@@ -37,6 +37,7 @@ async def test_every_route_answers_as_described(github):
     comment = await pr.say("Hello")
     issue, artifact = await repo.open_issue(), run.upload("junit", {"a.xml": "<testsuite/>"})
     repo.required_by_rules, repo.required_by_protection = ["test"], ["lint"]
+    repo.required_workflows = [".github/workflows/ci.yml"]
     own_check = await pr.report_check("config", None, app=github.app.slug)
     await pr.report_check("Jenkins", "failure", summary="No")
     await pr.report_status("ci/circleci", "failure", "No")
@@ -148,6 +149,8 @@ async def test_every_webhook_is_as_described(github):
     await pr.ask_again(await pr.report_check("whyred", "failure", app=github.app.slug))
     await repo.close_issue(issue := await repo.open_issue())
     await repo.reopen_issue(issue)
+    await repo.delete_issue(issue)
+    await pr.rerun_all_checks()
     await pr.close()
     await pr.reopen()
     await pr.lock()
