@@ -9,7 +9,7 @@ from bot.logs.archives import jobs_among
 
 _NEVER_ENTERED = ("node_modules", "__pycache__", "__MACOSX")
 _PLAIN = re.compile(r"(?i).*\.(?:txt|log)")
-_OTHER_INPUT = re.compile(r"(?i)[^.]*|.*\.(?:xml|out|output|gz|tgz|tar|zip|log\.\d+)")
+_OTHER_INPUT = re.compile(r"(?i)[^.]*|.*\.(?:xml|trx|out|output|gz|tgz|tar|zip|log\.\d+)")
 
 
 class Listing(NamedTuple):

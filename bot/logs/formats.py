@@ -21,6 +21,7 @@ HEAD_BYTES = 64 * 1024
 _STAMP = rb"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{7}Z"
 _JOINED_LINE = re.compile(rb" (?=(?:\xef\xbb\xbf)?" + _STAMP + rb")")
 _GLUED_LINE = re.compile(rb"(?<=[^\n])(?=" + _STAMP + rb")")
+REPORT_SUFFIXES = (".xml", ".trx")
 _XML_ROOT = r"(?s)(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>\s*)*+<([\w:.-]+)"
 _CONTROL = bytes([*range(7), *range(14, 27), *range(28, 32)])
 _OTHER_ARCHIVES = {b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zstd", b"BZh91AY": "bzip2", b"7z\xbc\xaf": "7z"}
@@ -63,7 +64,11 @@ def archive_kind(file: BinaryIO) -> str | None:
 
 
 def is_test_report(head: bytes) -> bool:
-    return _xml_root(head) in ("testsuites", "testsuite")
+    return _xml_root(head) in ("testsuites", "testsuite") or is_trx(head)
+
+
+def is_trx(head: bytes) -> bool:
+    return _xml_root(head) == "TestRun"
 
 
 def _xml_root(head: bytes) -> str | None:
@@ -73,7 +78,7 @@ def _xml_root(head: bytes) -> str | None:
     text = head.decode(encoding_of(head), errors="replace").lstrip()
     root = re.match(_XML_ROOT, text)
     name = root[1] if root else "unknown"
-    return name if text.startswith("<?xml") or name.startswith("testsuite") else None
+    return name if text.startswith("<?xml") or name.startswith("testsuite") or name == "TestRun" else None
 
 
 @contextmanager
@@ -97,7 +102,7 @@ def _text_jobs(file: BinaryIO, truncated: bool, name: str | None = None) -> Iter
         yield JobLog(file, name, is_report=True)
         return
     if _xml_root(_head(file)):
-        raise NotALog("it is XML, but not a JUnit report")
+        raise NotALog("it is XML, but not a JUnit or TRX report")
     with as_plain_text(file, name, truncated) as log:
         head = _head(log.file)
         _refuse_unless_text(head)
@@ -125,7 +130,7 @@ def _archived_jobs(file: BinaryIO, kind: str) -> Iterator[JobLog]:
     from bot.logs.archives import jobs_among, members_of
 
     with members_of(file, kind, limits.MAX_ZIP_ENTRIES, limits.MAX_ZIP_BYTES) as members:
-        reports = {path: [path] for path in sorted(members) if path.lower().endswith(".xml")}
+        reports = {path: [path] for path in sorted(members) if path.lower().endswith(REPORT_SUFFIXES)}
         is_empty = True
         for name, paths in (jobs_among(members, may_lack_steps=kind == "zip") | reports).items():
             with suppress(NotALog):

@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape, quoteattr
 import pytest
 
 from bot.diagnosis.beyond_log.reports import diagnose_report, with_test_report
-from bot.diagnosis.junit import reader
+from bot.diagnosis.junit import reader, stream
 from bot.diagnosis.junit.model import MAX_TESTS, UnreadableReport
 from bot.diagnosis.junit.reader import read_artifact
 from bot.rules.book import rulebook
@@ -134,7 +134,7 @@ def test_an_artifact_joins_its_reports_and_passes_over_other_files():
         (xml(case("test_x", "boom"))[:-30], "cut short"),
         (zipped({"a.xml": xml(), "b.xml": "<testsuite><testcase"}), "cut short"),
         (zipped({"a.xml": xml()})[:-9], "zip cannot be read"),
-        ("<coverage/>", "not a JUnit report"),
+        ("<coverage/>", "not a JUnit or TRX report"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><testsuite name="&b;"/>', "defines XML entities"),
         (zipped({"a.xml": '<!DOCTYPE a [<!ENTITY b "c">]><testsuite/>'}), "defines XML entities"),
         ("<testsuite>" * 101, "nested"),
@@ -158,7 +158,8 @@ def test_what_is_refused(data, message):
     ],
 )
 def test_the_files_of_an_artifact_share_its_limits(monkeypatch, limit, value, message):
-    monkeypatch.setattr(reader, limit, value)
+    for module in (one for one in (reader, stream) if hasattr(one, limit)):
+        monkeypatch.setattr(module, limit, value)
     with pytest.raises(UnreadableReport, match=message):
         read(zipped(dict.fromkeys(("a.xml", "b.xml"), xml(*[case("test_x")] * 100))))
 

@@ -1,1 +1,1 @@
-"""JUnit XML reports. `sources/reports.py` weighs what they say against a job's log."""
+"""Test reports, in JUnit XML or TRX. `beyond_log/reports.py` weighs them against a job's log."""

@@ -26,6 +26,9 @@ _NOT_THE_ERROR = re.compile(
     r"|note: run with |>? *\d* \||\W*$|[\w\\]+::\w+(?: with data set .*)?$)"
 )
 _NAMES_AN_ERROR = re.compile(r"\s*\[?(?:[\w.$\\]*(?:Error|Exception)\b|panic: )")
+_INTRODUCES = re.compile(
+    r":$|expect\(|left [=!]= right|are (?:identical|equal)\.$|^Assert\.\w+\(.*\)(?: Failure.*)?$"
+)
 _GO_MESSAGE = re.compile(r"\s+\S+\.go:\d+: ")
 _TROUBLE = re.compile(r"(?i)\b(?:error|fatal|failure|assert\w*|panic\w*)\b")
 _SAYS_NOTHING = re.compile(
@@ -71,14 +74,19 @@ def described(case: TestCase, result: Result, suite: str, attributes: Mapping[st
     return ReportedTest(test, classname, name, message, failure)
 
 
+def ends_of(text: str) -> str:
+    """A long text is cut at whole lines, as half a secret would not be recognised."""
+    if len(text) <= 2 * _END_CHARS:
+        return text
+    head = text[:_END_CHARS]
+    return (head.rpartition("\n")[0] or head) + "\n" + text[-_END_CHARS:].partition("\n")[2]
+
+
 def _lines(text: str | None) -> list[str]:
     if not text:
         return []
-    if len(text) > 2 * _END_CHARS:  # at whole lines, as half a secret would not be recognised
-        head = text[:_END_CHARS]
-        text = (head.rpartition("\n")[0] or head) + "\n" + text[-_END_CHARS:].partition("\n")[2]
     # pytest spells out the character that starts a colour.
-    lines = clean(text.replace("#x1B[", "\x1b[").encode(errors="replace")).decode().split("\n")
+    lines = clean(ends_of(text).replace("#x1B[", "\x1b[").encode(errors="replace")).decode().split("\n")
     lines = [line for line in lines if line.strip()]
     return lines if len(lines) <= 2 * _END_LINES else lines[:_END_LINES] + lines[-_END_LINES:]
 
@@ -108,7 +116,7 @@ def _from_the_error(lines: list[str]) -> list[str]:
 
 def _message_of(error: list[str]) -> str:
     """A line that only introduces the values is joined by them."""
-    is_heading = error and re.search(r":$|expect\(|left [=!]= right|are (?:identical|equal)\.$", error[0])
+    is_heading = error and _INTRODUCES.search(error[0])
     return " | ".join(line.strip() for line in error[: 5 if is_heading else 1])
 
 

@@ -1,4 +1,4 @@
-"""What JUnit XML says about a job's tests. Every text in here is already redacted and bounded."""
+"""What a report says about a job's tests. Every text in here is already redacted and bounded."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
