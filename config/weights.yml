@@ -30,6 +30,7 @@ features:
   after_fault: {points: *doubt, lost: it follows from a fault of the machine just before it}
   not_final: {points: *doubt, lost: "it is only a warning, or was retried"}
   test_output: {points: *doubt, lost: it is only output from the tests}
+  quarantined: {points: *doubt, lost: a later step says that this test is quarantined}
   # An outage with many ordinary lines after it.
   work_followed: {points: -10, lost: the step went on after it}
   # An outage with an unrelated error right after it is still the best line to show, though it excuses nothing.

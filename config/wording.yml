@@ -46,6 +46,7 @@ vague:  # it counts errors, or says no more than that something failed
     - '(?i)^\W*(?:error\W+|fail\w*\W+)?(?:found |there (?:are|were|was) )?(?:\d+|one|two|three|some) (?:\w+ )?(?:errors?|problems?|issues?|failures?|files?|checks?|tests?|violations?)\b[^:/]*$'
     - '(?i)^\W*(?:error\W+)?(?:[\w-]+ ){0,3}(?:failed|failure|aborted|aborting|unsuccessful|halted)(?: with (?:errors|(?:exit )?(?:code|status):? \d+))?\W*$'
     - '(?i)^\W*(?:error\W+)?failed to \w+(?: \w+)?(?:: failed to \w+(?: \w+)?)?\W*$'
+    - '^[^\w\s]\W{0,7} (?:error|ERROR)$'  # a logger's prefix on an empty line
     - 'process didn.t exit successfully|returned non-zero exit status \d+\.?$|^\W*(?:\w*Error: )?Command failed: |(?:exited|failed) with (?:exit )?(?:code|status):? \d+\W*$'
   examples:
     - "[ERROR] Found 2 errors"
@@ -94,6 +95,9 @@ notice:  # never a cause, even as a step's last words: a parting hint, or a noti
     - '^\W*(?:npm (?:error|ERR!) )?(?:A complete log of this run|Check the log at |Full log (?:written|available)|You can use ''--warning-mode|Deprecated Gradle features were used)|^\d+ actionable tasks?: |^ERROR conda\S+ .* failed\. \(See above for error\)$'
     - '^\W*(?:(?:npm )?(?i:notice|info|warn|warning)\W+)?(?i:(?:there is )?an? )?(?i:new(?:er)? (?:major |minor |patch )?(?:release|version)(?: of \S+(?: \S+)?| \S+)? (?:is )?available)'
     - '^\W*(?:(?:npm )?notice\W+)?(?:Update available\b|To update,? run: |Changelog: https?:|Run `?npm (?:install|i) -g npm@)|^npm notice$|^(?:WARNING: )?You (?:are using pip version|should consider upgrading via)'
+    # What scanners say of themselves, whatever they found.
+    - '(?i)^\W*(?:to (?:disable|suppress|silence|hide|turn off) (?:this|these) (?:notice|message|warning|tip|hint)|learn more\b|(?:pro )?tip: |if you(?:.re| are) an? [\w -]{1,30}(?:maintainer|user|customer)|version \S+ of \S+ is (?:now )?available|need (?:more|help)\b|(?:legend|notices?):$)'
+    - '\bVEX (?:Notice|allows)|^- .[-0].: (?:Not scanned|Clean)|(?:please )?try .--scanners vuln|^\W*(?:Missed out on \d+ |If Semgrep missed a finding|Get more rules)|^To address (?:all )?issues\b.* run:$'
     - '^\[ERROR\] (?:To see the full|Re-run Maven|For more information about the errors|\[Help \d|realm = |strategy = |urls\[\d|Number of foreign imports|import: Entry|-{20})'
   examples:
     - "(See full trace by running task with --trace)"
@@ -102,6 +106,23 @@ notice:  # never a cause, even as a step's last words: a parting hint, or a noti
     - "[notice] A new release of pip is available: 23.2 -> 25.0"
     - "npm notice New major version of npm available! 10.8.2 -> 11.0.0"
     - "│   Update available 5.1.0 -> 6.0.0   │"
+    - "To disable this notice, set the SCANNER_QUIET environment variable."
+
+passed:  # a test or a package passed. It is not the cause even when the step ends on it
+  match:
+    - '^\s*(?:✓|✔|√|✅|\(pass\)|ok \d|ok\s+\S+\s+(?:[\d.]+s|\(cached\))|PASS(?:ED)?\b|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT|NAME)|\[ +(?:RUN|OK|PASSED) +\])'
+    - '^\?\s+\S+\s+\[no test files\]|^(?:\s+\S+\s+)?coverage: (?:[\d.]+% of|\[no) statements|^testing: warning: no tests| \.\.\. ?ok$|^test result: ok'
+  examples:
+    - "ok  \texample.com/app/cart\t0.012s"
+    - "--- PASS: TestTotal (0.00s)"
+    - "coverage: 87.5% of statements"
+
+probe:  # git's answer to a question that builds ask for their version, and mostly do without
+  match:
+    - '(?:^|\s)fatal: (?:[Nn]ot a git repository|No names found|no tag exactly matches|No (?:annotated )?tags can describe|ref \S+ is not a symbolic ref|[Nn]o such remote|no upstream configured|HEAD does not point to a branch|Needed a single revision|your current branch .* does not have any commits)'
+  examples:
+    - "fatal: No names found, cannot describe anything."
+    - "fatal: not a git repository (or any of the parent directories): .git"
 
 none_failed:  # a count of no failures. It is never a cause, unless the line is `some_failed` too
   match:

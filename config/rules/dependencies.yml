@@ -240,7 +240,8 @@ rules:
     role: summary
     category: dependency
     blame: change
-    match: '^# npm audit report|^Found \d+ known vulnerabilit|^(?:error: )?[1-9]\d* vulnerabilit\w+ found|^error\[vulnerability\]|^Vulnerability #\d+: |Dependency review detected vulnerable'
+    match: '^# npm audit report|^Found \d+ known vulnerabilit|^(?:error: )?[1-9]\d* vulnerabilit\w+ found|^error\[vulnerability\]|^Vulnerability #\d+: |Dependency review detected vulnerable|^Total: [1-9]\d* \((?:UNKNOWN|LOW|MEDIUM|HIGH|CRITICAL): \d|discovered vulnerabilities at or above the severity threshold'
     advice: Upgrade the packages named. A new advisory can fail a change that did not touch them.
     examples:
-      match: [Found 2 known vulnerabilities in 1 package]
+      match: [Found 2 known vulnerabilities in 1 package, "Total: 3 (HIGH: 2, CRITICAL: 1)"]
+      no_match: ["Total: 0 (HIGH: 0, CRITICAL: 0)"]

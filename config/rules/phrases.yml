@@ -57,10 +57,28 @@ rules:
     examples:
       match: ["F0102 10:00:00.000000 77 pack.cc:12] Check failed: size > 0"]
 
+  - id: go-command-error
+    title: The go command reported an error
+    role: error
+    match: '^go: (?:no such tool|cannot |could not |error |failed to |invalid |unknown |unsupported )'
+    advice: The go command goes on with other packages after such an error, and fails at the end.
+    examples:
+      match: ['go: no such tool "covdata"']
+      no_match: ["go: downloading example.com/errors v1.0.0"]
+
+  - id: changesets-error
+    title: Changesets reported an error
+    role: error
+    match: '^🦋 +error +(?:[^\s>n]|npm (?:error|ERR!) )'
+    advice: The lines below it repeat what the package manager said.
+    examples:
+      match: ["🦋  error an error occurred while publishing widget: E403 403 Forbidden"]
+      no_match: ["🦋  error npm notice Publishing with tag latest"]
+
   - id: gradle-reason
     title: The Gradle build failed
     role: heading
-    match: '^\W*What went wrong:\s*$|^Execution failed for task '
+    match: '^\W*What went wrong:\s*$|^Execution failed for task |^\s*> A failure occurred while executing \S+$'
     advice: Run the task with `--stacktrace` to see more.
     examples:
       match: ["* What went wrong:"]

@@ -32,10 +32,10 @@ rules:
   - id: test-timeout
     title: The tests ran out of time
     category: timeout
-    match: '^panic: test timed out after|^\++ Timeout \++$|Failed: Timeout [(>]'
+    match: '^panic: test timed out after|^\*\*\* Test killed(?: with \w+)?: ran too long|^\++ Timeout \++$|Failed: Timeout [(>]'
     advice: Look for a deadlock in the test that was running. If it was only slow, raise the limit.
     examples:
-      match: ["panic: test timed out after 10m0s"]
+      match: ["panic: test timed out after 10m0s", "*** Test killed with quit: ran too long (11m0s)."]
 
   - id: coverage-too-low
     title: Test coverage is below the threshold

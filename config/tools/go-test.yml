@@ -17,6 +17,11 @@ marks:
   - {within: timeout, match: '^goroutine \d', section: ''}
 own_output: '^(?:\d{4}/\d\d/\d\d [\d:]{8} )?=== (?:RUN|CONT|NAME) +(?P<name>\S+)'
 detail_ends: '^(?:\d{4}/\d\d/\d\d [\d:]{8} )? *(?:--- (?:PASS|SKIP)|=== [A-Z]|FAIL\b|PASS\b|ok\s|DONE \d)'
+clean_up:
+  - after: '^\s+\S+\.go:\d+: .*(?i:\b(?:want|expect|unexpect|got\b|fail|err|not\b|cannot|unable|should|must|timed? ?out|deadline|mismatch|missing|invalid|wrong|refused)|n.t\b|!=)|^\s+Error: '
+    match: '^\s+\S+\.go:\d+: (?:[^:]*(?i:\bclean(?:ing|ed)?[ -]?up|\btear(?:ing)?[ -]?down)(?:[^:=]*$|[^:=]*: )|\W*(?i:(?:stopp|remov|delet|destroy|clos|dropp|terminat|kill|uninstall)(?:ing|ed)|shut(?:ting)? down)\b[^=,]*$)'
+  - after: '^\s+\S+_test\.go:\d+: '
+    match: '^\s+\S+\.go:\d+: \W*(?i:clean(?:ing|ed) up|tearing down)\b[^:=]*$'
 messages:
   - {match: '^\s+Error: +\t?(?P<text>.*\S)'}  # testify
   - {match: '^(?P<text>panic: .*?)(?: \[recovered.*\])?$'}

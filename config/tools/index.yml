@@ -4,7 +4,7 @@ pytest: '^=+ (?:FAILURES|ERRORS|RERUNS) =|\b(?:FAILED|ERROR|RERUN) (?:\[[\d.]+s\
 unittest: '^(?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: (?:\w+ \(|test|[\w.]+\.test\w*(?:$|[(\[]))'
 jest: '^ *FAIL +\S.*\.[cm]?[jt]sx?\b|^ +● .* › |LOGGING RETRY ERRORS|^Tests: +\d+ failed'
 vitest: '⎯ Failed (?:Tests|Suites) \d|⎯ Unhandled Errors|^ *FAIL .* > |\(retry x\d+\)| \| \d+ failed[ )]|^ *× .*\.[cm]?[jt]sx? > '
-mocha: '^ +\d+ failing$'
+mocha: '^ +\d+ failing$|^(?:  ){2,}1\) \S'
 playwright: '^ +\d+\) .*:\d+:\d+ › |^ +\d+ (?:failed|flaky)$|^  [✘x] +\d+ .*:\d+ › '
 node-test: '^ *not ok \d|^✖ failing tests:'
 bun: '^\(fail\) |\(attempt \d+\)'

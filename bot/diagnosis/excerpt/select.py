@@ -10,6 +10,7 @@ from bot.diagnosis.excerpt.message import detail, message_lines, output_before
 from bot.diagnosis.model import Diagnosis, Line, RunnerUp
 from bot.diagnosis.ranking.candidates import Candidate
 from bot.diagnosis.ranking.score import SHOWS_A_FAILURE, Ranking, why_it_lost
+from bot.diagnosis.ranking.tests import BARE_EXCEPTION
 from bot.diagnosis.scan.scanner import StepLines
 from bot.diagnosis.steps.purpose import script_of
 from bot.diagnosis.weights import Feature, LineKind
@@ -76,8 +77,11 @@ def _runners_up(ranking: Ranking) -> tuple[RunnerUp, ...]:
 
 
 def text_of(candidate: Candidate) -> str:
-    """The candidate's line; of a long one, the part that matched."""
+    """The candidate's line; of a long one, the part that matched. An exception's class gets its message."""
     text = candidate.row.bare.strip()
+    if BARE_EXCEPTION.fullmatch(text):
+        below = candidate.lines.rows[candidate.index + 1 : candidate.index + 2]
+        text = " ".join([text, *(row.bare.strip() for row in below if row.bare.startswith(" "))])
     is_long = len(text) > MAX_SHOWN_CHARS
     return shown(text, match_offset(candidate.rule, text) if is_long and candidate.rule else 0)
 

@@ -35,7 +35,7 @@ _Error = tuple[Mention, list[_Line], _Line | None, str]  # with its detail, its 
 
 def describe(tool: Tool, entry: TestState) -> FailedTest | None:
     """None for what only looked like a test, such as a suite that failed through its members."""
-    details = [(mention, _lines_of(mention.detail)) for mention in reversed(entry.evidence)]
+    details = [(one, _before_clean_up(tool, _lines_of(one.detail))) for one in reversed(entry.evidence)]
     fields = dict(entry.fields)
     if details and tool.title_ends:
         mention, lines = details[0]
@@ -69,6 +69,7 @@ def describe(tool: Tool, entry: TestState) -> FailedTest | None:
         location=location,
         context=tuple(sorted({line.number: line.text.decode(errors="replace") for line in shown}.items())),
         reproduce=_own_command(tool, fields["name"], lines) or command(tool.reproduce, fields),
+        output=max((one.detail.span for one, _ in details if one.detail), key=len, default=range(0)),
     )
 
 
@@ -83,6 +84,17 @@ def _lines_of(detail: FailureText | None) -> list[_Line]:
     chunks = detail.chunks if detail else ()
     numbered = (line for chunk in chunks for line in enumerate(chunk.text.split(b"\n"), chunk.first_line))
     return [_Line(number, text[:_MAX_LINE_BYTES]) for number, text in numbered if text.strip()]
+
+
+def _before_clean_up(tool: Tool, lines: list[_Line]) -> list[_Line]:
+    """A test that has failed still cleans up, and what it says then is not its error."""
+    for way in tool.clean_up:
+        if tidying := _matching(way.match, lines):
+            numbers = {line.number for line in tidying}
+            errors = [line.number for line in _matching(way.after, lines) if line.number not in numbers]
+            if later := [line for line in tidying if errors and line.number > errors[-1]]:
+                return lines[: lines.index(later[0])]
+    return lines
 
 
 def _whole_title(ending: str, start: str, lines: list[_Line]) -> tuple[str, list[_Line]]:

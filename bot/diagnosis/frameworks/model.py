@@ -12,6 +12,7 @@ class FailedTest(NamedTuple):
     location: str | None  # file:line
     context: tuple[tuple[int, str], ...]  # at most 6 lines that show the failure
     reproduce: str | None
+    output: range = range(0)  # the lines that the runner printed for it
 
 
 class TestResults(NamedTuple):

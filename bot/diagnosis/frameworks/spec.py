@@ -62,6 +62,7 @@ class Tool:
     own_command: Pick | None = None
     messages: tuple[Pick, ...] = ()
     locations: tuple[Pick, ...] = ()
+    clean_up: tuple[Pick, ...] = ()
     generic: list[str] = field(default_factory=list)
     values: list[str] = field(default_factory=list)
     values_end: str | None = None
@@ -91,6 +92,7 @@ def load_tool(name: str) -> Tool:
         own_command=Pick(**data.pop("own_command")) if "own_command" in data else None,
         messages=tuple(Pick(**pick) for pick in data.pop("messages", ())),
         locations=tuple(Pick(**pick) for pick in data.pop("locations", ())),
+        clean_up=tuple(Pick(**pick) for pick in data.pop("clean_up", ())),
         **data,
     )
 

@@ -11,7 +11,7 @@ from bot.diagnosis.frameworks.model import FailedTest
 from bot.diagnosis.ranking.expected import expected_output
 from bot.diagnosis.ranking.tests import row_of_test, rule_for_test
 from bot.diagnosis.scan.labels import Wording
-from bot.diagnosis.scan.notices import counts_no_failure, is_notice
+from bot.diagnosis.scan.notices import counts_no_failure, is_a_pass, is_notice
 from bot.diagnosis.scan.scanner import LabelledLine, StepLines
 from bot.diagnosis.weights import Feature, LineKind
 from bot.rules.model import Category, Rule
@@ -128,8 +128,9 @@ def _classified(
 
 
 def _is_beside_the_point(text: str, labels: frozenset[str]) -> bool:
-    """A hint, a notice or a tally of zero."""
-    return is_notice(text) or (_COMPLAINS.isdisjoint(labels) and counts_no_failure(text))
+    """A hint, a notice, a pass or a tally of zero."""
+    is_good_news = Wording.ERROR not in labels and is_a_pass(text)
+    return is_notice(text) or (_COMPLAINS.isdisjoint(labels) and (is_good_news or counts_no_failure(text)))
 
 
 def _worded_as(labels: frozenset[str], is_marked: bool, under_heading: bool) -> LineKind | None:

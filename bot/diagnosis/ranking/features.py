@@ -17,7 +17,9 @@ from bot.diagnosis.weights import Feature, LineKind
 
 _CASCADE_GAP = 25  # lines between errors that no rule ties together
 _WORK_AFTER_AN_OUTAGE = 40  # ordinary lines that show a step to have survived one
+_WORK_AFTER_A_PROBE = 2
 _REACH = 60  # lines within which one thing is taken to belong to another
+_GIT_FAILED = re.compile(r"(?i)(?:code|status|error):? 128\b|^(?=.*\bgit\b).*(?:error|fail|unable|could not)")
 _GOODBYE = re.compile(r"(?i)error|fail")
 _NO_ERRORS = frozenset({LineKind.TEST, LineKind.WRAPPER, LineKind.LAST_OUTPUT})
 _KEEP_APART = (Feature.IN_BASELINE, Feature.BESIDE_REAL_FAILURE)  # from a cascade of errors without them
@@ -35,6 +37,7 @@ def mark_features(candidates: list[Candidate], lines: StepLines, baseline: Basel
     errors = [one for one in candidates if one.kind not in _NO_ERRORS]
     _mark_test_output(errors, lines)
     _mark_after_fault(errors)
+    _mark_harmless_git(errors, lines)
     _mark_survived(errors, lines)
     if any(map(_is_real_failure, candidates)):
         for outage in (one for one in candidates if one.has_infra_rule):
@@ -118,6 +121,29 @@ def _mark_after_failed_test(candidates: list[Candidate]) -> None:
             later.features[Feature.BESIDE_REAL_FAILURE] = 1
         elif later.category in MACHINE:
             later.features[Feature.FOLLOWS] = 1
+
+
+def _mark_harmless_git(errors: list[Candidate], lines: StepLines) -> None:
+    """Git calls every error fatal, but its caller may go on. One that stops says that git failed."""
+    fatal = [one for one in errors if one.row.bare.startswith("fatal: ") or Wording.PROBE in one.row.labels]
+    fatal = [one for one in fatal if not one.has_infra_rule and one.kind is not LineKind.OWN_RULE]
+    if not fatal:
+        return
+    own = {one.index for one in fatal}
+    rows = [(at, row) for at, row in enumerate(lines.rows) if row.line <= lines.step.end_line]
+    blamed = max((at for at, row in rows[-_REACH:] if at not in own and _blames_git(row)), default=-1)
+    work = [at for at, row in rows if _is_work(row) and at not in own]
+    last_error = max((one.index for one in errors if one.index not in own and _is_unrelated(one)), default=-1)
+    for error in (one for one in fatal if one.index > blamed):
+        done = len(work) - bisect_left(work, error.index)
+        is_probe = Wording.PROBE in error.row.labels
+        went_on = done > _WORK_AFTER_A_PROBE or last_error > error.index
+        if (is_probe and went_on) or (done > _WORK_AFTER_AN_OUTAGE and last_error > error.index):
+            error.features[Feature.RECOVERED] = 1
+
+
+def _blames_git(row: LabelledLine) -> bool:
+    return bool(_GIT_FAILED.search(row.bare[:500]))
 
 
 def _mark_survived(errors: list[Candidate], lines: StepLines) -> None:

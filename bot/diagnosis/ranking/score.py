@@ -6,6 +6,7 @@ from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.model import Outcome
 from bot.diagnosis.ranking.candidates import SPECIFIC, SURVIVED, UNKNOWN_ERRORS, Candidate, candidates_in
 from bot.diagnosis.ranking.features import mark_features
+from bot.diagnosis.ranking.tests import is_named_in
 from bot.diagnosis.scan.scanner import Scan
 from bot.diagnosis.steps.failed import FailedStep
 from bot.diagnosis.steps.purpose import only_prints
@@ -52,6 +53,8 @@ def _ranked(step: FailedStep, scan: Scan, baseline: Baseline | None, share: floa
     for one in candidates:
         if step.feature:
             one.features[step.feature] = 1
+        if one.test and step.quarantined and is_named_in(one.test, step.quarantined):
+            one.features[Feature.QUARANTINED] = 1
         one.score = table[one.kind].points
         for feature, amount in one.features.items():
             one.score += table[feature].points * amount

@@ -42,6 +42,7 @@ class Wording(StrEnum):
     WARNING = "~warning"
     HARMLESS = "~harmless"
     EXPECTED = "~expected"
+    PROBE = "~probe"
     FRAME = "~frame"
     ASSERTION = "~assertion"
     FALLOUT = "~fallout"

@@ -1,11 +1,11 @@
-"""Hints, notices and tallies of zero. Their patterns are slow, so only lines that may be shown are tried."""
+"""Hints, notices, passes and tallies of zero. Their patterns are tried only on lines that may be shown."""
 
 from functools import cache, lru_cache
 
 from bot.diagnosis.scan.labels import wording
 from bot.rules.matcher import PatternSet
 
-KINDS = ("notice", "none_failed", "some_failed")
+KINDS = ("notice", "passed", "none_failed", "some_failed")
 _MAX_CHARS = 500
 
 
@@ -13,8 +13,12 @@ def is_notice(text: str) -> bool:
     return "notice" in kinds_of(text[:_MAX_CHARS])
 
 
+def is_a_pass(text: str) -> bool:
+    return "passed" in kinds_of(text[:_MAX_CHARS])
+
+
 def counts_no_failure(text: str) -> bool:
-    return len(text) <= _MAX_CHARS and kinds_of(text) - {"notice"} == {"none_failed"}
+    return len(text) <= _MAX_CHARS and kinds_of(text) - {"notice", "passed"} == {"none_failed"}
 
 
 @lru_cache(maxsize=1024)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.diagnosis.model import JobFacts, Outcome
 from bot.diagnosis.scan.scanner import Scan
 from bot.diagnosis.steps.purpose import is_empty, is_work, only_prints
+from bot.diagnosis.steps.quarantine import quarantine_list, tests_judged_by
 from bot.diagnosis.weights import Feature
 from bot.logs.steps import Layout, Step
 
@@ -28,6 +29,7 @@ class FailedStep(NamedTuple):
     feature: Feature | None = None  # why it is less likely than another, if it is
     name: str | None = None  # the API's
     specific_only: bool = False  # it did not fail, so only a known signature in it counts
+    quarantined: str = ""  # a later step's lines on which of this one's tests may fail
 
     @property
     def tolerated(self) -> bool:
@@ -68,7 +70,23 @@ def failed_steps(scan: Scan, facts: JobFacts, outcome: Outcome, has_baseline: bo
     found = _failed_steps(layout, facts)
     if found and layout.is_actions:
         found = [one for one in found if not _only_lacks_output(one, scan)]
+        found = _with_tests_first(found, scan)
         found += _reported_on(found[0].step, layout.steps)
+    return found
+
+
+def _with_tests_first(found: list[FailedStep], scan: Scan) -> list[FailedStep]:
+    """A step that judges a tolerated step's tests only speaks for it."""
+    first = found[0]
+    for gate in (one for one in found if not one.tolerated):
+        tested = tests_judged_by(gate.step, gate.name, scan)
+        if tested and (gate is first or tested is first.step):
+            lead = first if tested is first.step else FailedStep(tested)
+            rest = (one for one in found if one.step is not tested)
+            return [
+                lead._replace(quarantined=quarantine_list(gate.step, scan)),
+                *(one._replace(feature=one.feature or Feature.LATER_STEP) for one in rest),
+            ]
     return found
 
 

@@ -805,3 +805,93 @@ written/pest:
     message: Failed asserting that two strings are identical. | -'ann' | +'bob'
     location: tests/Feature/CartTest.php:25
     reproduce: null
+logs/ctest-gpu-hang:
+  failed:
+  - id: reduce
+    message: Subprocess aborted
+    location: null
+    reproduce: ctest --output-on-failure -R '^reduce$'
+logs/ctest-gpu-hang-verbose:
+  failed:
+  - id: reduce
+    message: Subprocess aborted
+    location: null
+    reproduce: ctest --output-on-failure -R '^reduce$'
+logs/dotnet-test:
+  failed:
+  - id: Shop.CartTests.AppliesADiscount
+    message: 'Assert.Equal() Failure: Values differ | Expected: 25 | Actual: 35'
+    location: CartTests.cs:6
+    reproduce: dotnet test --filter 'FullyQualifiedName~Shop.CartTests.AppliesADiscount'
+  - id: Shop.CartTests.HasAnOwner
+    message: 'System.Collections.Generic.KeyNotFoundException : The given key ''owner'' was not present in the dictionary.'
+    location: CartTests.cs:7
+    reproduce: dotnet test --filter 'FullyQualifiedName~Shop.CartTests.HasAnOwner'
+  - id: AppliesADiscount
+    message: 'Assert.Equal() Failure: Values differ | Expected: 9 | Actual: 10'
+    location: CartTests.cs:13
+    reproduce: dotnet test --filter 'FullyQualifiedName~AppliesADiscount'
+logs/go-test-clean-up:
+  failed:
+  - id: TestCount
+    message: Count() = 2, want 3
+    location: store_test.go:15
+    reproduce: go test example.com/app/store -run '^TestCount$'
+  - id: TestLoad
+    message: 'could not load the orders: the header is short'
+    location: store_test.go:24
+    reproduce: go test example.com/app/store -run '^TestLoad$'
+  - id: TestQueue
+    message: the queue holds 4 orders
+    location: store_test.go:29
+    reproduce: go test example.com/app/store -run '^TestQueue$'
+  - id: TestClose
+    message: 'closing the store: file already closed'
+    location: store_test.go:34
+    reproduce: go test example.com/app/store -run '^TestClose$'
+logs/go-test-clean-up-verbose:
+  failed:
+  - id: TestCount
+    message: Count() = 2, want 3
+    location: store_test.go:15
+    reproduce: go test example.com/app/store -run '^TestCount$'
+  - id: TestLoad
+    message: 'could not load the orders: the header is short'
+    location: store_test.go:24
+    reproduce: go test example.com/app/store -run '^TestLoad$'
+  - id: TestQueue
+    message: the queue holds 4 orders
+    location: store_test.go:29
+    reproduce: go test example.com/app/store -run '^TestQueue$'
+  - id: TestClose
+    message: 'closing the store: file already closed'
+    location: store_test.go:34
+    reproduce: go test example.com/app/store -run '^TestClose$'
+logs/mocha-killed:
+  failed:
+  - id: counts what was sold
+    message: ''
+    location: null
+    reproduce: npx mocha --fgrep 'counts what was sold'
+  - id: holds orders back
+    message: ''
+    location: null
+    reproduce: npx mocha --fgrep 'holds orders back'
+logs/rspec-helper-error:
+  failed:
+  - id: shop_helper
+    message: 'NameError: | uninitialized constant Shop | Shop.configure | ^^^^'
+    location: unloadable/shop_helper.rb:1
+    reproduce: bundle exec rspec
+logs/rspec-load-error:
+  failed:
+  - id: unloadable/coupon_spec.rb
+    message: 'NameError: | uninitialized constant Coupon | RSpec.describe Coupon do | ^^^^^^'
+    location: unloadable/coupon_spec.rb:1
+    reproduce: bundle exec rspec unloadable/coupon_spec.rb
+logs/rspec-name-error:
+  failed:
+  - id: Invoice has a number
+    message: 'NameError: | uninitialized constant Invoice | it("has a number") { expect(Invoice.new.number).to eq(1) } | ^^^^^^^'
+    location: hooks/name_spec.rb:2
+    reproduce: bundle exec rspec hooks/name_spec.rb:2
