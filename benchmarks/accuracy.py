@@ -3,6 +3,7 @@
 python -m benchmarks.accuracy FOLDER... [--baseline]
 
 A folder holds `labels.jsonl`, and for each label `ID.log` or `ID.log.gz` (and `ID.passing.log[.gz]`).
+A label with no `outcome` is of a job that failed.
 """
 
 import argparse
@@ -48,7 +49,7 @@ def diagnose(folder: Path, label: Label, with_baseline: bool) -> Diagnosis:
 
 def marks_for(label: Label, found: Diagnosis) -> dict[str, bool]:
     cause = found.cause
-    if label["outcome"] == "passed":
+    if label.get("outcome") == "passed":
         return {"quiet_on_pass": cause is None}
     marks = {}
     if right := set(label.get("cause_lines", ())):

@@ -4,6 +4,7 @@ import re
 import shlex
 from functools import lru_cache
 from io import BytesIO
+from itertools import groupby
 
 from bot.logs import private_keys
 from bot.logs.limits import MAX_SHOWN_CHARS
@@ -113,14 +114,17 @@ def shown(text: str, around: int = 0) -> str:
 
 
 def is_safe_command(command: str, test: str | None) -> bool:
-    """Whether the command that re-runs `test` can be shown just as it was quoted.
+    """Whether the command that re-runs `test` can be shown just as it was quoted. `; ` may join several.
 
     A mask or a cut can take a quote with it, and the shell would then run the rest of the test's name.
     A secret in the name counts too, as escaping may hide it from redaction in the command.
     """
     if MASK in command + redact(test or "") or shown(command) != command or not command.isprintable():
         return False
+    words = shlex.shlex(command, posix=True, punctuation_chars=";")
+    words.whitespace_split, words.commenters = True, ""
     try:
-        return shlex.join(shlex.split(command)) == command
+        parts = [list(part) for is_end, part in groupby(words, ";".__eq__) if not is_end]
     except ValueError:
         return False
+    return "; ".join(map(shlex.join, parts)) == command

@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 
+from bot.diagnosis.frameworks.reproduce import command_of_job
 from bot.diagnosis.model import Diagnosis, MovedVersion
 from bot.render.titles import title_of_job
 
@@ -23,7 +24,7 @@ def diagnosis_json(diagnosis: Diagnosis, source: str, moved: tuple[MovedVersion,
                 for key in ("line", "text", "rule", "category", "blame", "advice", "veto")
             },
             "excerpt": [{"line": row.line, "text": row.text} for row in diagnosis.excerpt],
-            "reproduce": diagnosis.reproduce,
+            "reproduce": command_of_job(diagnosis),
             "failed_tests": diagnosis.failed_tests,
             "flaky_tests": diagnosis.flaky_tests,
             "notes": [{"line": note.line, "text": note.text, "rule": note.rule} for note in diagnosis.notes],

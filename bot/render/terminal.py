@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from bot.diagnosis.frameworks.reproduce import command_of_job
 from bot.diagnosis.model import Cause, Diagnosis, MovedVersion
 from bot.logs.clean import printable
 
@@ -39,8 +40,8 @@ def _lines(diagnosis: Diagnosis, source: str, moved: tuple[MovedVersion, ...]) -
         from bot.render.reasons import describe_hang  # it is slow to import
 
         yield _field("Time-out", describe_hang(diagnosis.hang, lambda text, width: text) + ".", "yellow")
-    if diagnosis.reproduce:
-        yield _field("Reproduce", diagnosis.reproduce, "green")
+    if command := command_of_job(diagnosis):
+        yield _field("Reproduce", command, "green")
     yield from _excerpt(diagnosis)
     yield from _listed("Failed tests", diagnosis.failed_tests)
     yield from _listed("Passed on retry", diagnosis.flaky_tests)

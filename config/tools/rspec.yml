@@ -3,9 +3,8 @@ marks:
   - {match: '^ +(?P<name>\S.*) \(FAILED - \d+\)$', means: failed, interim: true}
   - {match: '^Finished in [\d.]+ ', section: ''}
   - {within: failures, match: '^  \d+\) (?P<name>.*\S)', means: failed, detail: after, distinct: true}
-  - {match: "^rspec '?(?:/|\\.\\./)\\S+ # (?P<name>.*\\S)", means: failed}  # a shared example in a gem
   - {match: "^rspec '?(?:\\./)?(?P<scope>[^\\s']+)'? # (?P<name>.*\\S)", means: failed}
-  - {match: '^An error occurred while loading (?:\./)?(?P<name>(?P<path>[^\s/]\S*_spec\.rb)|\S+)\.$', means: failed, detail: after}
+  - {match: '^An error occurred while loading (?:\./)?(?P<name>(?P<path>\S*/\S+\.rb|\S+_spec\.rb)|\S+)\.$', means: failed, detail: after}
   - {match: '^\d+ examples?, (?P<count>\d+) failures?', means: finished}
 messages:
   - {match: '^\s*(?:[A-Z]\w*::)*[A-Z]\w*(?:Error|Exception|Invalid|NotFound|Timeout):$|^\s*(?:[A-Z]\w*::)+[A-Z]\w*:$'}

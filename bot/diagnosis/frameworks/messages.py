@@ -22,6 +22,9 @@ NOT_OURS = re.compile(
     r"|^/usr/(?:local/)?(?:lib|share|include|go)/|/rustc/|\.cargo/|/gems/|/vendor/|/pkg/mod/"
     r"|/src/(?:testing|runtime|reflect)/|^/_/src/|^/var/folders/|^/tmp/(?:tmp|torchinductor)"
 )
+_PATHS = ("scope", "path", "file", "script", "location")
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:[/\\]|file:")
+_ELSEWHERE = re.compile(rf"^(?:{_ABSOLUTE.pattern})|/gems/|(?:site-packages|node_modules)[/\\]")
 _WORKSPACE = re.compile(r"^(?:file://)?(?:.*?[/\\](?:_?work|__w|a)[/\\]([^/\\]+)[/\\]\1[/\\]|\./)?")
 
 
@@ -68,9 +71,16 @@ def describe(tool: Tool, entry: TestState) -> FailedTest | None:
         message_line=error.number if error else mention.line,
         location=location,
         context=tuple(sorted({line.number: line.text.decode(errors="replace") for line in shown}.items())),
-        reproduce=_own_command(tool, fields["name"], lines) or command(tool.reproduce, fields),
+        reproduce=_own_command(tool, fields["name"], lines) or command(tool.reproduce, _in_checkout(fields)),
         output=max((one.detail.span for one, _ in details if one.detail), key=len, default=range(0)),
     )
+
+
+def _in_checkout(fields: dict[str, str]) -> dict[str, str]:
+    """A reader has the checkout, but neither the runner's folders nor its copies of the dependencies."""
+    paths = {key: relative_path(fields[key]) for key in _PATHS if _ABSOLUTE.match(fields.get(key, ""))}
+    fields = fields | paths
+    return {key: text for key, text in fields.items() if key not in _PATHS or not _ELSEWHERE.search(text)}
 
 
 def _own_command(tool: Tool, name: str, lines: list[_Line]) -> str | None:

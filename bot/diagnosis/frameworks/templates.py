@@ -26,6 +26,9 @@ _FILTERS: dict[str, Callable[[str], str]] = {
     "package": lambda path: path if "." in path.split("/")[0] else f"./{path}",  # gotestsum shortens them
     "unseen": lambda _: "",  # for a field that only selects the template
     "nodeless": without_ginkgo_marks,
+    "file": lambda place: re.split(r"::|:\d|\[\d[\d:,]*\]$", place)[0],
+    "class": lambda name: name.partition("#")[0],
+    "top": lambda levels: levels.partition("/")[0],
     "outermost": lambda name: name.split(" ... ")[0],
 }
 
