@@ -1,7 +1,8 @@
 import pytest
 
+from bot.store import tables
 from tests.support.outputs import BUG, BY_A_PERSON, NETWORK, NO_GPU
-from tests.support.world import calls, configure, fail, failed_run, green_run, heading, succeed
+from tests.support.world import calls, configure, fail, failed_run, green_run, heading, running_bot, succeed
 
 
 @pytest.fixture
@@ -186,3 +187,19 @@ async def test_an_author_is_told_that_a_rerun_would_not_pick_up_the_fix_on_base(
     assert "No failed job here is one that a re-run could cure." in reply
     assert "a re-run tests the old merge commit" in reply
     assert run.attempt == 1
+
+
+async def test_a_dry_run_leaves_the_rerun_to_a_real_one(github, repo, database_url, logs):
+    async with running_bot(github, database_url, whyred_dry_run=True) as bot:
+        await configure(repo, "rerun: {enabled: true}")
+        run = await failed_run(pr := await repo.open_pull(), NETWORK)
+        await bot.settle()
+        await pr.say("@bot rerun", user="maintainer")
+        await bot.settle()
+        assert any(record["event"] == "dry_run_rerun" for record in logs)
+        assert await bot.rows(tables.reruns) == 0
+
+    async with running_bot(github, database_url) as bot:
+        await bot.reply_to(pr, "@bot refresh")
+
+    assert run.attempt == 2

@@ -64,12 +64,18 @@ async def _within_budget(head: Head, rerun: Rerun, only: Attempt | None) -> None
     context, sha = head.context, head.origin.sha
     if head.pull is None or (await context.api.pull(head.pull.number)).head.sha != sha:
         return
-    if await context.query(
+    if context.settings.whyred_dry_run or await context.query(
         reruns.save_within_budget, sha, rerun, time.time(), context.settings.whyred_reruns_per_hour
     ):
         await request_rerun(context, sha, rerun, only)
     else:
-        await context.query(reruns.save, sha, replace(rerun, state="over_budget"), time.time())
+        await _record(context, sha, replace(rerun, state="over_budget"))
+
+
+async def _record(context: RepoContext, sha: str, rerun: Rerun) -> None:
+    """A dry run asks for nothing, and its record would keep a later, real run from asking."""
+    if not context.settings.whyred_dry_run:
+        await context.query(reruns.save, sha, rerun, time.time())
 
 
 async def request_rerun(context: RepoContext, sha: str, rerun: Rerun, only: Attempt | None) -> Refused | None:
@@ -81,7 +87,7 @@ async def request_rerun(context: RepoContext, sha: str, rerun: Rerun, only: Atte
     except Refused as error:
         refusal = error
         rerun = replace(rerun, state="no_permission" if error.lacks_permission else "refused")
-    await context.query(reruns.save, sha, rerun, time.time())
+    await _record(context, sha, rerun)
     return refusal
 
 
@@ -104,7 +110,7 @@ async def rerun_on_request(
             problems.append(replies.rerun_too_early(run.name))
             continue
         rerun = Rerun(run.id, run.run_attempt, tuple(job.name for job in jobs), "asked", command)
-        await context.query(reruns.save, sha, rerun, time.time())
+        await _record(context, sha, rerun)
         if refusal := await request_rerun(context, sha, rerun, None if whole_runs else jobs[0]):
             problems.append(
                 replies.RERUN_NOT_PERMITTED
