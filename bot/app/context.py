@@ -127,6 +127,12 @@ class RepoContext:
         """Runs a store query for this repository, so that no task can read another's history."""
         return await self.services.database.run(query, self.repo.id, *args, **kwargs)
 
+    async def scan(
+        self, query: Callable[Concatenate[Connection, int, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """`query` for a read that grows with history."""
+        return await self.services.database.scan(query, self.repo.id, *args, **kwargs)
+
     async def transaction(self, plan: Callable[[Scheduler], T]) -> T:
         return await self.services.transaction(plan, self.work)
 

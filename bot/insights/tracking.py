@@ -24,7 +24,7 @@ Kind = Literal["broken", "flaky"]
 
 @dataclass(frozen=True, slots=True)
 class Breakage:
-    """A job's latest stretch of failures on the default branch."""
+    """A job's latest stretch of one failure on the default branch."""
 
     id: str
     job: str
@@ -35,6 +35,8 @@ class Breakage:
     passes_since: int
     failed_again: bool = False  # on a re-run
     may_be_flaky: bool = False
+    is_replaced: bool = False  # the job has since failed in another way
+    follows_another: bool = False  # whose issue is still open
 
     @property
     def failure_id(self) -> str:
@@ -56,6 +58,9 @@ class Breakage:
         return is_sure and has_moved and not self.may_be_flaky
 
     def should_open(self, now: float) -> bool:
+        # An error that reads differently each time must not get an issue for every run.
+        if self.is_replaced or (self.follows_another and len(self.failed) < RED_RUNS):
+            return False
         if self.may_be_flaky:
             return not self.passes_since and len(self.failed) >= RED_RUNS_IF_FLAKY
         persists = len(self.failed) >= RED_RUNS or self.failed_again or now - self.last_at > RED_HOURS * 3600
@@ -106,7 +111,7 @@ class Tracked:
     is_open: bool
     digest: str
     opened_at: float
-    at: float  # when it was last written to, or closed
+    at: float  # once it is closed, only a failure after this reopens it
 
 
 def plan(
@@ -116,9 +121,11 @@ def plan(
     ours = [issue for issue in tracked if issue.kind == kind]
     members: dict[str, list[Problem]] = {issue.key: [] for issue in ours}
     homeless = []
+    in_sight = {(problem.id, problem.failure_id) for problem in problems}
     for problem in problems:
-        if issue := _issue_for(problem, ours, now):
-            members[issue.key].append(problem)
+        if issue := _issue_for(problem, ours, in_sight, now):
+            if issue.is_open or problem.last_at > issue.at:
+                members[issue.key].append(problem)
         elif problem.should_open(now):
             homeless.append(problem)
     # The workflows of one commit end at different times, so a problem may come to light after its fellows.
@@ -131,7 +138,9 @@ def plan(
             # Of a problem that is out of sight, nothing shows that it is over.
             is_over = issue.members.keys() <= {p.id for p in its} and all(p.is_over(now) for p in its)
             joined = issue.members | {p.id: p.failure_id for p in its if p.should_open(now)}
-            yield replace(issue, members=joined if issue.is_open else _members(its)), its, not is_over
+            # Not the time of closing: a run that has begun by then may still fail.
+            at = max(p.last_at for p in its) if is_over else now
+            yield replace(issue, members=joined if issue.is_open else _members(its), at=at), its, not is_over
     room = ISSUES_A_DAY - sum(now - issue.opened_at < 86400 for issue in tracked)
     for its in _grouped(homeless)[: max(room, 0)]:
         yield (
@@ -141,12 +150,15 @@ def plan(
         )
 
 
-def _issue_for(problem: Problem, issues: Sequence[Tracked], now: float) -> Tracked | None:
+def _issue_for(
+    problem: Problem, issues: Sequence[Tracked], in_sight: set[tuple[str, str]], now: float
+) -> Tracked | None:
     def fits(issue: Tracked) -> bool:
-        if issue.is_open and problem.id in issue.members:
+        its = issue.members.get(problem.id)
+        # Another failure of the job takes over an issue only if history no longer has the issue's own.
+        if issue.is_open and its and (its == problem.failure_id or (problem.id, its) not in in_sight):
             return True
-        is_news = issue.is_open or problem.last_at > issue.at
-        return is_news and problem.should_open(now) and problem.failure_id in issue.members.values()
+        return problem.should_open(now) and problem.failure_id in issue.members.values()
 
     return next(filter(fits, sorted(issues, key=lambda issue: not issue.is_open)), None)
 

@@ -93,6 +93,7 @@ def _broken(breakage: Breakage, cited: int = RUNS_CITED) -> str:
     # A link names a run, as a commit's name would point at it.
     runs = ", ".join(_run(result.at, result.url) for result in breakage.failed[: -cited - 1 : -1])
     passing = f" It has passed {count(breakage.passes_since, 'time')} since." * bool(breakage.passes_since)
+    passing += " It has since failed in another way." * breakage.is_replaced
     failed = f"failed {count(len(breakage.failed), 'time')} in a row"
     return f"**{code(breakage.job, 80)}** of {code(breakage.workflow, 60)} {failed} ({runs}).{passing}"
 

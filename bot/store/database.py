@@ -36,11 +36,13 @@ class Database:
         self.is_sqlite = self.url.drivername == "sqlite"
         if self.is_sqlite:
             self.engine = self._lookups = _sqlite_engine(self.url, writes)
+            self._scans = _sqlite_engine(self.url, writes=False)
         else:
-            self.engine = _postgres_engine(self.url, pool_pre_ping=True)
+            self.engine = self._scans = _postgres_engine(self.url, pool_pre_ping=True)
             self._lookups = _postgres_engine(self.url, isolation_level="AUTOCOMMIT")
         # One thread for SQLite, so that our own transactions never wait on each other's locks.
         self._threads = ThreadPoolExecutor(1 if self.is_sqlite else POSTGRES_CONNECTIONS, "database")
+        self._scan_thread = ThreadPoolExecutor(1, "database-scan")
         self._ownership: sqlite3.Connection | None = None
 
     @property
@@ -72,6 +74,17 @@ class Database:
 
         return await asyncio.get_running_loop().run_in_executor(self._threads, call)
 
+    async def scan(
+        self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """`run` for a read that grows with history. It has its own thread, so no webhook waits behind it."""
+
+        def call() -> T:
+            with self._scans.connect() as connection:
+                return query(connection, *args, **kwargs)
+
+        return await asyncio.get_running_loop().run_in_executor(self._scan_thread, call)
+
     def own(self) -> None:
         """Takes a SQLite file for this process until it ends, however it ends. Readers need not call this."""
         if not self.is_sqlite:
@@ -99,8 +112,9 @@ class Database:
 
     def close(self) -> None:
         self._threads.shutdown()
-        self.engine.dispose()
-        self._lookups.dispose()
+        self._scan_thread.shutdown()
+        for engine in (self.engine, self._lookups, self._scans):
+            engine.dispose()
         if self._ownership:
             self._ownership.close()
 

@@ -1,7 +1,9 @@
 """The breakages and flakes that tracking issues are about, from the stored history."""
 
 import hashlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from itertools import takewhile
 
 from sqlalchemy import Connection
@@ -20,14 +22,20 @@ RUNS_COMPARED = 50
 
 
 def breakages(
-    connection: Connection, repository_id: int, default_branch: str, now: float
+    connection: Connection,
+    repository_id: int,
+    default_branch: str,
+    tracked: Collection[tuple[str, str]],
+    now: float,
 ) -> Iterator[Breakage]:
+    """Each job's latest, and its earlier ones that are `tracked`, by their id and fingerprint."""
     start = now - LOOK_BACK_DAYS * 86400
     workflows = {run.workflow_id: run.workflow for run in branch.runs_since(connection, repository_id, start)}
-    for job in branch.failing_jobs(connection, repository_id, start):
-        newest_first = branch.timeline(connection, repository_id, job, start)[::-1]
-        passes = list(takewhile(lambda result: not result.failed_keys, newest_first))
-        failed = list(takewhile(lambda result: result.failed_keys, newest_first[len(passes) :]))
+
+    def ending_at(
+        place: int, job: BranchJob, newest_first: list[Result], wanted: set[str]
+    ) -> Breakage | None:
+        failed = list(takewhile(lambda result: result.failed_keys, newest_first[place:]))
         # The oldest matter as much as the newest: they say when it began.
         keys = [
             key
@@ -35,22 +43,43 @@ def breakages(
             for key in result.failed_keys
         ]
         records = jobs.get(connection, repository_id, keys)
-        latest = next((records[key] for key in keys if key in records), None)
-        if latest is None or latest.diagnosis.gate:
-            continue
-        failure, with_it = _lasting_failure(latest, failed, records)
+        read = [records[key] for key in keys if key in records]
+        if not read or read[0].diagnosis.gate:
+            return None
+        failures = [f for r in read if r.key in failed[0].failed_keys for f in r.diagnosis.failures]
+        candidates = [f for f in failures if f.fingerprint in wanted] or read[0].diagnosis.failures
+        failure, with_it = _lasting_failure(candidates, failed, records)
         evidence = _evidence(connection, repository_id, default_branch, failure, now)
-        yield Breakage(
-            id=hashlib.sha256(ascii(tuple(job)).encode()).hexdigest()[:16],
+        return Breakage(
+            id=_id_of(job),
             job=job.name,
             workflow=workflows[job.workflow_id],
             failure=failure,
             failed=tuple(reversed(with_it)),
-            last_good=next(iter(newest_first[len(passes) + len(failed) :]), None),
-            passes_since=sum(not result.is_assumed for result in passes),
-            failed_again=jobs.failed_on_rerun(connection, repository_id, latest),
+            last_good=next(iter(newest_first[place + len(failed) :]), None),
+            passes_since=sum(
+                not (result.failed_keys or result.is_assumed) for result in newest_first[:place]
+            ),
+            failed_again=jobs.failed_on_rerun(connection, repository_id, read[0]),
             may_be_flaky=failure is not None and (failure.blame == "infra" or has_flaked(evidence)),
         )
+
+    for job in branch.failing_jobs(connection, repository_id, start):
+        newest_first = branch.timeline(connection, repository_id, job, start)[::-1]
+        red = [(place, result) for place, result in enumerate(newest_first) if result.failed_keys]
+        its = {fingerprint for member, fingerprint in tracked if member == _id_of(job)}
+        if not red or (latest := ending_at(red[0][0], job, newest_first, its)) is None:
+            continue
+        yield replace(latest, follows_another=bool(its) and latest.failure_id not in its)
+        for fingerprint in sorted(its - {latest.failure_id}):
+            keys = {one.key for one in branch.failures_with(connection, repository_id, fingerprint, start)}
+            last = next((place for place, result in red if not keys.isdisjoint(result.failed_keys)), None)
+            if last is not None and (earlier := ending_at(last, job, newest_first, {fingerprint})):
+                yield replace(earlier, is_replaced=last != red[0][0])
+
+
+def _id_of(job: BranchJob) -> str:
+    return hashlib.sha256(ascii(tuple(job)).encode()).hexdigest()[:16]
 
 
 def flakes(
@@ -58,6 +87,7 @@ def flakes(
 ) -> Iterator[Flake]:
     common = history.flaky_fingerprints(connection, repository_id, now - FLAKY_DAYS * 86400, FLAKY_COMMITS)
     start = now - LOOK_BACK_DAYS * 86400
+    results_of = cache(lambda name: _results_of(connection, repository_id, name, start))
     for fingerprint in dict.fromkeys([*tracked, *common]):
         key = history.last_job_with(connection, repository_id, fingerprint) or ""
         if (record := jobs.get(connection, repository_id, [key]).get(key)) is None:
@@ -70,7 +100,7 @@ def flakes(
         if failure.blame == "infra":
             continue
         name = without_shard(record.name)
-        results = _results_of(connection, repository_id, name, start)
+        results = results_of(name)
         keys = {one.key for one in branch.failures_with(connection, repository_id, fingerprint, start)}
         shas = {sighting.sha for sighting in seen}
         yield Flake(
@@ -88,7 +118,7 @@ def flakes(
 
 
 def _lasting_failure(
-    latest: JobRecord, failed: list[Result], records: dict[str, JobRecord]
+    failures: Sequence[Failure], failed: list[Result], records: dict[str, JobRecord]
 ) -> tuple[Failure | None, list[Result]]:
     """The failure that has lasted longest, and the runs that had it. A run that was not read may have."""
 
@@ -101,7 +131,7 @@ def _lasting_failure(
 
         return list(takewhile(has_it, failed))
 
-    failure = max(latest.diagnosis.failures, key=lambda failure: len(runs_with(failure)), default=None)
+    failure = max(failures, key=lambda failure: len(runs_with(failure)), default=None)
     return failure, runs_with(failure) or failed[:1] if failure else failed
 
 

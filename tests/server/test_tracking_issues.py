@@ -52,6 +52,43 @@ async def test_it_closes_on_good_evidence_and_is_reopened_rather_than_repeated(m
     assert (await main(BUG), issue.state) == ([issue], "open")
 
 
+async def test_red_runs_that_began_before_it_was_closed_reopen_it(bot, repo, main):
+    await main(BUG, BUG, ago=timedelta(hours=3))
+    (issue,) = await main(None, None, None, ago=timedelta(hours=2))
+    assert issue.state == "closed"
+
+    assert (await main(BUG, BUG, ago=timedelta(hours=1)), issue.state) == ([issue], "open")
+
+
+async def test_one_that_a_person_closed_is_not_repeated_for_what_had_failed_by_then(repo, main):
+    (issue,) = await main(BUG, BUG, ago=timedelta(hours=2))
+    await repo.close_issue(issue)
+
+    assert (await main(BUG, BUG, BUG, ago=timedelta(hours=1)), issue.state) == ([issue], "closed")
+    assert (await main(BUG), issue.state) == ([issue], "open")
+
+
+@pytest.mark.parametrize("between", [(), (None,)], ids=["at once", "after a pass"])
+async def test_another_breakage_of_the_job_gets_its_own_issue(main, between):
+    other = pytest_output(test_refund="KeyError: 'id'")
+    (first,) = await main(BUG, BUG, *between, other)
+    assert "test_parse_dates" in first.body and "test_refund" not in first.body
+
+    _, second = await main(other)
+    assert "test_parse_dates" in first.body and "failed in another way" in first.body
+    assert "test_refund" in second.body and "test_parse_dates" not in second.body
+
+    await main(None, None, None)
+    assert (first.state, second.state) == ("closed", "closed")
+    assert "test_parse_dates" in first.body
+
+
+async def test_an_error_that_is_new_every_night_gets_no_more_issues(main):
+    errors = [pytest_output(**{f"test_{name}": "KeyError: 'id'"}) for name in ("north", "south", "west")]
+
+    assert len(await main(*errors, ago=timedelta(hours=7))) == 1
+
+
 async def test_runs_that_skip_the_job_are_no_evidence_of_a_fix(bot, repo, main):
     (issue,) = await main(BUG, BUG)
     for _ in range(4):

@@ -69,4 +69,4 @@ async def _update(
         )
     state = {"state": "open"} if is_open else {"state": "closed", "state_reason": "completed"}
     is_written = await Writer(context).edit_issue(number, fields | state)
-    return replace(issue, is_open=is_open, at=time.time()) if is_written else None
+    return replace(issue, is_open=is_open) if is_written else None

@@ -20,7 +20,7 @@ async def track_issues(context: RepoContext) -> None:
     config, now = (await read_config(context)).config, time.time()
     if not config.issues.enabled:
         return
-    broken, flaky = await context.query(_problems, context.repo.default_branch, now)
+    broken, flaky = await context.scan(_problems, context.repo.default_branch, now)
     broken = [problem for problem in broken if not matches_any(problem.job, config.unstable_jobs)]
     for issue, breakages, is_open in plan("broken", broken, await context.query(tracking.every), now):
         first = min(breakages, key=lambda breakage: breakage.failed[0].at)
@@ -39,11 +39,12 @@ async def track_issues(context: RepoContext) -> None:
 def _problems(
     connection: Connection, repository_id: int, branch: str, now: float
 ) -> tuple[list[Breakage], list[Flake]]:
-    open_flakes = tracking.every(connection, repository_id, kind="flaky", is_open=True)
-    tracked = [fingerprint for issue in open_flakes for fingerprint in issue.members]
+    issues = tracking.every(connection, repository_id, is_open=True)
+    broken = [member for issue in issues if issue.kind == "broken" for member in issue.members.items()]
+    flaky = [fingerprint for issue in issues if issue.kind == "flaky" for fingerprint in issue.members]
     return (
-        list(problems.breakages(connection, repository_id, branch, now)),
-        list(problems.flakes(connection, repository_id, branch, tracked, now)),
+        list(problems.breakages(connection, repository_id, branch, broken, now)),
+        list(problems.flakes(connection, repository_id, branch, flaky, now)),
     )
 
 
