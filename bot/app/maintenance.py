@@ -15,7 +15,7 @@ from bot.app.webhooks.handlers import ROUTES
 from bot.github.errors import Refused
 from bot.github.models import Delivery
 from bot.queue.work import Priority
-from bot.store import deliveries, pulls, repositories, upkeep
+from bot.store import deliveries, erasure, pulls, repositories, upkeep
 
 SWEPT_AT_ONCE = 500
 REDELIVERY_WINDOW = 3 * 86400
@@ -78,6 +78,8 @@ def _matters(delivery: Delivery) -> bool:
 
 async def prune(services: Services) -> None:
     database, now = services.database, time.time()
+    while await database.run(erasure.erase_some):
+        pass
     if now - await database.run(upkeep.last_done, "prune") >= PRUNE_SECONDS:
         while await database.run(upkeep.prune_some, now, services.settings.whyred_retention_days):
             pass

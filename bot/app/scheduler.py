@@ -82,3 +82,8 @@ class Scheduler:
     def forget_installation(self, installation: int) -> None:
         self.queue.drop(self.connection, installation)
         repositories.forget_installation(self.connection, installation)
+        self.chore("prune")  # deletes the rest of a long history
+
+    def forget_repositories(self, installation: int, ids: Iterable[int]) -> None:
+        repositories.forget(self.connection, installation, ids)
+        self.chore("prune")

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import Connection, case, delete, select, update
+from sqlalchemy import Connection, case, select, update
 
 from bot.rules.config import RepoConfig
+from bot.store import erasure
 from bot.store.database import put
 from bot.store.tables import installations, repositories
 
@@ -64,15 +65,13 @@ def of_installation(connection: Connection, installation: int) -> list[Repo]:
 
 
 def forget(connection: Connection, installation: int, repository_ids: Iterable[int]) -> None:
-    connection.execute(
-        delete(repositories).where(
-            repositories.c.installation == installation, repositories.c.id.in_(list(repository_ids))
-        )
-    )
+    its = repositories.c.installation == installation
+    erasure.begin(connection, its & repositories.c.id.in_(list(repository_ids)))
 
 
 def forget_installation(connection: Connection, installation: int) -> None:
-    connection.execute(delete(installations).where(installations.c.id == installation))
+    erasure.begin(connection, repositories.c.installation == installation)
+    erasure.drop_if_empty(connection, installation)
 
 
 def config_file(connection: Connection, repository_id: int) -> ConfigFile | None:

@@ -1,11 +1,14 @@
+import asyncio
+import threading
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from sqlalchemy import func, select
 
-from bot.store import deliveries, tables
+from bot.store import deliveries, erasure, jobs, repositories, tables
 from bot.store.database import DatabaseError
 from bot.store.schema import open_for_reading, open_for_writing
 from tests.support.postgres import free_port
@@ -45,6 +48,42 @@ def test_a_reader_is_let_in_beside_the_owner(database, database_url):
 
     assert not reader.call(deliveries.should_ask_again, "guid", 1)
     reader.close()
+
+
+async def test_a_long_read_keeps_no_write_waiting(database):
+    began, written = threading.Event(), threading.Event()
+
+    def long_read(connection):
+        connection.execute(select(tables.deliveries)).all()
+        began.set()
+        return written.wait(30)
+
+    reading = asyncio.create_task(database.scan(long_read))
+    await asyncio.to_thread(began.wait)
+    await database.run(deliveries.receive, "guid", 0)
+    written.set()
+
+    assert await reading
+
+
+def test_a_long_history_is_erased_in_batches(database, monkeypatch):
+    def rows():
+        counted = (tables.runner_counts, tables.repositories, tables.installations)
+        return [database.call(lambda c, t=t: c.scalar(select(func.count()).select_from(t))) for t in counted]
+
+    monkeypatch.setattr(erasure, "BATCH", 2)
+    for number in (1, 2):
+        database.call(
+            repositories.remember, repositories.Repo(number, number, f"owner{number}/app", "main"), 1
+        )
+        for run in range(5):
+            database.call(jobs.count_runners, number, run, {}, 1)
+
+    database.call(repositories.forget_installation, 1)
+    assert rows() == [8, 2, 2]
+
+    assert [database.call(erasure.erase_some) for _ in range(2)] == [True, False]
+    assert rows() == [5, 1, 1]
 
 
 def test_a_database_from_a_newer_version_is_left_alone(database, database_url):
