@@ -17,7 +17,7 @@ def status(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     wait: Annotated[bool, typer.Option("--wait", help="Follow CI to its end.")] = False,
     exit_status: Annotated[
-        bool, typer.Option("--exit-status", help="Exit with 1 unless all is green or excused.")
+        bool, typer.Option("--exit-status", help="Exit with 1 unless all ran, and is green or excused.")
     ] = False,
 ) -> None:
     """Say why CI is red, and whether your change did it."""

@@ -44,7 +44,7 @@ def show_status(
         print(found.status.as_json())
     else:
         Console(soft_wrap=True).print(status_text(found.summary, found.status))
-    if exit_status and found.status.state not in ("green", "excused"):
+    if exit_status and not found.summary.is_clear:
         raise SystemExit(PROBLEMS_FOUND)
 
 

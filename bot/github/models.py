@@ -145,7 +145,17 @@ class Run(Model):
 
     @property
     def in_merge_queue(self) -> bool:
-        return self.event == "merge_group"
+        """The queue's branch also fires `push`."""
+        return self.event == "merge_group" or (self.event == "push" and bool(queued_pull(self.head_branch)))
+
+    @property
+    def is_for_a_change(self) -> bool:
+        return self.event in ("pull_request", "pull_request_target", "push", "merge_group")
+
+    @property
+    def was_started_by_hand(self) -> bool:
+        """GitHub leaves such a run out of a pull request's checks."""
+        return self.event == "workflow_dispatch"
 
     @property
     def title(self) -> str:

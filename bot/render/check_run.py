@@ -4,6 +4,7 @@ from bot.render import phrases
 from bot.render.entries import title_for
 from bot.render.markup import clean, code, link, paragraphs
 from bot.render.status import fitted_json, status_of
+from bot.render.untested import untested_section
 from bot.verdict.check import CheckResult
 from bot.verdict.model import Judgement, Source, Verdict
 from bot.verdict.summary import Summary
@@ -12,13 +13,18 @@ MAX_ANNOTATIONS = 50  # what GitHub takes in one request
 JOBS_LISTED = 50
 
 
-def check_output(result: CheckResult, summary: Summary, repo: str, pull: int | None) -> dict[str, object]:
+def check_output(
+    result: CheckResult, summary: Summary, repo: str, pull: int | None, *, is_shared: bool = False
+) -> dict[str, object]:
+    """`is_shared` says that the commit is the head of other pull requests too."""
+    shared = f"Several pull requests have this commit and share its check. This is the result of #{pull}."
+    lines = "\n".join(_line(j, summary) for j in summary.shown[:JOBS_LISTED])
     title, explanation = _verdict(result, summary)
     to_fix = [j for j in summary.shown if j.verdict is Verdict.NEEDS_FIX and result.conclusion]
     sources = {j.extras.source: j for j in to_fix if j.extras.source}
     return {
         "title": title,
-        "summary": paragraphs(explanation, "\n".join(map(_line, summary.shown[:JOBS_LISTED]))),
+        "summary": paragraphs(explanation, shared * is_shared, untested_section(summary), lines),
         "text": f"```json\n{fitted_json(status_of(summary, repo, pull))}\n```",
         "annotations": [_annotation(*pair) for pair in sources.items()][:MAX_ANNOTATIONS],
     }
@@ -31,6 +37,26 @@ def _verdict(result: CheckResult, summary: Summary) -> tuple[str, str]:
             return (
                 f"{phrases.count(len(result.names), 'job')} failed",
                 f"No verdict in `check.accept` covers {names}.",
+            )
+        case "untested":
+            return (
+                "The change was not fully tested",
+                "Rebase or re-run once the failure is mended, or ask a maintainer to waive it.",
+            )
+        case "running" if result.names:
+            return (
+                "Waiting for CI",
+                f"Not ended when whyred last looked: {names}. List in `ignore_jobs` what never ends.",
+            )
+        case "running" if summary.awaiting_approval:
+            return "Waiting for CI", "A maintainer must approve it."
+        case "running":
+            return "Waiting for CI", "The logs of the failed jobs are being read."
+        case "not_started":
+            return (
+                "Waiting for CI to start",
+                f"What normally runs has not started: {names}. A conflict or `[skip ci]` keeps it from "
+                "starting. If it need not run, ask a maintainer to waive it.",
             )
         case "expected":
             return "Waiting for expected jobs", f"No job has reported for {names}."
@@ -49,22 +75,26 @@ def _verdict(result: CheckResult, summary: Summary) -> tuple[str, str]:
         case "configuration":
             return "The configuration cannot be used", "Mend `.github/whyred.yml` on the default branch."
         case None if result.conclusion is None:
-            return "Waiting for CI", "It ends when every job has."
+            return "Waiting for CI to start", "Nothing that tests this commit has reported yet."
         case None if result.conclusion == "neutral":
-            return "No CI ran", "This commit started no job, and `check.expect` asks for none."
+            return (
+                "No CI ran",
+                "Nothing tested this commit, and nothing is expected to. This does not block the merge.",
+            )
         case None if summary.judgements or summary.ignored:
             return (
                 "Every failure is accepted",
-                "Each is ignored, has a verdict in `check.accept`, or was waived.",
+                "Each is ignored, is allowed to fail, has a verdict in `check.accept`, or was waived.",
             )
         case None:
             return "Every job is green", "Nothing failed."
 
 
-def _line(judgement: Judgement) -> str:
+def _line(judgement: Judgement, summary: Summary) -> str:
     case, label = judgement.case, phrases.label(judgement.verdict)
     waived = f"; waived by {code(case.waiver.login)}: {code(case.waiver.reason, 300)}" if case.waiver else ""
-    return f"- {label.icon} {link(code(case.name), case.url)}: {label.words.lower()}{waived}"
+    allowed = "; allowed to fail" * (case.key in summary.allowed_to_fail)
+    return f"- {label.icon} {link(code(case.name), case.url)}: {label.words.lower()}{allowed}{waived}"
 
 
 def _annotation(source: Source, judgement: Judgement) -> dict[str, object]:

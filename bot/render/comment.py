@@ -10,10 +10,12 @@ from bot.render.markup import code, code_html, fold, link, paragraphs, prose
 from bot.render.phrases import count, some_of
 from bot.render.replies import MAX_BYTES, not_rerun, rerun_made
 from bot.render.titles import short_names
+from bot.render.untested import untested_section
 from bot.verdict.model import NEEDS_ACTION, Verdict
 from bot.verdict.summary import BrokenConfig, JobLink, Summary
 
 MARKER = "<!-- whyred:summary -->"
+NOT_TESTED = "🟡 Nothing to fix so far, but your change was not fully tested"
 
 # Excerpts go before job names do.
 _DETAILS = (
@@ -32,11 +34,17 @@ def summary_comment(summary: Summary, slug: str | None) -> str:
     """`slug` is the name that commands are addressed to, or None where there are no commands."""
     entries = group(summary.shown)
     if not entries:
-        return f"{MARKER}\n" + paragraphs(_one_line(summary), _broken_config(summary.broken_config))
+        return f"{MARKER}\n" + paragraphs(
+            _one_line(summary),
+            untested_section(summary),
+            _broken_config(summary.broken_config),
+            embed(summary, entries, with_reasons=False) if slug and summary.untested else None,
+        )
     for detail in _DETAILS:
         body = f"{MARKER}\n" + paragraphs(
-            f"### {_heading(entries, summary.unread)}",
+            f"### {_heading(entries, summary)}",
             _merge(summary),
+            untested_section(summary),
             *_sections(entries, detail),
             _footnotes(summary),
             _in_passing_jobs(summary),
@@ -50,14 +58,14 @@ def summary_comment(summary: Summary, slug: str | None) -> str:
 
 
 def headline(summary: Summary) -> str:
-    return _heading(entries, summary.unread) if (entries := group(summary.shown)) else _one_line(summary)
+    return _heading(entries, summary) if (entries := group(summary.shown)) else _one_line(summary)
 
 
 def paused_comment() -> str:
     return f"{MARKER}\n⏸️ Not following CI here, because of `ignore_labels` or `skip_drafts`."
 
 
-def _heading(entries: Sequence[Entry], unread: int) -> str:
+def _heading(entries: Sequence[Entry], summary: Summary) -> str:
     """One answer, about the most urgent verdict. The folds below count the rest."""
     verdict = entries[0].first.verdict
     same = [entry for entry in entries if entry.first.verdict is verdict]
@@ -67,7 +75,9 @@ def _heading(entries: Sequence[Entry], unread: int) -> str:
     if verdict is Verdict.UNKNOWN:
         jobs = sum(len(entry.judgements) for entry in same)
         return f"{icon} Could not tell why {count(jobs, 'job')} failed"
-    return f"⏳ Still reading {count(unread, 'failed job')}" if unread else "🟡 Nothing found for you to fix"
+    if summary.unread:
+        return f"⏳ Still reading {count(summary.unread, 'failed job')}"
+    return NOT_TESTED if summary.blocking_untested else "🟡 Nothing found for you to fix"
 
 
 def _merge(summary: Summary) -> str | None:
@@ -125,6 +135,8 @@ def _one_line(summary: Summary) -> str:
         state = f"⏳ Nobody approved CI on {sha} in time. Push again, and ask a maintainer to approve it."
     elif not summary.has_results:
         state = f"⏳ No CI results for {sha} yet."
+    elif summary.blocking_untested:
+        state = f"⚪ No failures to report on {sha}, but your change was not fully tested."
     elif summary.judgements or summary.abandoned or summary.ignored:
         state = f"⚪ No failures to report on {sha}, but not every job passed."
     elif summary.unreadable:
@@ -154,6 +166,10 @@ def _footnotes(summary: Summary) -> str:
         *map(rerun_made, reruns[-5:]),
         *(not_rerun(left) for left in summary.not_rerun[:5] if left.why != "running"),
     ]
+    if allowed := [j.case.name for j in summary.shown if j.case.key in summary.allowed_to_fail]:
+        said.append(f"Allowed to fail by `continue-on-error`: {phrases.jobs(allowed)}.")
+    if summary.not_started:
+        said.append(f"Not started: {phrases.jobs(summary.not_started, 5)}.")
     if summary.rerunning:
         said.append(f"Running again after a failure: {_links(summary.rerunning)}.")
     if summary.passed_on_rerun:

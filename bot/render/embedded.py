@@ -1,6 +1,7 @@
 """The App's verdicts, hidden in its comment, for `whyred status`, which has no history of its own."""
 
 import base64
+import hashlib
 import re
 import zlib
 from collections.abc import Sequence
@@ -14,8 +15,10 @@ from bot.render.markup import plain
 from bot.render.reasons import reasons
 from bot.verdict.model import Judgement, Verdict
 from bot.verdict.summary import Summary
+from bot.verdict.untested import Untested
 
 _KEY_CHARS = 8
+_WAIVERS_KEPT = 1_000
 _MAX_BYTES = 2_000_000
 _EMBEDDED = re.compile(r"\n<!-- whyred:verdicts ([\w+/=]+) -->\s*\Z")
 
@@ -29,6 +32,10 @@ class AppVerdicts(BaseModel):
     sha: str
     queue_sha: str | None = None
     entries: list[_Entry]
+    waived: dict[str, str] = {}  # who waived what was not tested, by a hash of its name
+
+    def with_waiver(self, untested: Untested) -> Untested:
+        return replace(untested, waived_by=self.waived.get(_hashed(untested.name)))
 
     def has(self, judgement: Judgement) -> bool:
         return self._entry(judgement) is not None
@@ -49,10 +56,17 @@ def _key(judgement: Judgement) -> str:
     return case.key[:_KEY_CHARS] or str(case.run_id)
 
 
+def _hashed(name: str) -> str:
+    return hashlib.sha256(ascii(name).encode()).hexdigest()[:_KEY_CHARS]
+
+
 def embed(summary: Summary, entries: Sequence[Entry], *, with_reasons: bool) -> str:
     verdicts = AppVerdicts(
         sha=summary.sha,
         queue_sha=next((j.case.sha for j in summary.judgements if j.case.in_merge_queue), None),
+        waived={
+            _hashed(one.name): one.waived_by for one in summary.untested[:_WAIVERS_KEPT] if one.waived_by
+        },
         entries=[
             (
                 entry.first.verdict,
@@ -62,7 +76,9 @@ def embed(summary: Summary, entries: Sequence[Entry], *, with_reasons: bool) -> 
             for entry in entries
         ],
     )
-    packed = base64.b64encode(zlib.compress(verdicts.model_dump_json().encode()))
+    packed = base64.b64encode(
+        zlib.compress(verdicts.model_dump_json(exclude=None if verdicts.waived else {"waived"}).encode())
+    )
     return f"<!-- whyred:verdicts {packed.decode()} -->"
 
 

@@ -155,6 +155,8 @@ def marked_real(names: Sequence[str]) -> str:
     return f"The excuse of {phrases.jobs(names)} is withdrawn on this pull request."
 
 
-def waived(names: Sequence[str], sha: str, login: str, reason: str) -> str:
-    failures = f"the failures of {phrases.jobs(names, 10)} on {phrases.commit(sha)}"
+def waived(names: Sequence[str], not_run: Sequence[str], sha: str, login: str, reason: str) -> str:
+    parts = [f"the failures of {phrases.jobs(names, 10)}"] if names else []
+    parts += [f"what did not run ({phrases.jobs(not_run, 10)})"] if not_run else []
+    failures = f"{' and '.join(parts)} on {phrases.commit(sha)}"
     return f"{code(login)} waived {failures}: {code(reason, 300)}."

@@ -1,7 +1,8 @@
 """A commit's verdicts as data: for `whyred status --json`, the MCP server, the action and the check run."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 
 from bot.diagnosis.model import Cause
 from bot.render import phrases
@@ -13,6 +14,8 @@ from bot.verdict.model import Judgement, Verdict
 from bot.verdict.summary import State, Summary
 
 MAX_JSON_CHARS = 65_000  # what a check run takes; also safe in an environment variable
+_UNTESTED_KEPT = 30
+_NAME_CHARS = 150
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +53,7 @@ class Status:
     state: State
     jobs: list[JobStatus]
     notes: list[str]
+    untested: list[str] = field(default_factory=list)  # what a failure kept from running, unless it is waived
 
     def as_json(self) -> str:
         return json.dumps(asdict(self))
@@ -57,11 +61,13 @@ class Status:
 
 def status_of(summary: Summary, repo: str, pull: int | None, notes: list[str] | None = None) -> Status:
     jobs = [job_status(judgement) for entry in group(summary.shown) for judgement in entry.judgements]
-    return Status(repo, pull, summary.sha, summary.state, jobs, [*_notes(summary), *(notes or ())])
+    untested = list(dict.fromkeys(one.name for one in summary.blocking_untested))
+    return Status(repo, pull, summary.sha, summary.state, jobs, [*_notes(summary), *(notes or ())], untested)
 
 
 def fitted_json(status: Status) -> str:
     """A merge tool needs each job's verdict most, so all else goes first. The JSON is always whole."""
+    status = replace(status, untested=[name[:_NAME_CHARS] for name in status.untested[:_UNTESTED_KEPT]])
     bare = [replace(job, reasons=[], cause=None, failed_tests=[], reproduce=None) for job in status.jobs]
     barest = [replace(job, title="", url="", log_url=None, source_url=None) for job in bare]
     for jobs in (status.jobs, bare, barest):
@@ -117,18 +123,28 @@ def _cause(judgement: Judgement) -> CauseData | None:
     )
 
 
+def _some(names: Sequence[str]) -> str:
+    return phrases.some_of([name[:_NAME_CHARS] for name in names], 3)
+
+
 def _notes(summary: Summary) -> list[str]:
     cancelled = sum(
         j.verdict is Verdict.LEFT_OUT and j.case.conclusion == "cancelled" for j in summary.judgements
     )
     cancelled += summary.abandoned
     broken = summary.broken_config
+    allowed = [j.case.name for j in summary.shown if j.case.key in summary.allowed_to_fail]
+    waived = [one.name for one in summary.untested if one.waived_by]
     notes = [
+        f"Waiting for {_some(summary.waiting_for)}." * bool(summary.waiting_for),
+        f"What normally runs has not started: {_some(summary.not_started)}." * bool(summary.not_started),
+        f"Not tested, and waived: {_some(waived)}." * bool(waived),
+        f"Allowed to fail by continue-on-error: {_some(allowed)}." * bool(allowed),
         "Other jobs are still running." * (summary.running and bool(summary.shown)),
         "CI is waiting for a maintainer's approval." * summary.awaiting_approval,
         "Nobody approved CI in time. Push again, and ask a maintainer." * summary.approval_expired,
         f"{phrases.count(cancelled, 'job')} ended with no result." * bool(cancelled),
-        f"{phrases.count(summary.ignored, 'failed job')} in ignore_jobs." * bool(summary.ignored),
+        f"{phrases.count(summary.ignored, 'job')} in ignore_jobs did not pass." * bool(summary.ignored),
         f"Not read, for lack of permission: {' and '.join(summary.unreadable)}." * bool(summary.unreadable),
         f"{broken.path} could not be used, so only the built-in rules were." if broken else "",
     ]

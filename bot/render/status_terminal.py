@@ -23,6 +23,11 @@ def status_text(summary: Summary, status: Status) -> Text:
         return Text(" ".join(status.notes))
     where = f"{status.repo}{f'#{status.pull}' if status.pull else ''} at {status.sha[:7]}"
     lines = [Text.assemble((plain(headline(summary)), "bold"), "  ", (where, "dim"))]
+    if status.untested:
+        lines += [Text(), Text("Not tested:", "bold yellow")]
+        lines += [Text(f"  {clean(name, 200)}") for name in status.untested[:SHOWN_IN_FULL]]
+        if (more := len(status.untested) - SHOWN_IN_FULL) > 0:
+            lines.append(Text(f"  and {more:,} more"))
     for place, entry in enumerate(group(summary.shown)):
         lines += [Text(), *_entry(entry, in_full=place < SHOWN_IN_FULL)]
     notes = [Text(printable(note), "yellow") for note in status.notes]

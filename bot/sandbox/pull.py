@@ -91,13 +91,15 @@ class Pull(PullState):
         run = Run(self.repo, workflow, event, branch or self.branch, commit or self.head, head_repo, ago)
         return await run.start(jobs)
 
-    async def enqueue(self, workflow: str = "CI", *, jobs: Iterable[str] = ()) -> Run:
-        """Enter the merge queue, which starts a run on a commit of its own."""
+    async def enqueue(
+        self, workflow: str = "CI", *, jobs: Iterable[str] = (), event: str = "merge_group"
+    ) -> Run:
+        """Enter the merge queue, which starts a run on a commit of its own. Its branch fires `push` too."""
         branch = f"gh-readonly-queue/{self.base}/pr-{self.number}-{self.repo.branches[self.base].sha}"
         pushed = changes.move_branch(self.repo, branch, self._squash())
         await self.github.webhooks.send(self._event("enqueued"), pushed)
         return await Run(
-            self.repo, workflow, "merge_group", branch, self.repo.branches[branch], self.repo, NOW
+            self.repo, workflow, event, branch, self.repo.branches[branch], self.repo, NOW
         ).start(jobs)
 
     async def report_check(self, name: str, conclusion: str | None, **details: Any) -> CheckRun:

@@ -318,6 +318,8 @@ class Job(CheckRun):
     runner: str | None = None
     labels: list[str] = field(default_factory=lambda: ["ubuntu-latest"])
     needs: list[str] = field(default_factory=list)
+    # It concludes "failure", and its run does not.
+    continue_on_error: bool = False
     steps: list[Step] = field(default_factory=list)
     log: bytes | Path | None = field(default=None, repr=False)
 

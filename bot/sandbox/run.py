@@ -40,6 +40,7 @@ class Run(RunState):
         labels: Iterable[str] = (),
         needs: Iterable[str] = (),
         seconds: float | None = None,
+        continue_on_error: bool = False,
     ) -> Job:
         """Finish the unfinished job of this name, or else a new one.
 
@@ -56,7 +57,7 @@ class Run(RunState):
         job.annotations, job.steps = as_annotations(annotations), list(steps)
         job.runner = runner or job.runner
         job.labels, job.needs = list(labels) or job.labels, list(needs) or job.needs
-        job.status, job.conclusion = "completed", conclusion
+        job.status, job.conclusion, job.continue_on_error = "completed", conclusion, continue_on_error
         job.completed_at = now if seconds is None else job.started_at + timedelta(seconds=seconds)
         self.updated_at = max(self.updated_at, job.completed_at)
         await self.github.webhooks.send(*webhooks, *events.about_job(job))
@@ -76,7 +77,7 @@ class Run(RunState):
         """End the attempt. Unfinished jobs pass, or are cancelled with the run."""
         for name in list(self.unfinished):
             await self.finish_job(name, "cancelled" if conclusion == "cancelled" else "success")
-        ends = {job.conclusion for job in self.jobs}
+        ends = {job.conclusion for job in self.jobs if not job.continue_on_error}
         worst = (
             "failure"
             if ends & {"failure", "timed_out"}

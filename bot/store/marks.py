@@ -45,6 +45,11 @@ def subject_of_waiver(case: Case, head_sha: str) -> str:
     return hashlib.sha256(ascii((job, case.failed_steps, place)).encode()).hexdigest()[:24]
 
 
+def subject_of_untested(head_sha: str, name: str) -> str:
+    """Stands for a job, step or workflow that did not run, on the head or in the merge queue."""
+    return hashlib.sha256(ascii(("untested", head_sha, name)).encode()).hexdigest()[:24]
+
+
 def waiver_of(case: Case, head_sha: str, said: Mapping[tuple[Kind, str], Mark]) -> Mark | None:
     if waiver := said.get(("waive", subject_of_waiver(case, head_sha))):
         return waiver

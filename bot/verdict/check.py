@@ -10,7 +10,10 @@ from bot.verdict.summary import Summary
 
 CHECK_NAME = "whyred"
 
-Obstacle = Literal["failures", "cancelled", "expected", "unreadable", "configuration", "approval"]
+Obstacle = Literal[
+    "failures", "untested", "cancelled", "unreadable", "configuration", "approval",
+    "running", "not_started", "expected",
+]  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,10 @@ class CheckResult:
     conclusion: Literal["success", "failure", "neutral"] | None  # None while it is pending
     obstacle: Obstacle | None = None
     names: tuple[str, ...] = ()  # of the jobs or patterns in the way
+
+    @property
+    def severity(self) -> int:
+        return ("success", "neutral", None, "failure").index(self.conclusion)
 
 
 def is_accepted(judgement: Judgement, config: CheckConfig) -> bool:
@@ -30,15 +37,18 @@ def decide(summary: Summary, config: CheckConfig, *, has_waited: bool) -> CheckR
     if summary.broken_config:  # what is accepted and expected is then not known
         return CheckResult("failure", "configuration")
     if summary.running or summary.unread or summary.awaiting_approval:
-        return CheckResult(None)
+        return CheckResult(None, "running", summary.waiting_for)
     missing = tuple(
         glob for glob in config.expect if not any(matches_any(n, [glob]) for n in summary.reported)
     )
-    failed = tuple(j.case.name for j in summary.shown if not is_accepted(j, config))
-    left_out = [j.case for j in summary.judgements if j.verdict is Verdict.LEFT_OUT and not j.case.waiver]
+    judged = [j for j in summary.counted if j.verdict is not Verdict.LEFT_OUT]
+    failed = tuple(j.case.name for j in judged if not is_accepted(j, config))
+    left_out = [j.case for j in summary.counted if j.verdict is Verdict.LEFT_OUT and not j.case.waiver]
     cancelled = tuple(case.name for case in left_out if case.conclusion == "cancelled")
     if failed:
         return CheckResult("failure", "failures", failed)
+    if summary.blocking_untested:
+        return CheckResult("failure", "untested", tuple(one.name for one in summary.blocking_untested))
     if missing:
         return CheckResult(None, "expected", missing)
     if cancelled or summary.abandoned:
@@ -47,4 +57,6 @@ def decide(summary: Summary, config: CheckConfig, *, has_waited: bool) -> CheckR
         return CheckResult("failure", "approval")
     if summary.unreadable:
         return CheckResult("failure", "unreadable", summary.unreadable)
+    if summary.not_started:
+        return CheckResult(None, "not_started", summary.not_started)
     return CheckResult("success" if summary.has_results else "neutral" if has_waited else None)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from bot.diagnosis.model import Diagnosis
 from bot.verdict.model import NEEDS_ACTION, Judgement, Verdict
+from bot.verdict.untested import Untested
 
 State = Literal["needs_fix", "needs_look", "excused", "running", "green", "none"]
 RerunState = Literal["asked", "started", "no_permission", "over_budget", "refused"]
@@ -51,7 +52,7 @@ class Summary:
     approval_expired: bool = False
     unreadable: tuple[str, ...] = ()  # kinds of result that we lack the permission to read
     unread: int = 0  # failed jobs whose logs the next refresh will read
-    ignored: int = 0  # red jobs that `ignore_jobs` hides
+    ignored: int = 0  # red or pending jobs that `ignore_jobs` hides
     abandoned: int = 0  # runs cancelled before they had jobs, and checks gone stale
     rerunning: tuple[JobLink, ...] = ()
     passed_on_rerun: tuple[JobLink, ...] = ()
@@ -60,6 +61,23 @@ class Summary:
     not_rerun: tuple[NotRerun, ...] = ()
     reported: frozenset[str] = frozenset()  # the names of the jobs that have a result
     broken_config: BrokenConfig | None = None
+    waiting_for: tuple[str, ...] = ()  # what is `running`
+    not_started: tuple[str, ...] = ()  # workflows and checks that normally run
+    untested: tuple[Untested, ...] = ()
+    allowed_to_fail: frozenset[str] = frozenset()  # the keys of red jobs with `continue-on-error`
+
+    @property
+    def blocking_untested(self) -> list[Untested]:
+        return [one for one in self.untested if not one.waived_by]
+
+    @property
+    def counted(self) -> list[Judgement]:
+        return [j for j in self.judgements if j.case.key not in self.allowed_to_fail]
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether CI has tested the change, and nothing is left for its author."""
+        return self.state in ("green", "excused") and not (self.blocking_untested or self.not_started)
 
     @property
     def shown(self) -> list[Judgement]:
@@ -68,11 +86,11 @@ class Summary:
     @property
     def deserves_a_comment(self) -> bool:
         """A bare status adds nothing to what GitHub shows, so it only joins a comment."""
-        return bool(self.reruns) or any(j.case.gap != "status" for j in self.shown)
+        return bool(self.reruns or self.untested) or any(j.case.gap != "status" for j in self.shown)
 
     @property
     def state(self) -> State:
-        verdicts = {judgement.verdict for judgement in self.shown}
+        verdicts = {judgement.verdict for judgement in self.counted} - {Verdict.LEFT_OUT}
         if Verdict.NEEDS_FIX in verdicts:
             return "needs_fix"
         if not verdicts.isdisjoint(NEEDS_ACTION):
@@ -81,6 +99,8 @@ class Summary:
             return "running"
         if verdicts:
             return "excused"
-        if self.judgements or self.abandoned or self.approval_expired or self.unreadable:
+        if self.counted or self.abandoned or self.approval_expired or self.unreadable:
             return "needs_look" if self.has_results else "none"
-        return "none" if not self.has_results else "excused" if self.ignored else "green"
+        if not self.has_results:
+            return "none"
+        return "excused" if self.ignored or self.allowed_to_fail else "green"

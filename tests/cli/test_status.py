@@ -60,6 +60,37 @@ async def test_it_compares_with_base_applies_the_rules_and_writes_nothing(github
     assert len(github.downloads) == 3  # the second time, all came from the cache
 
 
+async def test_what_a_failure_on_base_kept_from_running_fails_it_until_the_app_shows_a_waiver(
+    github, repo, status, database_url
+):
+    await configure(repo, "check: {enabled: true}")
+    await failed_run(repo, BUG, "build")
+    pr = await repo.open_pull()
+    run = await pr.start_run()
+    await fail(run, "build", BUG)
+    await run.finish_job("test", "skipped", needs=["build"])
+    await run.finish()
+
+    said = await status("--exit-status")
+    assert (said.exit_code, "Not tested:\n  test\n" in said.stdout) == (1, True)
+    assert json.loads((await status("--json")).stdout)["untested"] == ["test"]
+
+    async with running_bot(github, database_url) as bot:
+        await bot.reply_to(pr, "@bot waive prose only", "maintainer")
+    assert (await status("--exit-status")).exit_code == 0
+
+
+async def test_a_job_that_may_fail_is_shown_and_a_sign_off_alone_is_not_green(repo, status):
+    pr = await repo.open_pull()
+    await pr.report_check("DCO", "success", app="dco")
+    assert await verdicts(status) == (1, "none", [])
+
+    run = await pr.start_run()
+    await fail(run, "nightly", BUG, continue_on_error=True)
+    await run.finish()
+    assert await verdicts(status) == (1, "excused", ["needs_fix"])
+
+
 async def test_what_a_person_reads(repo, status):
     await failed_run(await repo.open_pull(), BUG)
 

@@ -1,4 +1,5 @@
-"""Whatever happens, and however the webhooks come, the comment ends as a fresh look would write it."""
+"""Whatever happens, and however the webhooks come, the comment ends as a fresh look would write it,
+and the check passes only over a change that was tested."""
 
 import random
 
@@ -7,11 +8,12 @@ import pytest
 from bot.app.context import open_services
 from bot.app.tasks.refresh import refresh
 from bot.app.webhooks.handlers import ROUTES
+from bot.sandbox import Step, runner_log
 from bot.settings import Settings
 from bot.store import repositories
 from bot.store.repositories import Repo
 from tests.support.outputs import BUG, COMPILE_ERROR, NO_GPU
-from tests.support.world import fail, green_run, succeed, summaries
+from tests.support.world import configure, fail, green_run, succeed, summaries
 
 JOBS = ("test", "lint")
 
@@ -126,3 +128,74 @@ async def test_the_comment_is_always_the_one_that_a_fresh_look_would_write(bot, 
         for pr in story.pulls:
             written = [comment.body for comment in summaries(pr)] or [None]
             assert written == [await fresh_look(pr, tmp_path)]
+
+
+class StoryOnARedBase(Story):
+    """`lint` is broken on base. It may keep `test` from running, in whole or in part, or it may not."""
+
+    async def begin(self):
+        self.webhooks.hold()
+        self.pulls.append(await self.repo.open_pull())
+        self.tested = set()  # the runs whose tests all ran
+
+    async def twin(self, pr):
+        self.pulls.append(await self.repo.open_pull(branch=pr.branch, twin_of=pr))
+
+    async def start_run(self, pr):
+        self.runs.append(await pr.start_run(jobs=JOBS))
+
+    async def end_job(self, pr):
+        await self.start_run(pr)
+        await self.deliver()
+        await self.end_run(pr)
+
+    async def end_run(self, pr):
+        for run in [run for run in self.runs if run.status != "completed"]:
+            await fail(run, "lint", COMPILE_ERROR)
+            how = self.random.choice(["passes", "fails as on base", "is skipped", "skips a step"])
+            if how == "is skipped":
+                await run.finish_job("test", "skipped", needs=["lint"])
+            elif how == "skips a step":
+                steps = [Step("Run tests", "failure", "./ci.sh", BUG), Step("Run slow tests", "skipped")]
+                await run.finish_job("test", "failure", log=runner_log(steps), steps=steps)
+            else:
+                await (succeed(run, "test") if how == "passes" else fail(run, "test", BUG))
+                self.tested.add(run)
+            await run.finish()
+
+    async def rerun(self, pr):
+        await self.end_job(pr)
+
+    async def status(self, pr):
+        await pr.report_status("license/cla", "success")
+
+    async def check(self, pr):
+        await pr.start_run("Labeler", event="pull_request_target", jobs=["label"])
+        await self.repo.runs_by_sha[pr.head.sha][-1].finish()
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_the_check_never_passes_over_an_untested_job(bot, repo, seed):
+    await configure(repo, "check: {enabled: true}")
+    on_base = await repo.start_run()
+    await fail(on_base, "lint", COMPILE_ERROR)
+    await fail(on_base, "test", BUG)
+    await on_base.finish()
+    await bot.settle()
+    story, conclusions = StoryOnARedBase(repo, seed), set()
+    await story.begin()
+
+    for _ in range(8):
+        await story.go_on(bot)
+
+        for pr in story.pulls:
+            runs = [run for run in story.runs if run.commit is pr.head]
+            conclusion = pr.checks[-1].conclusion
+            conclusions.add(conclusion)
+            if runs and runs[-1] in story.tested:
+                assert conclusion == "success"
+            # A job that a newer run skipped keeps the result that it had on this commit.
+            ran = [run for run in runs if run.job("test").conclusion != "skipped"]
+            if not ran or ran[-1] not in story.tested:
+                assert conclusion not in ("success", "neutral")
+    assert conclusions >= {"success", "failure"}

@@ -5,7 +5,7 @@ import pytest
 from tests.support.outputs import BUG, FAIL_FAST, NO_GPU, NOT_ACQUIRED
 from tests.support.world import (
     LOOK,
-    NOT_YOURS,
+    NOT_TESTED,
     YOURS,
     cancelled_run,
     fail,
@@ -23,7 +23,7 @@ async def green_after_red(bot, pr):
     await failed_run(pr, BUG)
     await bot.settle()
     await pr.push()
-    await green_run(pr, job="label", workflow="Labeler")
+    await green_run(pr, job="lint", workflow="Lint")
     assert heading(await bot.summary(pr)).startswith("✅")
 
 
@@ -95,7 +95,7 @@ async def test_a_repeat_in_a_new_run_loses_its_excuse(bot, pr):
 
 async def test_failures_that_github_calls_cancelled_repeat_and_recover_like_others(bot, pr):
     run = await cancelled_run(pr, NOT_ACQUIRED)
-    assert heading(await bot.summary(pr)) == NOT_YOURS
+    assert heading(await bot.summary(pr)) == NOT_TESTED
 
     await run.rerun_failed()
     await run.finish_job("test", "cancelled", annotations=[NOT_ACQUIRED])

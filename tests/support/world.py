@@ -14,6 +14,7 @@ from tests.support.process import QUICK, eventually
 
 YOURS = "### ❌ 1 failure needs a fix"
 NOT_YOURS = "### 🟡 Nothing found for you to fix"
+NOT_TESTED = "### 🟡 Nothing to fix so far, but your change was not fully tested"
 LOOK = "### ⚠️ 1 failure needs a look"
 
 

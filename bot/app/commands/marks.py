@@ -12,7 +12,7 @@ from bot.app.repo_config import read_config
 from bot.github.errors import NotFound
 from bot.render import replies
 from bot.render.entries import group
-from bot.store import marks, repositories
+from bot.store import links, marks, repositories
 from bot.store.marks import EVERY_PULL, Mark
 from bot.verdict.model import EXCUSES, Judgement, Verdict
 from bot.verdict.rulings import does_not_compile
@@ -75,20 +75,26 @@ async def waive(request: Request) -> str:
     await read_config(request.context)
     if not await request.context.query(repositories.has_enabled, "check"):
         return replies.WAIVE_NEEDS_THE_CHECK
-    # The command may have waited in the queue while a push or another job brought failures that nobody saw.
-    judged = [
-        j for j in await _judged(request, "") if request.said_at is None or j.case.at <= request.said_at
-    ]
-    if not judged:
+    context, pull, sha = request.context, request.pull.number, request.pull.head.sha
+    assessment = await assess(await list_head(context, request.pull))
+
+    def was_shown(at: float) -> bool:
+        """The command may have waited in the queue while a push or a job brought what nobody saw."""
+        return request.said_at is None or at <= request.said_at
+
+    judged = [j for j in assessment.summary.judgements if was_shown(j.case.at)]
+    not_run = [one.name for one in assessment.summary.untested if was_shown(one.at)]
+    if was_shown(int(await context.query(links.linked_at, sha, pull) or 0)):
+        not_run += (await assessment.for_check(sha, has_waited=True)).not_started
+    if not (judged or not_run):
         return replies.NOTHING_FAILED
-    pull, now = request.pull.number, time.time()
-    subjects = {marks.subject_of_waiver(j.case, request.pull.head.sha) for j in judged}
+    subjects = {marks.subject_of_waiver(j.case, sha) for j in judged}
+    subjects |= {marks.subject_of_untested(sha, name) for name in not_run}
+    now = time.time()
     await _save(
         request, [Mark(pull, "waive", s, request.login, now, note=request.argument) for s in subjects]
     )
-    return replies.waived(
-        [j.case.name for j in judged], request.pull.head.sha, request.login, request.argument
-    )
+    return replies.waived([j.case.name for j in judged], not_run, sha, request.login, request.argument)
 
 
 async def _judged(request: Request, wanted: str) -> Sequence[Judgement]:

@@ -4,13 +4,15 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.app.gather.attempts import Attempt, JobHistory
-from bot.app.gather.cache import Records, decided_attempts, failed_before
+from bot.app.gather import outstanding
+from bot.app.gather.attempts import JobHistory
+from bot.app.gather.cache import Records, failed_before, standing
 from bot.app.gather.cases import approval_expired, cases_of
 from bot.app.gather.extras import with_extras
 from bot.app.gather.head import Head
+from bot.app.gather.usual import UsualRuns
 from bot.store import jobs
-from bot.verdict.model import FAILED, RED, Judgement
+from bot.verdict.model import FAILED, Judgement
 from bot.verdict.summary import JobLink, Summary
 from bot.verdict.verdicts import judge_all
 
@@ -27,13 +29,20 @@ class Assessment:
     changed: Sequence[Judgement]  # verdicts that differ from the last assessment's
     again_in: float | None  # seconds until there is more to read
     records: Records
+    usual: UsualRuns
 
-    def summary_of(self, sha: str) -> Summary:
-        """Of the head alone, or of its turn in the merge queue alone."""
+    async def for_check(self, sha: str, *, has_waited: bool) -> Summary:
+        """Of the head alone, or of its turn in the merge queue alone, less the runs started by hand."""
         head = self.head
         part = replace(head, listed=head.listed.only(lambda its: head.commit_of(its) == sha))
-        judgements = [judgement for judgement in self.summary.judgements if judgement.case.sha == sha]
-        return replace(_summary(part, judgements, self.records, self.summary.unread), sha=sha)
+        by_hand = {run.id for run in head.listed.runs if run.was_started_by_hand}
+        judgements = [
+            j for j in self.summary.judgements if j.case.sha == sha and j.case.run_id not in by_hand
+        ]
+        summary = await _summary(part, judgements, self.records, self.summary.unread, self.usual)
+        if has_waited or summary.has_results:
+            summary = await _with_not_started(summary, part, sha, self.usual, has_waited)
+        return replace(summary, sha=sha)
 
 
 async def assess(head: Head) -> Assessment:
@@ -42,7 +51,7 @@ async def assess(head: Head) -> Assessment:
     await head.cache.learn_from_reruns(head.jobs, records)
     await head.cache.count_runners(head.listed.jobs)
 
-    red = [_standing(job, records) for job in head.jobs if job.latest.is_red]
+    red = [standing(job, records) for job in head.jobs if job.latest.is_red]
     # Without its earlier attempts, a failure that repeated could pass for a flake.
     ready = [job for job in red if all(a.key in records for a in job.attempts if a.conclusion in FAILED)]
     unstarted = [r for r in head.jobless if r.conclusion not in _CALLED_OFF and not approval_expired(head, r)]
@@ -52,10 +61,12 @@ async def assess(head: Head) -> Assessment:
     changed = await head.context.query(jobs.note_verdicts, judgements)
     for judgement in changed:
         head.context.services.metrics.verdicts.labels(judgement.verdict.value).inc()
-    summary = _summary(head, judgements, records, unread=len(red) - len(ready))
-    return Assessment(
-        head, summary, changed, 0 if has_more else head.cache.next_try(records.values()), records
-    )
+    usual = UsualRuns(head.context, head.base.branch)
+    summary = await _summary(head, judgements, records, len(red) - len(ready), usual)
+    if summary.state in ("green", "excused"):
+        summary = await _with_not_started(summary, head, head.origin.sha, usual, has_waited=True)
+    again_in = 0 if has_more else head.cache.next_try(records.values())
+    return Assessment(head, summary, changed, again_in, records, usual)
 
 
 async def _read(head: Head) -> tuple[Records, bool]:
@@ -76,26 +87,33 @@ async def _read(head: Head) -> tuple[Records, bool]:
     return records, any(attempt.key not in records for attempt in wanted)
 
 
-def _standing(job: JobHistory, records: Records) -> JobHistory:
-    """An attempt that was cancelled does not undo the failure before it."""
-    decided = decided_attempts(job, records)
-    return JobHistory(decided[-1], tuple(decided[:-1])) if decided and decided[-1].is_red else job
+async def _with_not_started(
+    summary: Summary, head: Head, sha: str, usual: UsualRuns, has_waited: bool
+) -> Summary:
+    names = [] if summary.running else await outstanding.not_started(head, sha, usual, has_waited=has_waited)
+    return replace(summary, not_started=tuple(names), has_results=summary.has_results and not names)
 
 
-def _summary(head: Head, judgements: Sequence[Judgement], records: Records, unread: int) -> Summary:
+async def _summary(
+    head: Head, judgements: Sequence[Judgement], records: Records, unread: int, usual: UsualRuns
+) -> Summary:
     listed, jobs = head.listed, head.jobs
     passed = [job for job in jobs if job.latest.conclusion == "success"]
-    red = sum(job.latest.is_red for job in listed.jobs) + len(listed.jobless)
+    not_passed = [job.latest.name for job in listed.jobs if job.latest.is_red or not job.latest.ended]
+    waiting_for = await outstanding.waiting_for(head, usual)
     return Summary(
         sha=head.origin.sha,
         judgements=tuple(judgements),
-        has_results=any(run.conclusion != "skipped" for run in listed.runs) or bool(listed.jobs),
-        running=listed.running,
+        has_results=outstanding.has_ci_results(head),
+        running=bool(waiting_for),
+        waiting_for=tuple(waiting_for),
+        untested=tuple(await outstanding.untested(head, judgements, records, usual)),
+        allowed_to_fail=frozenset(job.latest.key for job in jobs if job.latest.is_allowed_to_fail),
         awaiting_approval=listed.awaiting_approval,
         approval_expired=any(approval_expired(head, run) for run in head.jobless),
         unreadable=tuple(sorted(listed.unreadable)),
         unread=unread,
-        ignored=red - sum(job.latest.is_red for job in jobs) - len(head.jobless),
+        ignored=sum(map(head.ignores, not_passed)) + len(listed.jobless) - len(head.jobless),
         abandoned=sum(run.conclusion in _CALLED_OFF for run in head.jobless)
         + sum(job.latest.conclusion == "stale" for job in jobs),
         rerunning=tuple(_link(job) for job in jobs if not job.latest.ended and failed_before(job, records)),
@@ -103,15 +121,9 @@ def _summary(head: Head, judgements: Sequence[Judgement], records: Records, unre
         passing=tuple(
             (_link(job), records[job.latest.key].diagnosis) for job in passed if job.latest.key in records
         ),
-        reported=frozenset(job.latest.name for job in listed.jobs if _has_reported(job.latest)),
+        reported=frozenset(job.latest.name for job in listed.jobs if job.latest.ended),
         broken_config=head.rules.broken,
     )
-
-
-def _has_reported(attempt: Attempt) -> bool:
-    """A job that its own conditions skipped has. One that a failure kept from running has not."""
-    was_kept = attempt.conclusion == "skipped" and attempt.run is not None and attempt.run.conclusion in RED
-    return attempt.ended and not was_kept
 
 
 def _link(job: JobHistory) -> JobLink:

@@ -38,6 +38,13 @@ class Attempt:
         return self.conclusion in RED
 
     @property
+    def is_allowed_to_fail(self) -> bool:
+        """Only `continue-on-error` lets a run succeed with a red job."""
+        run, job = self.run, self.source
+        in_that_attempt = run is not None and isinstance(job, Job) and job.run_attempt <= run.run_attempt
+        return self.is_red and in_that_attempt and run is not None and run.conclusion == "success"
+
+    @property
     def is_status(self) -> bool:
         return isinstance(self.source, StatusCheck)
 

@@ -139,6 +139,12 @@ def decided_attempts(history: JobHistory, records: Records) -> list[Attempt]:
     return [a for a in history.attempts if a.conclusion == "success" or did_fail(a, records)]
 
 
+def standing(job: JobHistory, records: Records) -> JobHistory:
+    """An attempt that was cancelled does not undo the failure before it."""
+    decided = decided_attempts(job, records)
+    return JobHistory(decided[-1], tuple(decided[:-1])) if decided and decided[-1].is_red else job
+
+
 async def in_parallel(calls: Sequence[Callable[[], Awaitable[T]]], at_once: int = LOGS_AT_ONCE) -> list[T]:
     """A few at a time. After an error none is started, those under way finish, and the error is raised."""
     slots = asyncio.Semaphore(at_once)

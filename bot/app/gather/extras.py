@@ -94,9 +94,8 @@ def _blocks(head: Head, judgement: Judgement, requires: Required, every: Sequenc
     required, runs = requires.checks, head.listed.runs
     if any(run.id == case.run_id and _is_of(run, path) for run in runs for path in requires.workflows):
         return True
-    if case.name in required or (
-        check.enabled and CHECK_NAME in required and not is_accepted(judgement, check)
-    ):
+    fails_the_check = not is_accepted(judgement, check) and _counts(head, judgement)
+    if case.name in required or (check.enabled and CHECK_NAME in required and fails_the_check):
         return True
     passed = {job.latest.name for job in head.listed.jobs if job.latest.conclusion == "success"}
     shown = {other.case.name for other in every if other.verdict is not Verdict.LEFT_OUT}
@@ -106,6 +105,14 @@ def _blocks(head: Head, judgement: Judgement, requires: Required, every: Sequenc
     # How a required workflow's run names its file is not documented, so one that we miss may be this run.
     unseen = [path for path in requires.workflows if not any(_is_of(run, path) for run in runs)]
     return None if case.run_id and (unseen or required - passed - shown - elsewhere - {CHECK_NAME}) else False
+
+
+def _counts(head: Head, judgement: Judgement) -> bool:
+    by_hand = any(run.id == judgement.case.run_id and run.was_started_by_hand for run in head.listed.runs)
+    allowed = any(
+        j.latest.key == judgement.case.key and j.latest.is_allowed_to_fail for j in head.listed.jobs
+    )
+    return not (by_hand or allowed)
 
 
 def _is_of(run: Run, workflow_path: str) -> bool:

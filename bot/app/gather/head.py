@@ -39,13 +39,13 @@ class Head:
 
     @property
     def jobs(self) -> list[JobHistory]:
-        return [job for job in self.listed.jobs if not self._ignores(job.latest.name)]
+        return [job for job in self.listed.jobs if not self.ignores(job.latest.name)]
 
     @property
     def jobless(self) -> list[Run]:
-        return [run for run in self.listed.jobless if not self._ignores(run.title)]
+        return [run for run in self.listed.jobless if not self.ignores(run.title)]
 
-    def _ignores(self, name: str) -> bool:
+    def ignores(self, name: str) -> bool:
         return matches_any(name, self.rules.config.ignore_jobs)
 
 
@@ -70,8 +70,17 @@ async def list_head(context: RepoContext, pull: Pull, *, with_green: bool = Fals
         context, pull, origin, rules, listed, cache, BaseBranch(context, cache, pull.trunk), queue_sha
     )
     failed = [attempt.name for job in head.jobs for attempt in job.attempts if attempt.is_red]
-    await context.query(pulls.note_failed_jobs, watched, failed + [run.title for run in listed.jobless])
+    failed += [run.title for run in listed.jobless]
+    await context.query(pulls.note_failed_jobs, watched, failed + _last_that_count(head))
     return head
+
+
+def _last_that_count(head: Head) -> list[str]:
+    """Where an ignored job may keep a run from ending, the end of its other jobs is the news."""
+    pending = [job.latest for job in head.listed.jobs if job.latest.run and not job.latest.ended]
+    held = {attempt.run.id for attempt in pending if attempt.run and head.ignores(attempt.name)}
+    counted = [attempt.name for attempt in pending if attempt.run and attempt.run.id in held]
+    return counted if head.rules.config.check.enabled else []
 
 
 async def list_commit_alone(context: RepoContext, sha: str, *, with_green: bool = False) -> Head:
@@ -97,7 +106,7 @@ async def _list(context: RepoContext, pull: Pull, with_green: bool) -> tuple[Com
         )
 
     listed = await of_commit(pull.head.sha, belongs_to(context.repo.id, pull.number))
-    pushed = min((run.created_at for run in listed.runs), default=None)
+    pushed = listed.first_run_at
     on_head = {run.workflow_id for run in listed.runs if run.event == TARGET}
     for workflow in sorted(set(filter(None, red_runs.values())) - on_head):
         listed.add(await list_filed_under_base(context.api, pull, workflow))

@@ -3,14 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from bot.app.gather.attempts import JobHistory, check_histories, job_histories
 from bot.app.gather.checks import unlisted_checks, without_jobs
 from bot.github.errors import NotFound, Refused
 from bot.github.models import CheckRun, Pull, Run, numbers_in
 from bot.github.repository import RepositoryApi
-from bot.verdict.model import RED
+from bot.verdict.model import FAILED, RED
 
 OLDER_RUNS_READ = 8
 TARGET = "pull_request_target"
@@ -27,10 +28,8 @@ class CommitRuns:
     jobs: list[JobHistory] = field(default_factory=list)
     jobless: list[Run] = field(default_factory=list)  # runs that are red though none of their jobs is
     unreadable: set[str] = field(default_factory=set)  # kinds of result that we lack the permission to read
-
-    @property
-    def running(self) -> bool:
-        return any(not run.ended for run in self.runs) or any(not job.latest.ended for job in self.jobs)
+    first_run_at: datetime | None = None  # of the commit's runs, those that were replaced included
+    single_run: bool = False  # one run was asked about, so the commit may have more
 
     @property
     def awaiting_approval(self) -> bool:
@@ -46,12 +45,16 @@ class CommitRuns:
             self.unreadable.add(what)
 
     def only(self, fits: Callable[[str], bool]) -> "CommitRuns":
-        """The part whose commit fits."""
-        return CommitRuns(
-            [run for run in self.runs if fits(run.head_sha)],
-            [job for job in self.jobs if fits(job.latest.source.head_sha)],
-            [run for run in self.jobless if fits(run.head_sha)],
-            self.unreadable,
+        """The part whose commit fits, and that GitHub would count for a merge."""
+
+        def counts(run: Run | None) -> bool:
+            return run is None or not run.was_started_by_hand
+
+        return replace(
+            self,
+            runs=[run for run in self.runs if fits(run.head_sha) and counts(run)],
+            jobs=[job for job in self.jobs if fits(job.latest.source.head_sha) and counts(job.latest.run)],
+            jobless=[run for run in self.jobless if fits(run.head_sha) and counts(run)],
         )
 
     def add(self, other: "CommitRuns") -> None:
@@ -79,8 +82,16 @@ async def list_commit(
     with listed.unless_forbidden("check runs"):
         counted = Counter(job.latest.run.check_suite_id for job in listed.jobs if job.latest.run)
         checks = await unlisted_checks(api, sha, own_app_id, counted)
-    if missing := await _runs_by_id(api, {check.run_of_job or 0 for check in checks} - {0, *runs}):
-        listed = await _list_runs(api, filter(belongs, (runs | missing).values()), look_inside)
+    missing = await _runs_by_id(api, {check.run_of_job or 0 for check in checks} - {0, *runs})
+    # With `continue-on-error`, a run that passed can hold a job that failed.
+    green = {run.id for run in listed.runs if run.conclusion == "success" and not look_inside(run)}
+    hiding = green & {check.run_of_job for check in checks if check.conclusion in FAILED}
+    if missing or hiding - {job.latest.run.id for job in listed.jobs if job.latest.run}:
+        runs |= missing
+        listed = await _list_runs(
+            api, filter(belongs, runs.values()), lambda run: run.id in hiding or look_inside(run)
+        )
+    listed.first_run_at = min((run.created_at for run in runs.values() if belongs(run)), default=None)
     listed.jobs += await without_jobs(api, checks, listed.jobs, own_app_id)
     with listed.unless_forbidden("commit statuses"):
         listed.jobs += check_histories(await api.statuses(sha))
@@ -108,7 +119,7 @@ async def _list_runs(
 
 
 async def list_run(api: RepositoryApi, run: Run) -> CommitRuns:
-    return await _list_workflow(api, [run], lambda run: True)
+    return replace(await _list_workflow(api, [run], lambda run: True), single_run=True)
 
 
 async def list_filed_under_base(api: RepositoryApi, pull: Pull, workflow_id: int) -> CommitRuns:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from bot.app.context import RepoContext
 from bot.app.gather.assess import Assessment, assess
 from bot.app.gather.head import Head, list_commit_alone, list_head
+from bot.app.gather.outstanding import untested
 from bot.app.gather.runs import list_run
 from bot.github.models import Pull, Run
 from bot.render.comment import MARKER
@@ -41,10 +42,13 @@ async def judge_target(target: Target) -> Judged:
             links.link_commit, recalled.queue_sha, target.pull.number, time.time(), in_merge_queue=True
         )
     head = await list_target(target)
-    summary = (await _assess_to_the_end(head)).summary
+    assessment = await _assess_to_the_end(head)
+    summary = assessment.summary
     lacks_history = any(not (recalled and recalled.has(judgement)) for judgement in summary.shown)
     if recalled:
-        summary = replace(summary, judgements=tuple(map(recalled.applied_to, summary.judgements)))
+        judgements = tuple(map(recalled.applied_to, summary.judgements))
+        held_up = await untested(head, judgements, assessment.records, assessment.usual)
+        summary = replace(summary, judgements=judgements, untested=tuple(map(recalled.with_waiver, held_up)))
     return Judged(head, summary, lacks_history)
 
 

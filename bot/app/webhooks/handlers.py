@@ -164,6 +164,15 @@ async def pull_changed(event: payloads.PullEvent, services: Services) -> Plan | 
     return plan
 
 
+async def pull_closed(event: payloads.PullEvent, services: Services) -> Plan | None:
+    """Pull requests on one commit share its check, which this one may have held."""
+    pull, repo = event.pull_request, event.repo
+    if not await services.database.read(repositories.has_enabled, repo.id, "check"):
+        return None
+    others = set(await services.database.read(links.pulls_at, repo.id, pull.head.sha)) - {pull.number}
+    return (lambda scheduler: scheduler.refresh_all(repo, others)) if others else None
+
+
 async def comment_created(event: payloads.CommentEvent, services: Services) -> Plan | None:
     comment, number = event.comment, event.issue.number
     author, body = comment.user, comment.body or ""
@@ -298,6 +307,7 @@ ROUTES: dict[tuple[str, str | None], Route] = {
             "unlocked",
         )
     },
+    ("pull_request", "closed"): (payloads.PullEvent, pull_closed),
     ("issue_comment", "created"): (payloads.CommentEvent, comment_created),
     ("check_run", "rerequested"): (payloads.CheckEvent, check_asked_again),
     ("check_suite", "rerequested"): (payloads.SuiteEvent, suite_asked_again),

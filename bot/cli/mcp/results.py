@@ -19,6 +19,7 @@ class CiStatus(BaseModel):
     state: State
     jobs: list[JobStatus]
     notes: list[str]
+    untested: list[str]
     warning: str = UNTRUSTED
 
 
