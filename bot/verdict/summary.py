@@ -61,6 +61,7 @@ class Summary:
     not_rerun: tuple[NotRerun, ...] = ()
     reported: frozenset[str] = frozenset()  # the names of the jobs that have a result
     broken_config: BrokenConfig | None = None
+    is_base: bool = False  # the commit is itself on the branch that it is compared with
     waiting_for: tuple[str, ...] = ()  # what is `running`
     not_started: tuple[str, ...] = ()  # workflows and checks that normally run
     untested: tuple[Untested, ...] = ()
@@ -80,6 +81,11 @@ class Summary:
         return self.state in ("green", "excused") and not (self.blocking_untested or self.not_started)
 
     @property
+    def still_broken(self) -> list[Judgement]:
+        """That a branch was broken before does not excuse the branch itself."""
+        return [j for j in self.counted if self.is_base and Verdict.BROKEN_ON_BASE in j.excuses]
+
+    @property
     def shown(self) -> list[Judgement]:
         return [j for j in self.judgements if j.verdict is not Verdict.LEFT_OUT]
 
@@ -91,7 +97,7 @@ class Summary:
     @property
     def state(self) -> State:
         verdicts = {judgement.verdict for judgement in self.counted} - {Verdict.LEFT_OUT}
-        if Verdict.NEEDS_FIX in verdicts:
+        if Verdict.NEEDS_FIX in verdicts or self.still_broken:
             return "needs_fix"
         if not verdicts.isdisjoint(NEEDS_ACTION):
             return "needs_look"

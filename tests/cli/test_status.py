@@ -91,6 +91,21 @@ async def test_a_job_that_may_fail_is_shown_and_a_sign_off_alone_is_not_green(re
     assert await verdicts(status) == (1, "excused", ["needs_fix"])
 
 
+@pytest.mark.parametrize("output", [BUG, NETWORK], ids=["bug", "network"])
+async def test_a_default_branch_that_fails_again_is_not_excused(repo, status, output):
+    for _ in range(2):
+        await repo.commit()
+        await failed_run(repo, output)
+    await repo.commit(branch="feature")
+    await failed_run(repo, output, branch="feature")
+
+    result = await status("main", "--exit-status")
+
+    assert result.exit_code == 1
+    assert await verdicts(status, "main") == (None, "needs_fix", ["broken_on_base"])
+    assert await verdicts(status, "feature") == (None, "excused", ["broken_on_base"])
+
+
 async def test_what_a_person_reads(repo, status):
     await failed_run(await repo.open_pull(), BUG)
 

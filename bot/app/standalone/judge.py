@@ -13,6 +13,7 @@ from bot.github.models import Pull, Run
 from bot.render.comment import MARKER
 from bot.render.embedded import AppVerdicts, read_embedded
 from bot.store import links
+from bot.verdict.model import Verdict
 from bot.verdict.summary import Summary
 
 WAITS_FOR_A_LOG = 3
@@ -49,7 +50,14 @@ async def judge_target(target: Target) -> Judged:
         judgements = tuple(map(recalled.applied_to, summary.judgements))
         held_up = await untested(head, judgements, assessment.records, assessment.usual)
         summary = replace(summary, judgements=judgements, untested=tuple(map(recalled.with_waiver, held_up)))
-    return Judged(head, summary, lacks_history)
+    return Judged(head, replace(summary, is_base=await _is_base(head, summary)), lacks_history)
+
+
+async def _is_base(head: Head, summary: Summary) -> bool:
+    """GitHub is asked only where the answer matters."""
+    if head.pull or not any(Verdict.BROKEN_ON_BASE in j.excuses for j in summary.judgements):
+        return False
+    return (await head.context.api.merge_base(head.base.branch, summary.sha)).sha == summary.sha
 
 
 async def list_target(target: Target, *, with_green: bool = False) -> Head:
