@@ -14,7 +14,7 @@ def explain(
         list[str],
         typer.Argument(
             metavar="SOURCE...",
-            help="Logs and JUnit XML reports (plain, gzip, zip or tar), folders of them, - for stdin, "
+            help="Logs and JUnit or TRX reports (plain, gzip, zip or tar), folders of them, - for stdin, "
             "or a job, run or PR URL. Reports that come with one log are read as that job's.",
         ),
     ],

@@ -64,7 +64,7 @@ def _choices(form: _Form, tests: list[_Test]) -> list[str]:
 
 
 def _filled(template: str, tests: list[_Test]) -> str | None:
-    words = []
+    words: list[str] = []
     for word in template.split():
         joined = _JOINED.fullmatch(word)
         values = _distinct(fill(joined[2] if joined else word, test.fields) for test in tests)

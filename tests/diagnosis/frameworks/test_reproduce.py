@@ -1,5 +1,6 @@
 """One command runs all the failed tests."""
 
+import json
 import re
 import shlex
 import subprocess
@@ -40,6 +41,11 @@ def failures(*commands):
 @pytest.mark.parametrize("name", JOINED)
 def test_a_real_log(name):
     assert command_of_job(diagnose(fixture(name))) == JOINED[name]
+
+
+def test_explain_offers_it():
+    explain = [sys.executable, "-m", "bot", "explain", "--json", FIXTURES / "rspec.log"]
+    assert json.loads(subprocess.check_output(explain))["reproduce"] == JOINED["rspec"]
 
 
 def test_pytest_runs_just_the_tests_that_failed():
