@@ -46,7 +46,8 @@ def realise(plan, tool, runner):
     def expect(passes, what, project, *world):
         steps = runner.run(project, *world)
         if all(step["exit"] == 0 for step in steps) != passes:
-            raise UnusableError(f"{what} {'fails' if passes else 'passes'}")
+            ending = "".join(step["output"] for step in steps)[-600:]
+            raise UnusableError(f"{what} fails:\n{ending}" if passes else f"{what} passes")
         return steps
 
     expect(True, "the green project", plan.green)

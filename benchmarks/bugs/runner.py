@@ -14,7 +14,7 @@ from benchmarks.bugs.index import HEALTHY, Index
 from benchmarks.bugs.installers import WRONG_HOST
 from benchmarks.bugs.project import commands, render
 
-STEP_SECONDS = 300
+STEP_SECONDS = 600
 WORKSPACE = "work/widget/widget"
 PYTHON = "/opt/hostedtoolcache/Python/3/x64"
 _PREFIX = r"(?:(?:\.\./)+|(?<![\w:/])/|(?<=file://)/)(?:[\w.@+-]+/)*?"
@@ -26,11 +26,14 @@ TOOL_PATHS = [
     (_PREFIX + r"\.rustup/", "/home/runner/.rustup/"),
 ]
 # Removed before each run, so that each one installs the dependency anew.
-PER_RUN = ["work", "lib", "go", ".npm", ".m2/repository/org/example", ".gradle/caches/modules-2"]
+PER_RUN = ["work", "lib", "go", ".npm", ".m2/repository/org/example"]
 MAVEN_SETTINGS = """<settings><mirrors><mirror>
 <id>plugins</id><mirrorOf>external:*</mirrorOf><url>{url}</url>
 </mirror></mirrors></settings>"""
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+
+# A daemon makes each of Gradle's runs but the first several times cheaper. It belongs to the temporary home.
+GRADLE_PROPERTIES = f"org.gradle.jvmargs={QUICK_JVM}\norg.gradle.welcome=never\norg.gradle.vfs.watch=false\n"
 
 
 class UnusableError(Exception):
@@ -44,7 +47,9 @@ def open_runner(tool):
         # The wrong host is a port that we hold and do not listen on, so no name is ever looked up.
         closed = stack.enter_context(socket.socket())
         closed.bind(("127.0.0.1", 0))
-        yield Runner(tool, home, stack.enter_context(Index()), closed.getsockname()[1])
+        runner = Runner(tool, home, stack.enter_context(Index()), closed.getsockname()[1])
+        stack.callback(runner.clean_up)
+        yield runner
 
 
 class Runner:
@@ -58,6 +63,8 @@ class Runner:
         (home / ".npmrc").write_text(
             f"registry={self.url}/\naudit=false\nfund=false\nupdate-notifier=false\n"
         )
+        (home / ".gradle").mkdir()
+        (home / ".gradle/gradle.properties").write_text(GRADLE_PROPERTIES)
         (home / ".m2").mkdir()
         (home / ".m2/settings.xml").write_text(MAVEN_SETTINGS.format(url=self.url))
 
@@ -70,6 +77,10 @@ class Runner:
                 self._job(project, files, steps, world)
             self.results[key] = self._job(project, files, steps, world)
         return self.results[key]
+
+    def clean_up(self):
+        if self.tool.clean_up and (self.home / WORKSPACE).exists():
+            self._step(self.tool.clean_up, HEALTHY)
 
     def _job(self, project, files, steps, world):
         self._check_out(files)
@@ -109,7 +120,7 @@ class Runner:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            start_new_session=True,
+            process_group=0,
         ) as process:
             try:
                 output, _ = process.communicate(timeout=STEP_SECONDS)
@@ -148,15 +159,15 @@ class Runner:
             "GOSUMDB": "off",
             "GOTOOLCHAIN": "local",
             "GOFLAGS": "-mod=mod -modcacherw -count=1 -vet=off",
-            # Kept between seeds, since compiling Go's standard library takes longer than all the cases.
-            "GOCACHE": f"{tempfile.gettempdir()}/whyred-bugs-go-{os.getuid()}",
+            # The caller's, since compiling Go's standard library takes longer than all the cases.
+            "GOCACHE": os.environ.get("GOCACHE", str(Path.home() / ".cache/go-build")),
             "CGO_ENABLED": "0",
             "RUSTUP_HOME": os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup")),
             "RUST_TEST_THREADS": "1",
             "CARGO_NET_OFFLINE": "true",
             "MAVEN_OPTS": f"{QUICK_JVM} -Duser.home={home}",
             "GRADLE_USER_HOME": f"{home}/.gradle",
-            "GRADLE_OPTS": f"{QUICK_JVM} -Dorg.gradle.welcome=never '-Dorg.gradle.jvmargs={QUICK_JVM}'",
+            "GRADLE_OPTS": QUICK_JVM,
         }
 
     def _to_loopback(self, text):

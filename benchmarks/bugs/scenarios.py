@@ -175,6 +175,6 @@ def scenarios_for(tool):
     if "value" in tool.faults:
         found += [bug, earlier_assertion, second_traceback]
         found += [faked_outage] * ("outage_test" in tool.language) + [mask] * len(tool.masks)
-    if tool.installer:
+    if tool.installer and not tool.faults:
         found += [misspelt_dependency, missing_version, wrong_index, *[outage] * 7]
     return found + [bad_release] * 2 * (bad_release in found)

@@ -17,6 +17,7 @@ class Tool:
     share: int
     installer: Installer | None
     warm_up: bool = False
+    clean_up: str | None = None
     faults: list[str] = field(default_factory=list)
     masks: list[dict] = field(default_factory=list)
     scenarios: list[str] = field(default_factory=list)

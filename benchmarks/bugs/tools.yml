@@ -6,8 +6,9 @@
 #   faults     the language's faults that it must report. `value`, a wrong result, means that it runs tests
 #   masks      other steps, each with a fault on base that keeps them from reaching a bug
 #   scenarios  those of scenarios.py that apply beside the usual ones
-#   installer  a key of installers.py
+#   installer  a key of installers.py. With no `faults`, the cases are about the dependency and its index
 #   warm_up    whether to throw the first run away, because it downloads plugins
+#   clean_up   a command to run after the last case
 #   files      more files for the project
 
 pytest:
@@ -133,7 +134,7 @@ maven:
   language: java
   needs: [mvn]
   steps: [mvn -B test]
-  share: 7
+  share: 5
   faults: [value, symbol, raise]
   installer: maven
   warm_up: true
@@ -141,10 +142,11 @@ maven:
 gradle:
   language: java
   needs: [gradle]
-  steps: [gradle test --no-daemon]
-  share: 4
+  steps: [gradle test]
+  share: 3
   faults: [value, symbol, raise]
   installer: gradle
+  clean_up: gradle --stop
 
 pip:
   language: unittest
@@ -162,9 +164,25 @@ npm:
   installer: npm
   scenarios: [bad_release, bug_beside_release, missing_dependency]
 
-gomod:
+go-index:
   language: go
   needs: [go]
   steps: [go mod download, go test ./...]
   share: 7
   installer: go
+
+maven-index:
+  language: java
+  needs: [mvn]
+  steps: [mvn -B compile]
+  share: 4
+  installer: maven
+  warm_up: true
+
+gradle-index:
+  language: java
+  needs: [gradle]
+  steps: [gradle assemble --refresh-dependencies]
+  share: 2
+  installer: gradle
+  clean_up: gradle --stop
