@@ -152,7 +152,7 @@ class StoryOnARedBase(Story):
     async def end_run(self, pr):
         for run in [run for run in self.runs if run.status != "completed"]:
             await fail(run, "lint", COMPILE_ERROR)
-            how = self.random.choice(["passes", "fails as on base", "is skipped", "skips a step"])
+            how = self.how_test_ends
             if how == "is skipped":
                 await run.finish_job("test", "skipped", needs=["lint"])
             elif how == "skips a step":
@@ -185,7 +185,11 @@ async def test_the_check_never_passes_over_an_untested_job(bot, repo, seed):
     story, conclusions = StoryOnARedBase(repo, seed), set()
     await story.begin()
 
-    for _ in range(8):
+    for how in story.random.sample(["passes", "fails as on base", "is skipped", "skips a step"], 4):
+        story.how_test_ends = how
+        await story.push(story.pulls[-1])
+        await story.end_job(story.pulls[-1])
+        await story.deliver()
         await story.go_on(bot)
 
         for pr in story.pulls:
