@@ -14,7 +14,7 @@ from bot.app.gather.fetch import FetchedJob, JobFetcher
 from bot.app.gather.runs import belongs_to, list_commit
 from bot.app.logging import configure_logging
 from bot.app.repo_config import LoadedConfig, fetch_config, parse
-from bot.cli.lookup.hosts import is_configured, token_for
+from bot.cli.lookup.hosts import default_site, for_site, is_configured, is_same_host, token_for
 from bot.cli.lookup.urls import Address, parse_url
 from bot.diagnosis.baseline import Baseline
 from bot.github.client import Client, PlainToken, open_session
@@ -39,6 +39,9 @@ def diagnose_url(url: str, book: RuleBook | None, baseline: Baseline | None) -> 
     configure_logging("text", logging.WARNING)
     try:
         settings = load_settings()
+        site = default_site(settings)
+        if not is_configured(settings, site) and is_same_host(re.sub(r"[\[\]]", "", url), site):
+            settings = for_site(settings, site)
         address = _parse(url, settings)
         token = token_for(settings)
         settings = settings.model_copy(update={"gh_token": SecretStr(token) if token else None})
@@ -50,7 +53,7 @@ def diagnose_url(url: str, book: RuleBook | None, baseline: Baseline | None) -> 
 
 
 def _parse(url: str, settings: Settings) -> Address:
-    # Requests only ever go to GH_API_URL, so no URL can draw the token elsewhere.
+    # Requests only ever go to GH_API_URL or GH_HOST, so no URL can draw the token elsewhere.
     if not is_configured(settings, re.sub(r"(?i)(?<=//)www\.|[\[\]]", "", url)):
         raise RemoteError(
             f"this is not an address on {settings.web_url}. For GitHub Enterprise Server, set GH_API_URL; "

@@ -13,7 +13,9 @@ def status(
             help="A pull request, commit, branch or run. By default, the checkout's branch.",
         ),
     ] = None,
-    repo: Annotated[str | None, typer.Option(metavar="OWNER/REPO", help="Instead of the checkout's.")] = None,
+    repo: Annotated[
+        str | None, typer.Option(metavar="[HOST/]OWNER/REPO", help="Instead of GH_REPO or the checkout's.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     wait: Annotated[bool, typer.Option("--wait", help="Follow CI to its end.")] = False,
     exit_status: Annotated[

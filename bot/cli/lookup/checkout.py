@@ -32,6 +32,7 @@ class Checkout:
     pushed_to: tuple[Remote, ...] = ()  # where a branch of that name would be
     tracked: tuple[Remote, str] | None = None  # with the ref that it follows there
     folder: Path | None = None
+    default: Remote | None = None  # chosen with `gh repo set-default`
 
     def is_behind(self, sha: str) -> bool:
         return output_of("git", "merge-base", "HEAD", sha, folder=self.folder) == self.sha
@@ -55,7 +56,14 @@ def read_checkout(folder: Path | None = None) -> Checkout | None:
     def remotes(*names: str) -> tuple[Remote, ...]:
         return tuple(dict.fromkeys(filter(None, map(remote, filter(None, names)))))
 
-    chosen = [name for name in urls if git("config", f"remote.{name}.gh-resolved") == "base"]
+    # "base" means the remote itself. Anything else names a repository on its host, such as its parent.
+    resolved = {name: value for name in urls if (value := git("config", f"remote.{name}.gh-resolved"))}
+    chosen = [name for name, value in resolved.items() if value == "base"]
+    defaults = (
+        found if value == "base" else found._replace(repo="/".join(value.split("/")[-2:]))
+        for name, value in resolved.items()
+        for found in remotes(name)
+    )
     follows, ref = git("config", f"branch.{branch}.remote"), git("config", f"branch.{branch}.merge")
     pushes = git("config", f"branch.{branch}.pushRemote") or git("config", "remote.pushDefault")
     is_namesake = ref == f"refs/heads/{branch}"
@@ -69,6 +77,7 @@ def read_checkout(folder: Path | None = None) -> Checkout | None:
         or remotes(*urls),
         tracked=next(((found, ref) for found in remotes(follows)), None),
         folder=folder,
+        default=next(defaults, None),
     )
 
 

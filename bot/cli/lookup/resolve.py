@@ -95,7 +95,7 @@ async def _of_checkout(services: Services, homes: list[RepoContext], question: Q
         if target := await _pull_from(homes, repo.partition("/")[0], branch):
             return target
     # With --repo, the answer must be about that repository.
-    for repo, branch in branches if question.may_be_a_fork else [(home.repo.full_name, checkout.branch)]:
+    for repo, branch in branches if question.from_remote else [(home.repo.full_name, checkout.branch)]:
         with suppress(NotFound):
             context = await context_for(services, await _describe(services, repo))
             if sha := await _tip(context, branch):
