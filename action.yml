@@ -20,16 +20,28 @@ outputs:
     description: The verdicts, as `whyred status --json` prints them. It quotes logs, so pass it on in `env`.
     value: ${{ steps.comment.outputs.json }}
 
-# Both scripts run in the action's own folder, so that nothing in the workspace is imported or read.
+# It uses no other action, so pinning it by SHA pins all that runs.
+# The scripts run in the action's own folder, so that nothing in the workspace is imported or read.
 # The job's environment is left alone, so each script tells Python where its shared library is.
 runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v6
-      with:
-        python-version: "3.12"
-        update-environment: false
+      name: Find Python
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: |
+        cached="$RUNNER_TOOL_CACHE/Python"
+        for name in "$cached"/3.12.*/*/bin/python python3 python3.1{2,3,4,1} "$cached"/3.*/*/bin/python; do
+          python=$(command -v "$name") || continue
+          if LD_LIBRARY_PATH="${python%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" \
+            "$python" -I -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+            echo "python-path=$python" >> "$GITHUB_OUTPUT"
+            exit 0
+          fi
+        done
+        echo "::error::whyred needs Python 3.11 or later, with venv. Run actions/setup-python before it."
+        exit 1
 
     - id: install
       name: Install whyred

@@ -1,5 +1,6 @@
 """`whyred comment`: one refresh with a plain token, for a repository that hosts no server."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -17,19 +18,28 @@ def comment(
 ) -> None:
     """Refresh one pull request's comment, with the token in GH_TOKEN or GITHUB_TOKEN."""
     from bot.app.standalone.comment import comment_once
+    from bot.cli.lookup.hosts import default_site, for_site
     from bot.cli.running import run_command
     from bot.cli.workflow import write_for_workflow
     from bot.render.comment import summary_comment
+    from bot.settings import load_settings
     from bot.verdict.summary import Summary
 
     async def main() -> None:
-        outcome = await comment_once(repo, pr, run, dry_run=dry_run)
+        settings = load_settings()
+        # In a workflow, the runner has named the API that its token is for.
+        if "gh_api_url" not in settings.model_fields_set and default_site(settings) != settings.web_url:
+            settings = for_site(settings, default_site(settings))
+        outcome = await comment_once(settings, repo, pr, run, dry_run=dry_run)
         for number, body in outcome.comments.items():
             print(body or f"Pull request {number} needs no comment.")
         if not outcome.comments:
             print("The run belongs to no open pull request.")
         if not outcome.comments and outcome.summary and outcome.summary.shown:
             print(summary_comment(outcome.summary, None))
-        write_for_workflow(outcome.summary or Summary("", has_results=False), repo, outcome.pull)
+        for note in outcome.notes:
+            print(f"whyred: {note}", file=sys.stderr)
+        summary = outcome.summary or Summary("", has_results=False)
+        write_for_workflow(summary, repo, outcome.pull, list(outcome.notes))
 
     run_command(main())

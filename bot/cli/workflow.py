@@ -8,11 +8,14 @@ from bot.render.status import fitted_json, status_of
 from bot.verdict.summary import Summary
 
 
-def write_for_workflow(summary: Summary, repo: str, pull: int | None) -> None:
+def write_for_workflow(summary: Summary, repo: str, pull: int | None, notes: list[str]) -> None:
+    status = status_of(summary, repo, pull, notes)
     # The JSON is one line, so no text from a log can add an output.
-    _append("GITHUB_OUTPUT", f"state={summary.state}\njson={fitted_json(status_of(summary, repo, pull))}")
+    _append("GITHUB_OUTPUT", f"state={summary.state}\njson={fitted_json(status)}")
     if summary.sha:
         _append("GITHUB_STEP_SUMMARY", summary_comment(summary, None).removeprefix(MARKER))
+    for note in notes:
+        _append("GITHUB_STEP_SUMMARY", f"\n> ⚙️ {note}")
 
 
 def _append(variable: str, text: str) -> None:

@@ -61,6 +61,7 @@ class Caller:
     # None for people, whose role in the repository decides.
     permissions: dict[str, str] | None = None
     expires: float = float("inf")
+    is_fine_grained: bool = False
 
 
 class Auth:
@@ -92,9 +93,9 @@ class Auth:
         self._tokens[token] = Caller(f"{ACTIONS_SLUG}[bot]", repository=repo, permissions=permissions)
         return token
 
-    def personal_token(self, login: str) -> str:
-        token = f"ghp_{secrets.token_hex(18)}"
-        self._tokens[token] = Caller(login)
+    def personal_token(self, login: str, fine_grained: bool = False) -> str:
+        token = f"{'github_pat' if fine_grained else 'ghp'}_{secrets.token_hex(18)}"
+        self._tokens[token] = Caller(login, is_fine_grained=fine_grained)
         return token
 
     def expire_tokens(self) -> None:
@@ -129,6 +130,8 @@ class Auth:
             raise ApiError(401, "Bad credentials")
         if not self._can_see(caller, repo):
             raise ApiError(404, "Not Found")
+        if caller.is_fine_grained and permission == "checks":
+            raise ApiError(403, "Resource not accessible by personal access token")
         if caller.installation:
             self._github.permissions_used.add((permission, level))
         if caller.permissions is not None:

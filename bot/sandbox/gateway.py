@@ -15,6 +15,7 @@ from bot.sandbox.errors import ApiError, found
 from bot.sandbox.records import RepoState
 from bot.sandbox.routes import ROUTES
 from bot.sandbox.routes.call import Call, Route
+from bot.sandbox.routes.graphql import VIEWER
 from bot.sandbox.routes.pages import Pages
 from bot.sandbox.state import RecordedRequest
 
@@ -29,6 +30,8 @@ def api_application(github: Backend) -> web.Application:
         for prefix in _REPOSITORY_PREFIXES if route.permission else ("",):
             path = github.api_prefix + prefix + route.path
             application.router.add_route(route.method, path, partial(_serve_api, github, route))
+    graphql = f"{github.api_prefix.removesuffix('/v3')}/graphql"
+    application.router.add_route("POST", graphql, partial(_serve_api, github, VIEWER))
     application.router.add_route("*", "/{unknown:.*}", partial(_serve_api, github, None))
     return application
 

@@ -51,8 +51,8 @@ class Sandbox(Backend):
         """A workflow's GITHUB_TOKEN. By default it reads what whyred needs, and comments."""
         return self.auth.workflow_token(repo, permissions or dict(_WORKFLOW_PERMISSIONS))
 
-    def personal_token(self, login: str = "maintainer") -> str:
-        return self.auth.personal_token(login)
+    def personal_token(self, login: str = "maintainer", *, fine_grained: bool = False) -> str:
+        return self.auth.personal_token(login, fine_grained)
 
     def expire_tokens(self) -> None:
         """Every installation token issued so far gets 401 from now on."""

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
+from bot.sandbox import Sandbox
 from tests.support.outputs import BUG
 from tests.support.process import QUICK, whyred
-from tests.support.world import failed_run, green_run, heading
+from tests.support.world import configure, failed_run, green_run, heading
 
 
 @pytest.fixture
@@ -39,6 +40,35 @@ async def test_a_workflow_keeps_one_comment_on_a_forks_pull_request(github, repo
     await comment("--run", str((await green_run(pr)).id))
     assert pr.comments == [posted]
     assert heading(posted.body).startswith("✅")
+
+
+@pytest.mark.parametrize("api_prefix", ["", "/api/v3"])
+async def test_with_an_apps_token_it_keeps_one_comment(comment, api_prefix):
+    async with Sandbox(api_prefix=api_prefix) as github:
+        repo = github.repository("acme/app")
+        await failed_run(pr := await repo.open_pull(), BUG)
+        app = {
+            "GITHUB_API_URL": github.api_url,
+            "GH_TOKEN": github.auth.installation_token(repo.installation),
+        }
+        for _ in range(2):
+            await comment("--pr", "1", **app)
+
+    assert [posted.user for posted in pr.comments] == [github.app.login]
+
+
+async def test_it_names_the_keys_that_only_the_app_acts_on(repo, comment, tmp_path):
+    await configure(repo, "rerun: {enabled: true}\ncheck: {enabled: true}\nissues: {enabled: true}")
+    await failed_run(await repo.open_pull(), BUG)
+
+    _, _, printed = await comment("--pr", "1", GITHUB_OUTPUT="output", GITHUB_STEP_SUMMARY="summary")
+
+    for text in (
+        printed,
+        (tmp_path / "output").read_text().replace("\\u0060", "`"),
+        (tmp_path / "summary").read_text(),
+    ):
+        assert "only the App can act on it: `rerun`, `check`, `issues`." in text
 
 
 async def test_a_locked_pull_request_does_not_turn_the_workflow_red(repo, comment):

@@ -2,6 +2,7 @@ import asyncio
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -114,11 +115,31 @@ async def test_the_action_weighs_the_diff(repo, comment_step):
 
 def test_the_action_checks_nothing_out_and_puts_no_expression_in_a_script():
     for step in ACTION["runs"]["steps"]:
-        if "run" in step:
-            assert "${{" not in step["run"]
-            assert step["working-directory"] == "${{ github.action_path }}"
-        else:
-            assert step["uses"].startswith("actions/setup-python@")
+        assert "${{" not in step["run"]
+        assert step["working-directory"] == "${{ github.action_path }}"
+
+
+def test_the_action_uses_no_other_so_it_starts_where_actions_must_be_pinned():
+    assert [step for step in ACTION["runs"]["steps"] if "uses" in step] == []
+
+
+@pytest.mark.parametrize("usable", ["tools/Python/3.12.9/x64/bin/python", "bin/python3.11", None])
+def test_the_action_finds_a_python_that_is_new_enough(tmp_path, usable):
+    for name in filter(None, ("bin/python3", "tools/Python/3.10.4/x64/bin/python", usable)):
+        (program := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        program.write_text(
+            f'#!/bin/sh\nexec {sys.executable} "$@"' if name == usable else "#!/bin/sh\nexit 1"
+        )
+        program.chmod(0o755)
+    env = {"PATH": f"{tmp_path}/bin", "RUNNER_TOOL_CACHE": f"{tmp_path}/tools", "GITHUB_OUTPUT": "output"}
+
+    command = [shutil.which("bash"), "-eo", "pipefail", "-c", ACTION["runs"]["steps"][0]["run"]]
+    done = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
+
+    if usable:
+        assert (tmp_path / "output").read_text() == f"python-path={tmp_path / usable}\n"
+    else:
+        assert (done.returncode, "Run actions/setup-python before it" in done.stdout) == (1, True)
 
 
 @pytest.mark.parametrize(("uses", "is_valid"), [("OWNER/whyred@main", True), ("./", True), ("whyred", False)])

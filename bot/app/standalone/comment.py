@@ -11,15 +11,17 @@ from pathlib import Path
 
 from bot.app.context import RepoContext, Services, open_services
 from bot.app.logging import configure_logging
+from bot.app.repo_config import read_config
 from bot.app.retry import with_retries
 from bot.app.standalone.context import context_for, plain_client
 from bot.app.standalone.judge import Target, judge_target
+from bot.app.standalone.tokens import login_of, token_notes
 from bot.app.tasks.locate import pulls_of_run
 from bot.app.tasks.refresh import Refreshed, refresh
-from bot.github.errors import Refused
-from bot.github.models import Run, User
+from bot.github.models import Run
 from bot.github.repository import RepositoryApi
-from bot.settings import SettingsError, load_settings
+from bot.rules.config import RepoConfig
+from bot.settings import Settings, SettingsError
 from bot.store import links
 from bot.verdict.summary import Summary
 
@@ -31,40 +33,48 @@ class Outcome:
     comments: dict[int, str | None]  # of each pull request that was refreshed
     summary: Summary | None  # of the pull request, or else of the run alone
     pull: int | None = None
+    notes: tuple[str, ...] = ()  # for whoever set up the workflow
 
 
-async def comment_once(full_name: str, number: int | None, run_id: int | None, *, dry_run: bool) -> Outcome:
+async def comment_once(
+    settings: Settings, full_name: str, number: int | None, run_id: int | None, *, dry_run: bool
+) -> Outcome:
     configure_logging("text", logging.WARNING)
     if number is None and run_id is None:
         number, run_id = _from_workflow_event()
     with tempfile.TemporaryDirectory() as scratch:
-        settings = load_settings(database_url=f"sqlite:///{scratch}/whyred.db")
-        settings = settings.model_copy(update={"whyred_dry_run": dry_run or settings.whyred_dry_run})
+        url, dry_run = f"sqlite:///{scratch}/whyred.db", dry_run or settings.whyred_dry_run
+        settings = settings.model_copy(update={"database_url": url, "whyred_dry_run": dry_run})
         async with open_services(settings) as services:
             context = await with_retries(services, partial(_context, services, full_name))
             run = await with_retries(services, partial(context.api.run, run_id or 0)) if not number else None
             numbers = await with_retries(services, partial(_locate, context, run)) if run else [number or 0]
             refreshed = {each: await _refresh_to_the_end(context, each) for each in numbers}
             comments = {each: result.comment for each, result in refreshed.items()}
-            for each, result in refreshed.items():
-                if result.summary:
-                    return Outcome(comments, result.summary, each)
-            if run is None:
-                return Outcome(comments, None)
-            judged = await with_retries(
-                services, partial(judge_target, Target(context, run.head_sha, run=run))
-            )
-            return Outcome(comments, judged.summary)
+            summaries = ((each, result.summary) for each, result in refreshed.items() if result.summary)
+            pull, summary = next(summaries, (None, None))
+            if run and not summary:
+                target = Target(context, run.head_sha, run=run)
+                summary = (await with_retries(services, partial(judge_target, target))).summary
+            config = (await with_retries(services, partial(read_config, context))).config
+            notes = (*_ignored_keys(config), *(token_notes(settings, summary) if summary else ()))
+            return Outcome(comments, summary, pull, notes)
+
+
+def _ignored_keys(config: RepoConfig) -> list[str]:
+    asked_for = {
+        "rerun": config.rerun.enabled or config.rerun.by_authors,
+        "check": config.check.enabled,
+        "issues": config.issues.enabled,
+    }
+    keys = ", ".join(f"`{key}`" for key, is_on in asked_for.items() if is_on)
+    return [f"Ignored in the configuration, as only the App can act on it: {keys}."] if keys else []
 
 
 async def _context(services: Services, full_name: str) -> RepoContext:
     client = plain_client(services)
     found = await RepositoryApi(client, full_name).describe()
-    try:
-        login = (await client.one(User, "/user")).login
-    except Refused:  # a workflow's token has no user
-        login = "github-actions[bot]"
-    return await context_for(services, found, login)
+    return await context_for(services, found, await login_of(client))
 
 
 async def _locate(context: RepoContext, run: Run) -> list[int]:
