@@ -37,6 +37,7 @@ never_flaky: ["lint*", "security*"]       # never excused, never re-run
 unstable_jobs: ["*experimental*"]         # listed apart
 scan_passing: false                       # also read passing jobs, for flaky tests and hidden problems
 pull_request_refs: ['ciflow/[^/]+/(\d+)'] # pushed branches or tags that stand for a pull request
+app: acme-whyred                          # the App whose verdicts `whyred status` trusts
 rerun:
   enabled: false
   max_attempts: 2                         # GitHub's attempts, the first included

@@ -223,6 +223,8 @@ class RepoConfig(Section):
     """RE2 patterns of pushed branches or tags that stand for a pull request. The one group is its number."""
     test_reports: Names = ()
     """Globs of the names of artifacts that hold JUnit XML."""
+    app: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,100}$")] | None = None
+    """The App whose verdicts `whyred status` trusts. By default, any with "whyred" in its slug."""
     rerun: RerunConfig = RerunConfig()
     check: CheckConfig = CheckConfig()
     issues: IssuesConfig = IssuesConfig()

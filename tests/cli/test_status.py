@@ -144,9 +144,25 @@ async def test_it_never_contradicts_the_app_and_trusts_nobody_else(github, repo,
     assert "failed, then passed, 2 times" in said
     assert "no history" not in said
 
-    for forger in ("author", "github-actions[bot]"):
-        (summaries(pr) or pr.comments)[0].user = forger
-        assert await verdicts(status) == (1, "needs_fix", ["needs_fix"])
+    (comment,) = summaries(pr)
+    for forger in ("author", "github-actions[bot]", "parrot[bot]"):
+        comment.user = forger
+        assert (await verdicts(status))[2] != ["flaky"]
+    assert "put `app: parrot` in" in (await status()).stdout
+
+    await configure(repo, "app: Parrot")
+    assert await verdicts(status) == (1, "excused", ["flaky"])
+    comment.user = github.app.login
+    assert (await verdicts(status))[2] != ["flaky"]
+
+
+async def test_it_says_what_to_use_instead_of_a_fine_grained_token(github, repo, status):
+    await failed_run(await repo.open_pull(), BUG)
+
+    found = json.loads((await status("--json", GH_TOKEN=github.personal_token(fine_grained=True))).stdout)
+
+    assert found["jobs"][0]["failed_tests"] == ["tests/test_app.py::test_parse_dates"]
+    assert any("Use a classic token" in note for note in found["notes"])
 
 
 async def test_a_number_and_each_kind_of_url(repo, status):

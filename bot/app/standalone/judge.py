@@ -9,9 +9,8 @@ from bot.app.gather.assess import Assessment, assess
 from bot.app.gather.head import Head, list_commit_alone, list_head
 from bot.app.gather.outstanding import untested
 from bot.app.gather.runs import list_run
+from bot.app.standalone.app_comment import find_app_comment
 from bot.github.models import Pull, Run
-from bot.render.comment import MARKER
-from bot.render.embedded import AppVerdicts, read_embedded
 from bot.store import links
 from bot.verdict.model import Verdict
 from bot.verdict.summary import Summary
@@ -34,10 +33,15 @@ class Judged:
     head: Head
     summary: Summary
     lacks_history: bool  # for a failure that is shown
+    untrusted_app: str | None
 
 
 async def judge_target(target: Target) -> Judged:
-    recalled = await _verdicts_of_app(target)
+    recalled, untrusted_app = (
+        await find_app_comment(target.context, target.pull.number, target.sha)
+        if target.pull
+        else (None, None)
+    )
     if recalled and recalled.queue_sha and target.pull:  # only a webhook tells of the merge queue
         await target.context.query(
             links.link_commit, recalled.queue_sha, target.pull.number, time.time(), in_merge_queue=True
@@ -50,7 +54,7 @@ async def judge_target(target: Target) -> Judged:
         judgements = tuple(map(recalled.applied_to, summary.judgements))
         held_up = await untested(head, judgements, assessment.records, assessment.usual)
         summary = replace(summary, judgements=judgements, untested=tuple(map(recalled.with_waiver, held_up)))
-    return Judged(head, replace(summary, is_base=await _is_base(head, summary)), lacks_history)
+    return Judged(head, replace(summary, is_base=await _is_base(head, summary)), lacks_history, untrusted_app)
 
 
 async def _is_base(head: Head, summary: Summary) -> bool:
@@ -75,18 +79,3 @@ async def _assess_to_the_end(head: Head) -> Assessment:
         waits += assessment.again_in > 0
         await asyncio.sleep(min(assessment.again_in, head.context.settings.whyred_retry_seconds))
     return assessment
-
-
-async def _verdicts_of_app(target: Target) -> AppVerdicts | None:
-    """Only an App's comment is trusted: a pull request's own workflow can post as Actions."""
-    for comment in await target.context.api.comments(target.pull.number) if target.pull else ():
-        user, body = comment.user, comment.body or ""
-        is_by_app = user is not None and user.type == "Bot" and user.login != "github-actions[bot]"
-        if (
-            is_by_app
-            and body.startswith(MARKER)
-            and (found := read_embedded(body))
-            and found.sha == target.sha
-        ):
-            return found
-    return None

@@ -7,6 +7,7 @@ from functools import partial
 from bot.app.context import Services
 from bot.app.retry import with_retries
 from bot.app.standalone.judge import Target, judge_target
+from bot.app.standalone.tokens import FINE_GRAINED, token_notes
 from bot.cli.lookup.question import NotLocated, Question
 from bot.cli.lookup.resolve import resolve
 from bot.github.errors import GitHubError, Refused
@@ -14,6 +15,9 @@ from bot.render.status import Status, status_of
 from bot.verdict.summary import Summary
 
 NO_HISTORY = "There is no history, as the App has not judged these jobs: a flaky test may be blamed on you."
+UNTRUSTED_APP = (
+    "The comment by {0} was not used. If that App is whyred, put `app: {0}` in .github/whyred.yml."
+)
 NO_CI = "No CI has run on {}: wait for it with --wait, or check that a workflow runs on this branch."
 
 
@@ -32,6 +36,8 @@ async def answer(
     notes = [
         _about_the_checkout(question, target),
         NO_HISTORY * judged.lacks_history,
+        UNTRUSTED_APP.format(judged.untrusted_app) if judged.untrusted_app else "",
+        *token_notes(question.settings, judged.summary),
         NO_CI.format(target.sha[:7]) * (judged.summary.state == "none"),
     ]
     pull = target.pull.number if target.pull else None
@@ -44,6 +50,8 @@ async def answer(
 def what_to_do(error: GitHubError | NotLocated) -> str:
     if isinstance(error, Refused) and error.status == 401:
         return f"{error}. Renew GH_TOKEN, or run `gh auth login`."
+    if isinstance(error, Refused) and "by personal access token" in error.message:
+        return f"{error}. It needs to read Actions, Contents and Pull requests. {FINE_GRAINED}"
     if isinstance(error, Refused):
         return f"{error}. Check the address, and that the token can read the repository's Actions."
     return str(error)
