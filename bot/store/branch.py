@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from bot.insights.branch import BranchJob, BranchRun, Result
-from bot.store.database import put
+from bot.store.database import once_per_scan, put
 from bot.store.tables import branch_jobs, branch_runs, sightings
 
 # After a failure, a workflow's jobs are listed until the job has passed this often.
@@ -43,6 +43,7 @@ def save_jobs(
         connection.execute(insert(branch_jobs), rows)
 
 
+@once_per_scan
 def runs_since(
     connection: Connection, repository_id: int, /, start: float, **only: object
 ) -> list[BranchRun]:
@@ -80,6 +81,7 @@ def is_watched(connection: Connection, repository_id: int, workflow_id: int, sta
     return False
 
 
+@once_per_scan
 def timeline(connection: Connection, repository_id: int, job: BranchJob, start: float) -> list[Result]:
     """Oldest first."""
     rows = select(branch_jobs).filter_by(

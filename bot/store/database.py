@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import partial
+from functools import partial, wraps
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -81,7 +81,7 @@ class Database:
 
         def call() -> T:
             with self._scans.connect() as connection:
-                return query(connection, *args, **kwargs)
+                return query(connection.execution_options(answers={}), *args, **kwargs)
 
         return await asyncio.get_running_loop().run_in_executor(self._scan_thread, call)
 
@@ -117,6 +117,19 @@ class Database:
             engine.dispose()
         if self._ownership:
             self._ownership.close()
+
+
+def once_per_scan(query: Callable[Concatenate[Connection, P], T]) -> Callable[Concatenate[Connection, P], T]:
+    """For a slow read that many parts of one `scan` make."""
+
+    @wraps(query)
+    def remembering(connection: Connection, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        answers: dict[object, T] = connection.get_execution_options().get("answers", {})
+        if (key := (query, args, *kwargs.items())) not in answers:
+            answers[key] = query(connection, *args, **kwargs)
+        return answers[key]
+
+    return remembering
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 import threading
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -9,7 +10,7 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import func, select
 
 from bot.store import deliveries, erasure, jobs, repositories, tables
-from bot.store.database import DatabaseError
+from bot.store.database import DatabaseError, once_per_scan
 from bot.store.schema import open_for_reading, open_for_writing
 from tests.support.postgres import free_port
 
@@ -64,6 +65,20 @@ async def test_a_long_read_keeps_no_write_waiting(database):
     written.set()
 
     assert await reading
+
+
+async def test_a_scan_makes_a_slow_read_once_and_the_next_makes_it_anew(database):
+    reads = itertools.count()
+    read = once_per_scan(lambda connection, name: next(reads))
+
+    def query(connection):
+        return [read(connection, name) for name in "aab"]
+
+    assert [await run(query) for run in (database.scan, database.scan, database.run)] == [
+        [0, 0, 1],
+        [2, 2, 3],
+        [4, 5, 6],
+    ]
 
 
 def test_a_long_history_is_erased_in_batches(database, monkeypatch):
