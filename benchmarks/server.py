@@ -1,6 +1,6 @@
 """The server under load, on loopback, on SQLite and PostgreSQL. Every loop is bounded.
 
-python -m benchmarks.server [--only webhooks|burst|fairness|growth] [--database sqlite|postgres]
+python -m benchmarks.server [--only webhooks|burst|fairness|growth|history|diff] [--database sqlite|postgres]
 """
 
 import argparse
@@ -13,18 +13,31 @@ import time
 import uuid
 from contextlib import ExitStack, asynccontextmanager
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 import aiohttp
 
+from benchmarks.server_history import DAYS, FAILURES, forget_last_pruning, multiply_history
 from bot.sandbox import Sandbox, Step, runner_log
 from tests.support.outputs import BUG, FLAKE, pytest_output
 from tests.support.postgres import Cluster, find_postgres
 from tests.support.process import QUICK, Server, eventually
-from tests.support.world import calls, fail, failed_run, green_run, heading, rerun_passes, succeed, summaries
+from tests.support.world import (
+    calls,
+    configure,
+    fail,
+    failed_run,
+    green_run,
+    heading,
+    rerun_passes,
+    succeed,
+    summaries,
+)
 
 CONNECTIONS = 16
 ROUNDS = 3
+MANY_FILES = 2999  # with one more the diff may be incomplete, and much of it is then not looked at
 BARE = (sys.executable, str(Path(__file__).with_name("server_bare.py")))
 
 
@@ -34,11 +47,12 @@ async def serving(cluster, **env):
     with tempfile.TemporaryDirectory() as scratch:
         async with Sandbox() as github:
             github.clock.step, github.rate_limit = timedelta(0), None
-            url = cluster.new_database() if cluster else "sqlite:///whyred.db"
+            url = cluster.new_database() if cluster else f"sqlite:///{scratch}/whyred.db"
             env = github.env() | {"HOST": "127.0.0.1", "PORT": "0", "DATABASE_URL": url} | env
             async with Server(env=env, cwd=scratch) as server:
                 github.webhook_url = f"{server.url}/webhook"
                 await server.idle()
+                server.env = env
                 yield github, server, Path(scratch)
 
 
@@ -202,13 +216,141 @@ async def growth(cluster):
     return time_ratio <= 12 and memory_ratio <= 1.2
 
 
+async def until_idle(server):
+    for _ in range(2000):  # seldom, as each look costs the server CPU
+        if not await server.metric("whyred_queue_depth"):
+            return
+        await asyncio.sleep(0.5)
+    raise TimeoutError("the server's work did not end")
+
+
+async def slowest_answer_during(github, server, action):
+    """Sends ten webhooks a second that must be stored, until the work that `action` asks for is done."""
+    with github.webhooks.dropped():
+        other = await github.repository("other/app").open_pull()
+    github.webhooks.hold()
+    await other.describe("Now with tests.")
+    probe, github.webhooks.held = github.webhooks.encode(github.webhooks.held[0]), []
+    await github.webhooks.release()
+
+    async def work():
+        await action()
+        await until_idle(server)
+
+    began, slowest, task = time.perf_counter(), 0, asyncio.create_task(work())
+    while not task.done():
+        slowest = max(slowest, (await deliver(f"{server.url}/webhook", [probe]))[1])
+        await asyncio.sleep(0.1)
+    await task
+    return slowest, time.perf_counter() - began
+
+
+async def history(cluster):
+    """Each task that reads or deletes much, in a repository with a long past and 200 recurring flakes."""
+    async with serving(cluster, **QUICK) as (github, server, _):
+        repo = github.repository("acme/app")
+        for batch in range(20):
+            run = await repo.start_run(commit=await repo.commit())
+            for number in range(10):
+                await fail(
+                    run,
+                    f"test-{'abcdefghij'[number]}",
+                    pytest_output(**{f"test_{batch}_{number}": "KeyError: 'id'"}),
+                )
+            await run.finish()
+        await server.idle()
+        await configure(repo, "issues: {enabled: true}")
+        await server.idle()
+        await server.stop()
+        await asyncio.to_thread(multiply_history, server.env["DATABASE_URL"])
+        await server.start()
+        github.webhook_url = f"{server.url}/webhook"
+        flake = pytest_output(test_0_0="KeyError: 'id'")
+
+        async def red_pull():
+            await failed_run(
+                await repo.open_pull(files={".github/whyred.yml": "skip_drafts: true"}), flake, "test-a"
+            )
+
+        async def restart_to_prune():
+            await server.stop()
+            forget_last_pruning(server.env["DATABASE_URL"])
+            server.env["WHYRED_RETENTION_DAYS"] = str(DAYS - 10)
+            await server.start()
+            github.webhook_url = f"{server.url}/webhook"
+
+        results = {}
+        results["a red run on main"] = await slowest_answer_during(
+            github, server, lambda: failed_run(repo, flake, "test-a")
+        )
+        assert repo.issues
+        results["a red pull request with a new configuration"] = await slowest_answer_during(
+            github, server, red_pull
+        )
+        await restart_to_prune()
+        results["pruning a sixth of them"] = await slowest_answer_during(
+            github, server, lambda: asyncio.sleep(0.5)
+        )
+        results["an uninstallation"] = await slowest_answer_during(
+            github, server, lambda: github.uninstall("acme")
+        )
+        print(f"history: with {FAILURES:,} stored failures, the slowest answer to a webhook was")
+        for what, (slowest, seconds) in results.items():
+            print(f"  {slowest:.2f} s during {what}, which took {seconds:.1f} s")
+        return all(slowest < 1 for slowest, _ in results.values())
+
+
+async def red_matrix(github, turn, files):
+    """128 jobs fail, half in a test and half in a download. Returns the webhook of the run's end."""
+    code = "".join(f"    total_{line} = price_of(item, {line}) * count\n" for line in range(20))
+    changed = {f"src/part{n // 50}/unit{n}.py": f"def make_{turn}_{n}():\n{code}" for n in range(files)}
+    github.webhooks.hold()
+    pull = await github.repository("acme/app").open_pull(files=changed, author=f"author-{turn}")
+    run = await pull.start_run()
+    for number in range(64):
+        output = pytest_output(**{f"test_{turn}_{number}": "KeyError: 'id'"})
+        await fail(run, f"test {number}", output.replace("test_app.py", f"test_part{number}.py"))
+        host = f"mirror{turn}-{number}.example.com"
+        await fail(
+            run,
+            f"build {number}",
+            f"curl: (6) Could not resolve host: {host}",
+            f"curl -fO https://{host}/sdk.tgz",
+        )
+    await run.finish()
+    held, github.webhooks.held = github.webhooks.held, []
+    await github.webhooks.release()
+    return pull, held[-1]
+
+
+async def diff(cluster):
+    """Only each run's end is heard of, so that every pull request has the same number of refreshes."""
+    async with serving(cluster, **QUICK) as (github, server, _):
+        _, end = await red_matrix(github, 0, MANY_FILES)
+        slowest, _ = await slowest_answer_during(github, server, partial(github.webhooks.send, end))
+        costs = {30: [], MANY_FILES: []}
+        for turn, files in enumerate([*costs] * ROUNDS, 1):
+            pull, end = await red_matrix(github, turn, files)
+            cpu = await server.metric("process_cpu_seconds_total")
+            await github.webhooks.send(end)
+            await until_idle(server)
+            costs[files].append(await server.metric("process_cpu_seconds_total") - cpu)
+            assert "still to read" not in summaries(pull)[0].body
+        small, large = map(statistics.median, costs.values())
+        print(
+            f"diff: 128 red jobs took {large:.1f} s of CPU with {MANY_FILES:,} files, {small:.1f} s with 30"
+        )
+        print(f"  ratio: {large / small:.2f}; slowest answer to a webhook: {slowest:.2f} s")
+        return large / small <= 1.5 and slowest < 1
+
+
 def peak_megabytes(server):
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     return int(status.partition("VmHWM:")[2].split()[0]) // 1024
 
 
 def main():
-    parts = {part.__name__: part for part in (webhooks, burst, fairness, growth)}
+    parts = {part.__name__: part for part in (webhooks, burst, fairness, growth, history, diff)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--database", choices=["sqlite", "postgres"])
