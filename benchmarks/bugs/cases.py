@@ -9,7 +9,7 @@ from benchmarks.bugs.runner import UnusableError, open_runner
 from benchmarks.bugs.scenarios import scenarios_for
 
 MAX_LEFT_OUT_IN_A_ROW = 5
-_TIMES = re.compile(r"\(?\d[\d.]* ?(?:m?s|seconds)\b\)?|0x[0-9a-f]+|\d\d:\d\d:\d\d")
+_NOISE = re.compile(r"\(?\d[\d.]* ?(?:m?s|seconds)\b\)?|0x[0-9a-f]+|/tmp/cc\w+|\d\d:\d\d:\d\d")
 
 
 def generate(tool, seed, count, warn):
@@ -70,6 +70,6 @@ def realise(plan, tool, runner):
 
 def _wording(steps, with_numbers):
     """What a job said, less what differs between two runs of one failure: times, order and line numbers."""
-    text = _TIMES.sub("", "\n".join(step["output"] for step in steps))
+    text = _NOISE.sub("", "\n".join(step["output"] for step in steps))
     lines = (text if with_numbers else re.sub(r"\d+", "", text)).splitlines()
     return sorted(filter(None, (re.sub(r"[\s=_-]+", "", line) for line in lines)))

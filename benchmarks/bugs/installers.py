@@ -220,5 +220,6 @@ INSTALLERS = {
     "npm": Installer("npm.example.org", _npm_manifest, _npm_pages, (*OUTAGES, "stall")),
     "go": Installer("goproxy.example.org", _go_manifest, _go_pages, use_index=_in_workflow),
     "maven": Installer("maven.example.org", _maven_manifest, _maven_pages),
-    "gradle": Installer("maven.example.org", _gradle_manifest, _maven_pages),
+    # Gradle keeps what it has downloaded and asks only for headers, so it meets no truncated body.
+    "gradle": Installer("maven.example.org", _gradle_manifest, _maven_pages, ("503", "502", "429", "reset")),
 }
