@@ -1,5 +1,5 @@
-# What a step that fetches or sets up looks like. A failure can be "outside this change" only in such a step,
-# so nothing here may compile, lint or run the project's code. Patterns are Python's, and match from the start.
+# What a step that fetches or sets up looks like. A change to source code does not reach a failure in such a
+# step, so nothing here may compile, lint or run the project's code. Patterns are Python's, and match from the start.
 
 # A command, without `sudo`, variables and its program's folder. The first phase that fits counts.
 # A pattern must spell out the first three letters of each program that it knows.
@@ -85,22 +85,3 @@ actions:
 builders:
   - '(?:mvnw?|gradlew?|sbt|bazel(?:isk)?|cmake|nix(?:-build|-shell)?|pre-commit|terraform|helm|flutter|xcodebuild|cabal|stack|meson|buf|zig|lein|clojure|trivy|goreleaser|cibuildwheel)\b'
   - '(?:cargo|go|dotnet|swift|docker|docker buildx|docker[ -]compose|podman) (?:build|bake|check|clippy|test|install|up|audit|deny|doc|vet|publish)\b'
-
-# Rules that say what the job was doing, in whatever script they match. A summary speaks for the lines below it.
-rules:
-  install: [pip-no-version, package-not-found, apt-index-stale, apt-key-rejected, environment-not-installed, npm-crashed]
-  pull: [image-not-found]
-  setup: [emulator-not-started]
-  download: [service-retired]
-  transfer: [storage-quota, lfs-quota]
-
-# These come of the code or of what it built, also in a step that only installs.
-from_code: [lockfile-stale, service-unhealthy, python-import-failed, module-missing, artifact-missing]
-
-# These also come when the world changes around a project. If the job passed on base and the change touches none
-# of the step's inputs, they need a look and not a fix.
-from_surroundings:
-  [account-lacks-permission, apt-missing, browser-missing, command-missing, credentials-rejected, disk-full,
-   feature-not-enabled, gnu-tool-missing, image-not-found, md5sum-missing, nix-hash-mismatch, npm-conflict, pip-conflict,
-   python-externally-managed, request-forbidden, resolver-conflict, shasum-missing, simulator-missing,
-   system-library-missing, token-lacks-permission, toolchain-too-old, url-not-found, vulnerable-dependency]

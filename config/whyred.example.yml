@@ -42,7 +42,7 @@ rerun:
   enabled: false
   max_attempts: 2                         # GitHub's attempts, the first included
   by_authors: false                       # lets a pull request's author say `@bot rerun excused`
-test_reports: ["junit-*"]                 # artifacts that hold JUnit XML
+test_reports: ["junit-*"]                 # artifacts that hold JUnit XML or TRX
 check:                                    # a check run named "whyred", which a branch may require
   enabled: false
   accept: [broken_on_base, known_issue, unstable]

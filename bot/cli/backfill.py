@@ -27,7 +27,7 @@ async def _backfill(full_name: str) -> None:
     from bot.render.phrases import count
     from bot.settings import load_settings
     from bot.store.schema import open_beside_server
-    from bot.verdict.rulings import FLAKY_DAYS
+    from bot.verdict.witnesses import FLAKY_DAYS
 
     async with open_services(load_settings(), open_beside_server) as services:
         repo = await find_installed(services, full_name)

@@ -1,7 +1,13 @@
-"""Names a failure so that it is recognised again: the same on another run, different for another error."""
+"""Names a failure so that it is recognised again: the same on another run, different for another error.
+
+Version 2 hashes a failure's test or rule, its error and its file. Version 1, of releases 0.1 and 0.2,
+left out the rule of some lines, as any release does until it has a rule for a line. So a failure also
+carries that fingerprint, under which stored history and marks still find it.
+"""
 
 import hashlib
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.diagnosis.categories import MACHINE
@@ -54,38 +60,6 @@ _COMPARES = re.compile(
     r"|\bexpected\b.{0,200}\b(?:but|got|to)\b|, want ",
     re.IGNORECASE,
 )
-# Lines that a rule matches now, but did not in a release. Their fingerprints go on without the rule's id.
-_LOOPBACK = r"(?:localhost|127\.0\.0\.1)"
-_ONCE_UNKNOWN = {
-    "connection-dropped": rf"{_LOOPBACK}\S*(?: \S+){{0,3}} (?:ECONNRESET|connection reset)",
-    "connection-timed-out": rf"{_LOOPBACK}.*timed out|tcp 127\.\S+ i/o timeout|ETIMEDOUT 127\.",
-    "server-unavailable": rf"{_LOOPBACK}.*\b50[234]\b|\b50[234]\b.*{_LOOPBACK}",
-    "cuda-no-gpu": "device error|select device driver",
-    "file-missing": r"No test re|No coverage reports|\.sarif",
-    "docker-daemon-down": "docker API",
-    "disk-image-busy": r"^(?!.*hdiutil: \w+ failed - Resource busy)",
-    "simulator-not-started": "^(?!.*Unable to boot the Simulator)",
-    "service-failed": r"^(?!.*auth\.docker\.io/token)",
-    **dict.fromkeys(("service-retired", "simulator-missing", "nix-hash-mismatch", "npm-crashed"), ""),
-    **dict.fromkeys(("installer-busy", "android-device-lost", "runner-files-unusable"), ""),
-    **dict.fromkeys(("download-cut-short", "layer-cut-short", "tls-broke-off", "process-not-started"), ""),
-    **dict.fromkeys(("timestamp-server-down", "remote-cache-failed"), ""),
-}
-# Rules that were split off, for the sake of their advice, from the one that a release knew.
-_ONCE_PART_OF = {
-    "account-lacks-permission": "token-lacks-permission",
-    "apt-key-rejected": "apt-index-stale",
-    "apt-missing": "gnu-tool-missing",
-    "container-user-denied": "permission-denied",
-    "disk-image-busy": "emulator-not-started",
-    "docker-sidecar-down": "docker-daemon-down",
-    "git-dubious-ownership": "permission-denied",
-    "git-identity-missing": "git-work-tree",
-    "lfs-quota": "storage-quota",
-    "service-failed": "credentials-rejected",
-    "setup-input-missing": "tool-version-unavailable",
-    "simulator-not-started": "emulator-not-started",
-}
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _EMPTY_WORD = re.compile(
     r"err(?:ors?)?|fail(?:ed|ures?|ing)?|fatal|exception|exit(?:ed)?|code|status|with|the|an|and|of|in|to|for"
@@ -93,12 +67,6 @@ _EMPTY_WORD = re.compile(
     r"|task|returned|non|zero|occurred|unknown|something|went|wrong|see|above|below|details|logs?|checks?"
     r"|found|aborting|completed|finished|passed|total|unexpected"
 )
-
-
-def subject_of(rule: Rule | None, text: str) -> str:
-    if rule is None or re.search(_ONCE_UNKNOWN.get(rule.id, "(?!)"), text):
-        return ""
-    return _ONCE_PART_OF.get(rule.id, rule.id)
 
 
 @lru_cache(maxsize=256)
@@ -135,3 +103,13 @@ def fingerprint(subject: str, *details: str) -> str:
     """`subject` is the test or rule; `details` are its error and file."""
     parts = [_steadied(subject), *map(normalise, details)]
     return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:20]
+
+
+def fingerprints_of_line(
+    rule: Rule | None, text: str, details: Sequence[str], is_outage: bool
+) -> tuple[str, ...]:
+    """The current one comes first. An outage is the same whatever stands around its line."""
+    without_rule = fingerprint("", text, *details)
+    if rule is None:
+        return (without_rule,)
+    return fingerprint(rule.split_from or rule.id, text, *(() if is_outage else details)), without_rule

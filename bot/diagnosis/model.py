@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from bot.rules.model import Blame, Category, Rule
 
 Outcome = Literal["failed", "cancelled", "passed", "unknown"]
+Kind = Literal["deterministic", "intermittent", "unknown"]
 Cancellation = Literal["fail-fast", "superseded", "person"]
 # What a job was fetching or setting up. "download" is a transfer from a remote host inside a build.
 Phase = Literal["runner", "checkout", "setup", "login", "install", "pull", "transfer", "health", "download"]
@@ -41,6 +42,28 @@ class Line:
     text: str
 
 
+class Place(NamedTuple):
+    path: str
+    line: int | None
+
+
+class StepError(NamedTuple):
+    """One thing that a failed step says is wrong, or else its highest count of failures."""
+
+    line: int
+    text: str
+    digest: int = 0  # of its text, less the numbers
+    place: Place | None = None
+    in_code: bool = False
+    stands_alone: bool = False  # it is in the code, and no part of a listed failure's output
+    tally: int = 0
+
+    def as_failure(self) -> "Failure":
+        path, line = self.place or (None, None)
+        failure = Failure(None, self.text, "other", "unclear", context=(Line(self.line, self.text),))
+        return replace(failure, path=path, path_line=line, in_code=self.in_code, deterministic=self.in_code)
+
+
 @dataclass(frozen=True, slots=True)
 class Cause:
     line: int
@@ -69,14 +92,29 @@ class Failure:
     reproduce: str | None = None
     veto: str | None = None  # as for a cause
     phase: Phase | None = None  # None if the project's code may have been compiled, linted or run
-    transient: bool = False  # its error is of a kind that passes
+    transient: bool = False  # its kind is intermittent
+    deterministic: bool = False  # with neither, its kind is unknown
     needs_secret: bool = False
     in_compiler: bool = False  # a compiler or linter reported it, whatever a repository's rule calls it
-    in_code: bool = False  # it reads like a bug, and nothing in its step points outside the code
+    in_code: bool = False  # its error shows that the code was being compiled, linted or run
     only_in_report: bool = False  # a test report names it, and the log does not
     path: str | None = None  # the source file that it names, as printed, less the checkout's folder
     path_line: int | None = None
     line_in_step: int | None = None  # as GitHub's page counts the lines of the diagnosis's `step`
+    trace: tuple[Place, ...] = ()  # the project's files in its stack trace
+    packages: tuple[str, ...] = ()  # other people's, in its stack trace
+    dismissed: bool = False  # a rule matches its line, but that is not what stopped the step
+    older_fingerprints: tuple[str, ...] = ()
+
+    @property
+    def fingerprints(self) -> tuple[str, ...]:
+        return (self.fingerprint, *self.older_fingerprints) if self.fingerprint else ()
+
+    def of_kind(self, kind: Kind) -> "Failure":
+        return replace(self, transient=kind == "intermittent", deterministic=kind == "deterministic")
+
+    def is_same_as(self, other: "Failure") -> bool:
+        return self.fingerprint in other.fingerprints or other.fingerprint in self.fingerprints
 
     @property
     def with_context(self) -> str:
@@ -161,7 +199,12 @@ class Diagnosis:
     wrapper_only: bool = False  # nothing was found beyond an exit code or a like line
     gate: bool = False  # the job only reports that other jobs failed
     cancellation: Cancellation | None = None
-    step_paths: tuple[str, ...] = ()  # words of the failed steps' commands that may be files or folders
+    step_paths: tuple[
+        str, ...
+    ] = ()  # words of the failed steps' commands that may be tools, files or folders
+    saved_words: tuple[str, ...] = ()  # the same of earlier commands that saved their output
+    step_errors: tuple[StepError, ...] = ()  # beside the failed tests
+    more_step_errors: bool = False
     hang: Hang | None = None
     stopped_early: str | None = None  # what a failed step did not get to, in words or as a command
     warnings: tuple[str, ...] = ()  # about the reading itself, such as a rule stopped for being slow

@@ -12,15 +12,17 @@ from bot.diagnosis.beyond_log.merge import with_other_sources
 from bot.diagnosis.categories import ENDED_FROM_OUTSIDE
 from bot.diagnosis.excerpt.select import with_excerpts
 from bot.diagnosis.failures.collect import findings_in, with_tests
+from bot.diagnosis.failures.nature import with_nature
 from bot.diagnosis.failures.paths import with_paths
-from bot.diagnosis.failures.phase import with_phases
+from bot.diagnosis.failures.step_errors import step_errors
 from bot.diagnosis.failures.step_lines import with_step_lines
-from bot.diagnosis.model import Diagnosis, JobFacts
+from bot.diagnosis.failures.traces import with_trace
+from bot.diagnosis.model import Cause, Diagnosis, JobFacts
 from bot.diagnosis.notes import notes_in
 from bot.diagnosis.ranking.score import Ranking, rank, shows_failure
 from bot.diagnosis.scan.labels import Labeller
 from bot.diagnosis.scan.scanner import Scan
-from bot.diagnosis.steps.commands import paths_in
+from bot.diagnosis.steps.commands import saved_words, words_in
 from bot.diagnosis.steps.failed import failed_steps, outcome_of
 from bot.diagnosis.steps.purpose import is_gate, title_of
 from bot.diagnosis.stops import stopped_early
@@ -38,7 +40,7 @@ def diagnose_job(
 ) -> Diagnosis:
     """`log` is a seekable file, or None if the job has none."""
     with as_plain_text(log or BytesIO(), facts.name, facts.truncated and log is not None) as job:
-        return diagnose(Scan(job, Labeller(blame.rules_for(facts, book), facts.name)), facts, baseline)
+        return diagnose(Scan(job, Labeller(book, facts.name)), facts, baseline)
 
 
 def diagnose_file(stream: BinaryIO, book: RuleBook, baseline: Baseline | None = None) -> Iterator[Diagnosis]:
@@ -65,27 +67,38 @@ def diagnose(
     if ranking and shows_failure(ranking.winner, found.outcome, scan):
         # 4. Which lines show it?
         found = with_excerpts(_with_step(found, ranking, scan, facts), ranking)
-        # 5. What else failed, where, and what was the job doing then?
+        # 5. What else failed, where, and of what nature is each failure?
         findings, more = findings_in(ranking)
-        findings = with_phases(findings, scan.layout)
+        findings = [with_nature(with_trace(one), scan, one is findings[0]) for one in findings]
         if with_places:
             findings = with_step_lines(with_paths(findings), ranking, scan, facts)
-            failed = [ranked[0].lines.step for ranked in ranking.failed]
-            found = replace(found, step_paths=paths_in(failed, scan.layout.steps))
-        # 6. Who is to blame for each failure?
-        found = blame.with_blame(replace(found, more_failures=more), findings, scan, baseline is not None)
+        # 6. What does the log alone suggest?
+        found = blame.with_blame(replace(found, more_failures=more), findings, baseline is not None)
         if with_places and found.cause:
-            failed_lines = [ranked[0].lines for ranked in ranking.failed]
-            found = replace(found, stopped_early=stopped_early(failed_lines, found.cause.category))
+            found = _with_failed_steps(found, found.cause, ranking, scan)
     found = with_tests(found, ranking if found.cause else None, scan)
     found = replace(found, notes=notes_in(scan, [failure.rule for failure in found.failures]))
     # 7. What do annotations and other sources add?
-    found = blame.with_stall_excused(with_other_sources(found, facts, scan), scan)
+    found = blame.with_stall(with_other_sources(found, facts, scan), scan)
     if any(failure.category == "timeout" and not failure.test for failure in found.failures):
         from bot.diagnosis.beyond_log.hangs import with_hang  # seldom needed, so start-up does not pay for it
 
         found = with_hang(found, scan)
     return replace(found, job=facts.name and shown(facts.name), warnings=scan.labeller.warnings)
+
+
+def _with_failed_steps(found: Diagnosis, cause: Cause, ranking: Ranking, scan: Scan) -> Diagnosis:
+    """What ties the failed steps to a diff, and lets them be compared with another run's."""
+    failed = [ranked[0].lines for ranked in ranking.failed]
+    errors, more_errors = step_errors(ranking, found.failures)
+    return replace(
+        found,
+        step_paths=words_in([lines.step for lines in failed]),
+        saved_words=saved_words(scan.layout.steps[: scan.layout.steps.index(failed[0].step)]),
+        step_errors=errors,
+        more_step_errors=more_errors,
+        stopped_early=stopped_early(failed, cause.category),
+    )
 
 
 def _with_step(found: Diagnosis, ranking: Ranking, scan: Scan, facts: JobFacts) -> Diagnosis:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from bot.diagnosis.frameworks.messages import NOT_OURS, relative_path
+from bot.diagnosis.model import Place
 from bot.logs.clean import shown
 
 _MAX_CHARS = 1_000
@@ -28,11 +28,6 @@ _JVM_LIBRARY = (
     r"\s*at (?:\S+/)?(?:javax?|jdk|sun|kotlinx?|scala|junit|io\.kotest|com\.google\.common"
     r"|org\.(?:junit|opentest4j|assertj|hamcrest|mockito|testng|gradle|scalatest|springframework|apache\.maven))\."
 )
-
-
-class Place(NamedTuple):
-    path: str
-    line: int | None
 
 
 @lru_cache(maxsize=256)

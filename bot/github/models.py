@@ -82,6 +82,7 @@ class Pull(Model):
     title: str = ""
     body: str | None = None
     changed_files: int | None = None  # not in lists
+    commits: int | None = None
     stack: Stack | None = None
 
     @property
@@ -160,6 +161,14 @@ class Run(Model):
     @property
     def title(self) -> str:
         return self.name or self.path or "workflow"
+
+    @property
+    def workflow_paths(self) -> frozenset[str]:
+        """Its own file and those that it calls, as in their repositories. Empty if its own is not known."""
+        paths = (self.path, *(called.path for called in self.referenced_workflows or ())) if self.path else ()
+        return frozenset(
+            path[path.find(".github/") :].partition("@")[0] for path in paths if ".github/" in path
+        )
 
     @property
     def is_ci(self) -> bool:
@@ -339,6 +348,12 @@ class ChangedFile(Model):
     status: str
     patch: str | None = None
     previous_filename: str | None = None
+    sha: str | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        """Git gives every empty file the same id."""
+        return (self.sha or "").startswith("e69de29bb2d1")
 
 
 class Issue(Model):
@@ -372,6 +387,12 @@ class Commit(Model):
     sha: str
     commit: CommitDetail
     author: User | None = None
+
+
+class Comparison(Model):
+    behind_by: int = 0
+    commits: tuple[Commit, ...] = ()
+    files: tuple[ChangedFile, ...] = ()
 
 
 class Delivery(Model):

@@ -19,6 +19,7 @@ from bot.github.models import (
     CheckSuite,
     Comment,
     Commit,
+    Comparison,
     Issue,
     Job,
     Pull,
@@ -144,10 +145,9 @@ class RepositoryApi:
         compared = await self.client.getitem(f"{self.root}/compare/{quote(base)}...{head}?per_page=1")
         return Commit.model_validate(compared["merge_base_commit"])
 
-    async def files_changed_since(self, base: str, head: str) -> list[ChangedFile]:
-        """Since their merge base. GitHub lists at most 300."""
-        compared = await self.client.getitem(f"{self.root}/compare/{quote(base)}...{head}?per_page=1")
-        return [ChangedFile.model_validate(file) for file in compared.get("files", ())]
+    async def compare(self, base: str, head: str) -> Comparison:
+        """GitHub lists at most 250 commits and 300 files."""
+        return await self.client.one(Comparison, f"{self.root}/compare/{quote(base)}...{head}")
 
     async def file(self, path: str, ref: str | None = None) -> bytes | None:
         try:

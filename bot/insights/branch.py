@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
-from bot.verdict.model import FAILED
+from bot.verdict.facts import FAILED
 
 
 class BranchJob(NamedTuple):
@@ -39,6 +39,7 @@ class Result:
 
 class RedStreak(NamedTuple):
     first: Result
+    after: str | None  # the commit of the result before it
     passed_at: float | None = None
 
     def ended_before(self, at: float) -> bool:
@@ -58,12 +59,12 @@ class BranchHealth:
 def red_streaks(timeline: Sequence[Result], keys: Collection[str]) -> list[RedStreak]:
     """Each stretch of these failures, oldest first. Only a pass that was seen ends a stretch."""
     streaks: list[RedStreak] = []
-    for result in timeline:
+    for before, result in zip((None, *timeline), timeline, strict=False):
         is_red = bool(streaks) and streaks[-1].passed_at is None
         if any(key in keys for key in result.failed_keys):
-            streaks += [] if is_red else [RedStreak(result)]
+            streaks += [] if is_red else [RedStreak(result, before.sha if before else None)]
         elif is_red and not (result.failed_keys or result.is_assumed):
-            streaks[-1] = RedStreak(streaks[-1].first, result.at)
+            streaks[-1] = streaks[-1]._replace(passed_at=result.at)
     return streaks
 
 

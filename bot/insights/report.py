@@ -9,7 +9,8 @@ from enum import StrEnum
 from bot.diagnosis.model import Diagnosis
 from bot.insights.branch import BranchHealth, BranchRun, health_of
 from bot.insights.runners import Runner, RunnerCounts, failing_runners
-from bot.verdict.model import FAILED, Verdict
+from bot.verdict.facts import FAILED
+from bot.verdict.model import Verdict
 
 RECURRING_COMMITS = 2
 
@@ -25,6 +26,12 @@ class Kind(StrEnum):
     UNCLEAR = "unclear"
 
 
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(
+        (Verdict.INFRASTRUCTURE, Verdict.WIDESPREAD, Verdict.OUTSIDE_CHANGE), Kind.INFRASTRUCTURE
+    ),
+    **{kind: kind for kind in (Kind.FLAKY, Kind.BROKEN_ON_BASE, Kind.KNOWN_ISSUE, Kind.NEEDS_FIX)},
+}
 LOST = (Kind.FLAKY, Kind.INFRASTRUCTURE, Kind.BROKEN_ON_BASE, Kind.KNOWN_ISSUE)
 
 
@@ -182,28 +189,17 @@ def build_report(repository: str, past: Past, now: float, days: int) -> Report:
 
 
 def kind_of(job: PastJob) -> Kind | None:
-    """None for a job that passed, was called off, or only repeats another's failure."""
+    """Its stored verdict, corrected by its re-run. None if it did not fail, or only repeats another."""
     diagnosis = job.diagnosis
     failed = job.conclusion in FAILED or (job.conclusion == "cancelled" and diagnosis.outcome == "failed")
     if not failed or diagnosis.gate or job.verdict == Verdict.LEFT_OUT:
         return None
-    blames = {failure.blame for failure in diagnosis.failures}
-    if job.verdict in (Verdict.WIDESPREAD, Verdict.OUTSIDE_CHANGE) or (
-        job.rerun_passed and blames == {"infra"}
-    ):
-        return Kind.INFRASTRUCTURE
-    if job.rerun_passed:
-        return Kind.FLAKY
-    if job.verdict in (Verdict.FLAKY, Verdict.INFRASTRUCTURE):
-        return Kind.UNCLEAR if job.rerun_passed is False else Kind(job.verdict)
-    if job.verdict in (Verdict.BROKEN_ON_BASE, Verdict.KNOWN_ISSUE, Verdict.NEEDS_FIX):
-        return Kind(job.verdict)
-    if job.verdict is not None:
-        return Kind.UNCLEAR
-    is_whole = not (diagnosis.truncated or diagnosis.more_failures)
-    if blames == {"infra"} and is_whole and job.rerun_passed is None:
-        return Kind.INFRASTRUCTURE
-    return Kind.NEEDS_FIX if "change" in blames else Kind.UNCLEAR
+    kind = _KINDS.get(job.verdict or "", Kind.UNCLEAR)
+    if job.rerun_passed and kind is not Kind.INFRASTRUCTURE:
+        is_an_outage = {failure.blame for failure in diagnosis.failures} == {"infra"}
+        return Kind.INFRASTRUCTURE if is_an_outage else Kind.FLAKY
+    was_by_chance = job.verdict in (Verdict.FLAKY, Verdict.INFRASTRUCTURE)
+    return Kind.UNCLEAR if was_by_chance and job.rerun_passed is False else kind
 
 
 @dataclass(slots=True)

@@ -6,8 +6,8 @@ from typing import Literal, TypeVar
 
 from bot.diagnosis.model import Failure
 from bot.insights.branch import Result
-from bot.verdict.model import Sighting
-from bot.verdict.rulings import FLAKY_DAYS
+from bot.verdict.facts import Sighting
+from bot.verdict.witnesses import FLAKY_DAYS
 
 RED_RUNS = 2
 RED_RUNS_IF_FLAKY = 4

@@ -6,7 +6,7 @@ from bot.render.markup import clean, code, link, paragraphs
 from bot.render.status import fitted_json, status_of
 from bot.render.untested import untested_section
 from bot.verdict.check import CheckResult
-from bot.verdict.model import Judgement, Source, Verdict
+from bot.verdict.model import Judgement, SourceLink, Verdict
 from bot.verdict.summary import Summary
 
 MAX_ANNOTATIONS = 50  # what GitHub takes in one request
@@ -97,7 +97,7 @@ def _line(judgement: Judgement, summary: Summary) -> str:
     return f"- {label.icon} {link(code(case.name), case.url)}: {label.words.lower()}{allowed}{waived}"
 
 
-def _annotation(source: Source, judgement: Judgement) -> dict[str, object]:
+def _annotation(source: SourceLink, judgement: Judgement) -> dict[str, object]:
     failure = judgement.failure
     return {
         "path": source.path,

@@ -69,7 +69,13 @@ def _heading(entries: Sequence[Entry], summary: Summary) -> str:
     """One answer, about the most urgent verdict. The folds below count the rest."""
     verdict = entries[0].first.verdict
     same = [entry for entry in entries if entry.first.verdict is verdict]
-    icon, needs = phrases.label(verdict).icon, f"{count(len(same), 'failure')} need{'s' * (len(same) == 1)}"
+    probably = "probably " * all(entry.first.confidence == "likely" for entry in same)
+    icon, needs = (
+        phrases.label(verdict).icon,
+        f"{count(len(same), 'failure')} {probably}need{'s' * (len(same) == 1)}",
+    )
+    if verdict is not Verdict.NEEDS_FIX and summary.still_broken:
+        return f"❌ This branch is still broken: {count(len(summary.still_broken), 'job')} failed as before"
     if verdict in (Verdict.NEEDS_FIX, Verdict.NEEDS_LOOK):
         return f"{icon} {needs} {'a fix' if verdict is Verdict.NEEDS_FIX else 'a look'}"
     if verdict is Verdict.UNKNOWN:

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from bot.render.entries import Entry
 from bot.render.markup import plain
 from bot.render.reasons import reasons
-from bot.verdict.model import Judgement, Verdict
+from bot.verdict.model import EXCUSES, Confidence, Judgement, Verdict
 from bot.verdict.summary import Summary
 from bot.verdict.untested import Untested
 
@@ -32,6 +32,7 @@ class AppVerdicts(BaseModel):
     sha: str
     queue_sha: str | None = None
     entries: list[_Entry]
+    likely: list[int] = []  # the entries whose verdict is not confirmed
     waived: dict[str, str] = {}  # who waived what was not tested, by a hash of its name
 
     def with_waiver(self, untested: Untested) -> Untested:
@@ -45,7 +46,14 @@ class AppVerdicts(BaseModel):
             return judgement
         verdict, said, _ = entry
         own = () if verdict is judgement.verdict else ("The App's history of this repository says so.",)
-        return replace(judgement, verdict=verdict, recalled=tuple(said) or own)
+        is_sure = verdict in (Verdict.NEEDS_FIX, *EXCUSES)
+        confidence: Confidence = "likely" if self.entries.index(entry) in self.likely else "confirmed"
+        return replace(
+            judgement,
+            verdict=verdict,
+            confidence=confidence if is_sure else None,
+            recalled=tuple(said) or own,
+        )
 
     def _entry(self, judgement: Judgement) -> _Entry | None:
         return next((entry for entry in self.entries if _key(judgement) in entry[2]), None)
@@ -67,6 +75,7 @@ def embed(summary: Summary, entries: Sequence[Entry], *, with_reasons: bool) -> 
         waived={
             _hashed(one.name): one.waived_by for one in summary.untested[:_WAIVERS_KEPT] if one.waived_by
         },
+        likely=[at for at, entry in enumerate(entries) if entry.first.confidence == "likely"],
         entries=[
             (
                 entry.first.verdict,
@@ -77,7 +86,11 @@ def embed(summary: Summary, entries: Sequence[Entry], *, with_reasons: bool) -> 
         ],
     )
     packed = base64.b64encode(
-        zlib.compress(verdicts.model_dump_json(exclude=None if verdicts.waived else {"waived"}).encode())
+        zlib.compress(
+            verdicts.model_dump_json(
+                exclude={name for name in ("waived", "likely") if not getattr(verdicts, name)}
+            ).encode()
+        )
     )
     return f"<!-- whyred:verdicts {packed.decode()} -->"
 

@@ -21,7 +21,7 @@ from bot.render.markup import (
 )
 from bot.render.reasons import advice, reasons
 from bot.render.titles import Title, short_error, short_test, title_of
-from bot.verdict.model import NEEDS_ACTION, Judgement, Verdict
+from bot.verdict.model import EXCUSES, NEEDS_ACTION, Judgement, Verdict
 
 INLINE_JOBS = 6
 INLINE_TESTS = 5
@@ -173,12 +173,16 @@ def _identity(judgement: Judgement) -> object:
         return judgement.verdict, phrases.why_unknown(case), said, case.waiver
     failures = frozenset(failure.fingerprint or failure.text for failure in _that_count(judgement))
     hung_in = case.diagnosis.hang and case.diagnosis.hang.test
-    return judgement.verdict, failures or case.name, judgement.withheld, case.waiver, hung_in
+    return (
+        judgement.verdict,
+        judgement.confidence,
+        failures or case.name,
+        judgement.override,
+        case.waiver,
+        hung_in,
+    )
 
 
 def _that_count(judgement: Judgement) -> list[Failure]:
-    failures = judgement.case.diagnosis.failures
-    unexcused = [
-        failure for failure, excuse in zip(failures, judgement.excuses, strict=False) if excuse is None
-    ]
-    return unexcused or list(failures)
+    unexcused = [one.failure for one in judgement.failures if one.verdict not in EXCUSES]
+    return unexcused or list(judgement.case.diagnosis.failures)

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.diagnosis.frameworks.reproduce import command_of_job
 from bot.diagnosis.model import Diagnosis, Line, MovedVersion
 from bot.render import phrases
 from bot.render.entries import places
 from bot.render.markup import code, excerpt, fence, fold, link, paragraphs, prose, reproduce
 from bot.render.reasons import describe_hang, elsewhere, moved_versions, reasons, recoveries
 from bot.rules.suggest import suggest_rule
-from bot.verdict.model import Gap, Judgement, Verdict
+from bot.verdict.facts import Gap
+from bot.verdict.model import Judgement, Verdict
 
 LISTED = 10
 
@@ -66,13 +68,13 @@ def judgement_markdown(judgement: Judgement) -> str:
 def failed_test_markdown(judgement: Judgement, place: int, other_jobs: Sequence[str]) -> str:
     """One failed test of a job, which need not be the failure that decided the job's verdict."""
     diagnosis = judgement.case.diagnosis
-    failure, rulings = diagnosis.failures[place], judgement.rulings[place : place + 1]
-    alone = replace(diagnosis, failures=(failure,), cause=None)
+    failure, judged = diagnosis.failures[place], judgement.failures[place : place + 1]
+    verdict, confidence = (judged[0].verdict, judged[0].confidence) if judged else (judgement.verdict, None)
     issues = {0: judgement.case.issues[place]} if place in judgement.case.issues else {}
-    case = replace(judgement.case, diagnosis=alone, issues=issues)
-    its_own = Judgement(
-        case, rulings[0].verdict if rulings else judgement.verdict, rulings, withheld=judgement.withheld
+    case = replace(
+        judgement.case, diagnosis=replace(diagnosis, failures=(failure,), cause=None), issues=issues
     )
+    its_own = Judgement(case, verdict, confidence, judged, judgement.override)
     icon, label = phrases.label(its_own.verdict)
     also = f", and in {phrases.jobs(other_jobs, 5)}" if other_jobs else ""
     return paragraphs(
@@ -113,9 +115,9 @@ def _history(judgement: Judgement) -> str | None:
         return None
     items = [f"Base: {phrases.base_result(case.base, judgement)}"] if case.base else []
     if failure and failure.fingerprint:
-        evidence = case.evidence_for(failure)
-        items.append(f"On other authors' commits: {recoveries(evidence)}")
-        items.append(f"At the time: {elsewhere(evidence)}")
+        history = case.history_of(failure)
+        items.append(f"On other authors' commits: {recoveries(history)}")
+        items.append(f"At the time: {elsewhere(history)}")
     elif failure:
         items.append("The failure is too generic to look up, so history cannot excuse it")
     return "\n".join(["**History**", *(f"- {item}." for item in items)]) if items else None
@@ -136,7 +138,9 @@ def _appendix(diagnosis: Diagnosis) -> str:
     return paragraphs(
         f"Failed tests: {phrases.some_of(failed, LISTED)}" if failed else None,
         f"Passed on a retry: {phrases.some_of(flaky, LISTED)}" if flaky else None,
-        reproduce(diagnosis.reproduce, diagnosis.failures[0].test if diagnosis.failures else None, 1000),
+        reproduce(
+            command_of_job(diagnosis), diagnosis.failures[0].test if diagnosis.failures else None, 1000
+        ),
         "\n".join(["**Seen, but it did not fail the job**", *notes]) if notes else None,
         *(prose(warning, 200) for warning in diagnosis.warnings[:3]),
         fold("Other candidates, and why each lost", "\n".join(losers)) if losers else None,

@@ -5,15 +5,8 @@ from typing import NamedTuple
 
 from bot.render.markup import code, link
 from bot.render.titles import short_names
-from bot.verdict.model import (
-    BaseResult,
-    Case,
-    Gap,
-    Judgement,
-    KnownIssue,
-    Sighting,
-    Verdict,
-)
+from bot.verdict.facts import BaseResult, Case, Gap, KnownIssue, Sighting
+from bot.verdict.model import Judgement, Seen, Verdict
 
 CITED = 3
 
@@ -88,10 +81,12 @@ def base_result(base: BaseResult, judgement: Judgement) -> str:
         lead = judgement.case.at - (base.at or judgement.case.at)
         return f"passed on {branch}{f' {span(lead)} earlier' if lead > 0 else ''} ({where})"
     failure = judgement.failure
-    if failure is None or failure.fingerprint is None or not base.fingerprints:
+    if failure is None or failure.fingerprint is None or not any(one.fingerprint for one in base.failures):
         return f"also fails on {branch} ({where}), but the two failures could not be compared"
-    if failure.fingerprint in base.fingerprints:
+    if judgement.decisive and judgement.decisive.seen is Seen.ON_BASE:
         return f"fails the same way on {branch} ({where})"
+    if any(map(failure.is_same_as, base.failures)):
+        return f"fails much like this on {branch} ({where})"
     return f"the job also fails on {branch} ({where}), but this failure is new"
 
 

@@ -2,26 +2,31 @@
 
 from collections.abc import Callable
 
-from bot.diagnosis.model import Failure, Hang, MovedVersion, Phase
+from bot.diagnosis.model import Hang, MovedVersion, Phase
+from bot.logs.clean import shown
 from bot.render.markup import code, link, prose
 from bot.render.phrases import GAPS, cite, commit, count, issue_link, label, span
+from bot.verdict.comparison import moved_under
+from bot.verdict.facts import Case, History, KnownIssue
 from bot.verdict.model import (
     EXCUSES,
     NEEDS_ACTION,
-    Case,
-    Evidence,
+    Comparison,
+    Doubt,
+    JudgedFailure,
     Judgement,
-    KnownIssue,
-    Reason,
+    Level,
+    Link,
+    Reach,
+    Seen,
     Verdict,
-    Why,
 )
-from bot.verdict.rulings import (
+from bot.verdict.witnesses import (
     FLAKY_DAYS,
     FLAKY_RECOVERIES,
     FLAKY_STREAKS,
     WIDESPREAD_HOURS,
-    lacks_a_secret,
+    is_widespread,
     one_per_author,
 )
 
@@ -43,7 +48,7 @@ _PHASES: dict[Phase, str] = {
 
 def advice(judgement: Judgement) -> list[str]:
     """A rule's advice assumes nothing of the diff or of history, so it gives way when they say otherwise."""
-    cause, verdict, ruling = judgement.cause, judgement.verdict, judgement.ruling
+    cause, verdict = judgement.cause, judgement.verdict
     if cause is None or verdict is Verdict.UNKNOWN:
         return []
     overruled = (
@@ -55,12 +60,6 @@ def advice(judgement: Judgement) -> list[str]:
     said = [prose(cause.advice)] if cause.advice and not overruled else []
     if not said and verdict is Verdict.INFRASTRUCTURE:
         said = ["A re-run usually helps."]
-    if (
-        not said
-        and verdict is Verdict.NEEDS_LOOK
-        and not (judgement.repeated or judgement.withheld or ruling.reason)
-    ):
-        said = [] if cause.veto else ["Nothing shows whether this change caused it."]
     return [*said, link("More", cause.link)] if cause.link else said
 
 
@@ -69,20 +68,23 @@ def reasons(judgement: Judgement) -> list[str]:
         return [prose(sentence, 1000) for sentence in judgement.recalled]
     case, failure = judgement.case, judgement.failure
     said = [_hang(case), *_for_the_verdict(judgement)]
-    if failure and lacks_a_secret(failure, case):
+    if failure and failure.needs_secret and case.gets_no_secrets:
         whose = "a fork" if case.gets_no_secrets == "fork" else "Dependabot"
         said.append(f"It wants a secret or a permission that runs from {whose} do not get: ask a maintainer.")
     if judgement.repeated:
         said.append("It failed again on a re-run, so another re-run is unlikely to help.")
-    said += _withheld(judgement)
+    if judgement.is_of_earlier_attempt:
+        said.append("This is what an earlier attempt found. The re-run stopped before it got as far.")
+    said += _override(judgement)
     if judgement.verdict in (*NEEDS_ACTION, Verdict.OUTSIDE_CHANGE) and case.base:
+        since = f"since this job passed on {code(case.base.branch)}"
         said.append(
             moved_versions(
-                case.moved, f"since this job passed on {code(case.base.branch)}", case.change is not None
+                case.moved, since, bool(judgement.decisive and judgement.decisive.reach.unread is None)
             )
         )
-    if runner := judgement.extras.bad_runner:
-        said.append(f"Its runner, {code(runner)}, fails far more than its share of jobs.")
+    if case.on_bad_runner:
+        said.append(f"Its runner, {code(case.runner or '')}, fails far more than its share of jobs.")
     if (tracked := judgement.extras.tracking_issue) and not judgement.issue:
         said.append(f"It is tracked in {issue_link(tracked)}.")
     if case.waiver:
@@ -101,118 +103,175 @@ def moved_versions(moved: tuple[MovedVersion, ...], since: str, knows_change: bo
     return f"{', '.join(steps[:VERSIONS_NAMED])}{more} {since}{unpinned}."
 
 
-def recoveries(evidence: Evidence) -> str:
-    times = count(len(evidence.recoveries), "time")
-    return f"failed, then passed, {times} in {FLAKY_DAYS} days{cite(evidence.recoveries)}"
+def recoveries(history: History) -> str:
+    times = count(len(history.recoveries), "time")
+    return f"failed, then passed, {times} in {FLAKY_DAYS} days{cite(history.recoveries)}"
 
 
-def elsewhere(evidence: Evidence) -> str:
-    authors = one_per_author(evidence.nearby)
+def elsewhere(history: History) -> str:
+    authors = one_per_author(history.nearby)
     whose = count(len(authors), "other author")
     return f"hit the pull requests of {whose} within {WIDESPREAD_HOURS} hours{cite(authors)}"
 
 
 def _for_the_verdict(judgement: Judgement) -> list[str]:
-    excuses = [excuse for excuse in EXCUSES if excuse in judgement.excuses]
-    if None not in judgement.excuses:
-        return [_excuse(excuse, judgement) for excuse in excuses]
-    reason, failure, cause = judgement.ruling.reason, judgement.failure, judgement.cause
-    said = [_reason(reason, failure, judgement)] if reason and failure else []
-    if cause and cause.veto and not reason:
-        said.append(f"This is worded like an outage, but {prose(cause.veto)}.")
-    if excuses:
+    case, judged = judgement.case, judgement.decisive
+    excused = {one.verdict: one for one in reversed(judgement.failures) if one.verdict in EXCUSES}
+    if judged is None or None not in judgement.excuses:
+        return [
+            _excuse(excused[verdict], case, excused[verdict] is judged)
+            for verdict in EXCUSES
+            if verdict in excused
+        ]
+    said = [_blame(judged, case)] if judged.verdict is Verdict.NEEDS_FIX else _doubts(judged, case)
+    if (issue := case.issue_of(judged.failure)) and issue.state != "open":
+        said.append(_lapsed(issue))
+    history = case.history_of(judged.failure)
+    if judged.seen is Seen.NOWHERE and history.broke_default_at and is_widespread(history.nearby):
+        said.append("Others met it while base had it, so this change may bring it back.")
+    if excused:
         others = count(sum(excuse is not None for excuse in judgement.excuses), "other failure")
-        said.append(
-            f"Not counted: {others} in this job ({', '.join(label(e).words.lower() for e in excuses)})."
-        )
+        labels = ", ".join(label(verdict).words.lower() for verdict in EXCUSES if verdict in excused)
+        said.append(f"Not counted: {others} in this job ({labels}).")
     return said
 
 
-def _excuse(excuse: Verdict, judgement: Judgement) -> str:
-    case, place = judgement.case, judgement.excuses.index(excuse)
-    failure, base = case.diagnosis.failures[place], case.base
-    evidence = case.evidence_for(failure)
-    subject = "It" if place == judgement.place else code(failure.test or failure.text, 80)
-    if excuse is Verdict.BROKEN_ON_BASE and base and base.fixed_in:
+def _excuse(judged: JudgedFailure, case: Case, is_shown: bool) -> str:
+    failure, base = judged.failure, case.base
+    subject = "It" if is_shown else code(failure.test or failure.text, 80)
+    if judged.seen is Seen.ON_BASE and base and base.fixed_in:
         fixed = f"{code(base.branch)} has been fixed since ({commit(base.fixed_in)})"
         return f"{fixed}: rebase to pick that up. A re-run would test the old merge commit."
-    if excuse is Verdict.KNOWN_ISSUE:
-        return f"{subject} is known issue {issue_link(case.issues[place])}."
-    if excuse is Verdict.WIDESPREAD:
-        return f"{subject} {elsewhere(evidence)}."
-    if excuse is Verdict.FLAKY:
-        return f"{subject} {_why_flaky(evidence)}. A re-run may pass."
-    if excuse is Verdict.OUTSIDE_CHANGE and failure.phase:
-        siblings = case.passed_in_siblings
-        passed = f"in {count(siblings, 'sibling job')}" if siblings or not base else f"on {code(base.branch)}"
-        said = f"{subject} failed {_PHASES[failure.phase]}, passed {passed}, and this change touches no"
-        if lacks_a_secret(failure, case):
-            return f"{said} workflow file."
-        is_curable = judgement.rulings[place].may_rerun
-        helps = "A re-run may pass." if is_curable else "Ask a maintainer to look at it."
-        return f"{said} dependency or workflow file. {helps}"
+    if judged.confidence == "confirmed":
+        witness = _witness(judged, case)
+        return witness and f"{subject} {witness}." + " A re-run may pass." * (judged.verdict is Verdict.FLAKY)
+    how = (
+        f"failed {_PHASES[failure.phase]}"
+        if failure.phase
+        else "is intermittent"
+        if failure.transient
+        else ""
+    )
+    facts = " and ".join(
+        filter(None, [how, "" if failure.transient and not judged.repeated else _passed(judged, case)])
+    )
+    helps = (
+        " A re-run may pass."
+        if judged.may_rerun
+        else ""
+        if failure.needs_secret
+        else " Ask a maintainer to look at it."
+    )
+    said = (
+        f"{subject} is probably not this change's: it {facts}, and the change edits nothing that bears on it."
+    )
+    return said + helps * (judged.verdict is Verdict.OUTSIDE_CHANGE)
+
+
+def _witness(judged: JudgedFailure, case: Case) -> str:
+    history, issue = case.history_of(judged.failure), case.issue_of(judged.failure)
+    match judged.seen:
+        case Seen.KNOWN_ISSUE if issue:
+            return f"is known issue {issue_link(issue)}"
+        case Seen.WIDESPREAD:
+            return elsewhere(history)
+        case Seen.LISTED:
+            return "is listed in `flaky_tests`"
+        case Seen.ONE_RUNNER:
+            return f"has struck only on the runner {code(case.runner or '')}, where it {recoveries(history)}"
+        case Seen.FLAKED:
+            return _why_flaky(history)
     return ""
 
 
-def _why_flaky(evidence: Evidence) -> str:
-    if len(evidence.recoveries) >= FLAKY_RECOVERIES:
-        return recoveries(evidence)
-    if len(evidence.streaks) >= FLAKY_STREAKS:
-        times = count(len(evidence.streaks), "time")
-        return f"came and went on the default branch {times} in {FLAKY_DAYS} days{cite(evidence.streaks)}"
-    if recovery := evidence.recovery_after_streak:
-        on_default = f"came and went on the default branch{cite(evidence.streaks[-1:])}"
+def _why_flaky(history: History) -> str:
+    if len(history.recoveries) >= FLAKY_RECOVERIES:
+        return recoveries(history)
+    if (recovery := history.recovery_after_streak) and len(history.streaks) < FLAKY_STREAKS:
+        on_default = f"came and went on the default branch{cite(history.streaks[-1:])}"
         return f"{on_default}, and later failed, then passed, on one commit{cite([recovery])}"
-    return "is listed in `flaky_tests`"
+    times = count(len(history.streaks), "time")
+    return f"came and went on the default branch {times} in {FLAKY_DAYS} days{cite(history.streaks)}"
 
 
-def _reason(reason: Reason, failure: Failure, judgement: Judgement) -> str:
-    case, subject, withheld = judgement.case, code(reason.subject), judgement.ruling.withheld
-    looks = {
-        Verdict.INFRASTRUCTURE: "It looks like infrastructure, but this",
-        Verdict.FLAKY: "It has been flaky, but this",
-        Verdict.KNOWN_ISSUE: "It looks like a known issue, but this",
-    }.get(withheld or Verdict.UNKNOWN, "This")
-    during = f"It failed {_PHASES[failure.phase]}" if failure.phase else "It failed"
-    match reason.why:
-        case Why.ADDS_SOURCE | Why.ADDS_NAME:
-            return f"{looks} change adds {subject}."
-        case Why.EDITS_FILE:
-            return f"{looks} change edits {subject}, which the failure names."
-        case Why.EDITS_INPUT:
-            return f"{looks} change edits {subject}, which the step may depend on."
-        case Why.EDITS_DATA:
-            return f"{during}, but this change edits {subject}, which the step may read."
-        case Why.MOVES_FILE:
-            return f"{during}, but this change moves or removes {subject}."
-        case Why.INPUT_UNREAD:
-            return f"{looks} change edits {subject}, whose diff is too large to check for a new host."
-        case Why.DIFF_UNREAD:
-            return f"{during}, but the diff could not be read in full." if case.change or case.base else ""
-        case Why.NOT_COMPARED:
-            return (
-                f"{during}, and this change touches none of its inputs, but no run shows that step passing."
-            )
-        case Why.BROKE_BASE:
-            return "Others met it while base had it. Base has been fixed, so this change may bring it back."
-        case Why.ISSUE_LAPSED:
-            return _lapsed(case.issues[judgement.place])
-        case Why.ONLY_IN_REPORT:
-            would_be = label(withheld or Verdict.UNKNOWN).words.lower()
-            return f"It would count as “{would_be}”, but only a test report shows it, which never excuses."
-        case Why.SEEN_BY_OTHERS:
-            others = case.evidence_for(failure).bystanders
+def _blame(judged: JudgedFailure, case: Case) -> str:
+    reach = _reach(judged.reach)
+    if judged.confidence == "confirmed":
+        return "" if judged.reach.link is Link.POLICY else f"This change {reach}."
+    passed = _passed(judged, case)
+    return f"It is probably this change's, which {reach}" + (f": the job {passed}." if passed else ".")
+
+
+def _doubts(judged: JudgedFailure, case: Case) -> list[str]:
+    """Why it is neither blamed nor excused, and what would settle it."""
+    reach, failure = judged.reach, judged.failure
+    said = [_doubt(judged, case)]
+    if reach.unread is not None:
+        said.append(
+            f"The diff of {code(reach.unread)} is too large to read."
+            if reach.unread
+            else "The diff could not be read in full."
+        )
+    if reach.level <= Level.INPUT:
+        said.append(f"{'But this' if judged.doubt is Doubt.WITNESS else 'This'} change {_reach(reach)}.")
+    if failure.only_in_report and (case.base and any(map(failure.is_same_as, case.base.failures))):
+        said.append("Only a test report shows it, which never excuses.")
+    if not any(said):
+        said.append("Nothing shows whether this change caused it.")
+    if failure.transient or judged.may_rerun:
+        return [*said, "It may be chance: a re-run would tell." * (not judged.repeated)]
+    is_uncompared = judged.comparison is Comparison.UNKNOWN and case.base and case.base.state == "unknown"
+    return [
+        *said,
+        f"A run of this job on {code(case.base.branch)} would tell." if case.base and is_uncompared else "",
+    ]
+
+
+def _doubt(judged: JudgedFailure, case: Case) -> str:
+    failure = judged.failure
+    match judged.doubt:
+        case Doubt.WITNESS if witness := _witness(judged, case):
+            return f"It {witness}."
+        case Doubt.VERSION_MOVED if moved := moved_under(failure, case, judged.reach):
+            return f"It may come from {code(moved.name)}, which is not what it was on base."
+        case Doubt.SEEN_BY_OTHERS:
+            others = case.history_of(failure).unrelated
             whose = count(len(others), "other author")
             return f"It may be flaky: it also hit {whose} whose changes did not touch its file{cite(others)}."
-        case Why.UNTOUCHED:
-            return (
-                "The job passed on base and this change touches no dependency, script or workflow file, "
-                "so something outside it may have changed."
+        case Doubt.LIKE_BASE if judged.reach.unread is None and not failure.only_in_report:
+            return "Base has the same error, but in another place."
+    return f"This is worded like an outage, but {prose(failure.veto)}." if failure.veto else ""
+
+
+def _reach(reach: Reach) -> str:
+    path, name = code(shown(reach.path)), code(shown(reach.name), 80)
+    match reach.link:
+        case Link.PLACE | Link.TRACE if reach.level is Level.LINE:
+            return f"adds line {reach.line} of {path}, " + (
+                "which the error points at" if reach.link is Link.PLACE else "which is in its stack trace"
             )
-        case Why.IN_CODE:
-            return "The job passed on base, and this reads like a bug in the code."
-        case Why.VERSION_MOVED:
-            return f"The failure points at {subject}, which is not what it was on base."
+        case Link.PLACE:
+            return f"edits {path}, which the failure names"
+        case Link.TRACE:
+            return f"edits {path}, which is in its stack trace"
+        case Link.ADDS:
+            return f"adds {name} to {path}"
+        case Link.REMOVES:
+            return f"removes {name} from {path}"
+        case Link.INPUT:
+            return f"edits {path}, which the step reads"
+    return "edits code or data that the step may run"
+
+
+def _passed(judged: JudgedFailure, case: Case) -> str:
+    if green := case.last_green:
+        return f"passed on an earlier commit ({commit(green.sha, green.url)})"
+    if green := case.green_elsewhere:
+        return f"passed on another pull request ({commit(green.sha, green.url)})"
+    if case.base is None or judged.comparison is Comparison.UNKNOWN:
+        return ""
+    how = "passed" if case.base.state == "passed" else "does not fail so"
+    return f"{how} on {code(case.base.branch)}"
 
 
 def _lapsed(issue: KnownIssue) -> str:
@@ -223,12 +282,12 @@ def _lapsed(issue: KnownIssue) -> str:
     }.get(issue.state, "which is closed.")
 
 
-def _withheld(judgement: Judgement) -> list[str]:
-    case, withheld = judgement.case, judgement.withheld
-    is_partial = withheld == "incomplete"
+def _override(judgement: Judgement) -> list[str]:
+    case, override = judgement.case, judgement.override
+    is_partial = override == "incomplete"
     return [
-        "The job is listed in `never_flaky`." * (withheld == "never_flaky"),
-        f"{code(case.called_real_by or '')} says that it is a real failure." * (withheld == "called_real"),
+        "The job is listed in `never_flaky`." * (override == "never_flaky"),
+        f"{code(case.called_real_by or '')} says that it is a real failure." * (override == "called_real"),
         "That cannot be said of the whole job: not all of its failures could be read." * is_partial,
         f"Only its annotations were read: {GAPS[case.gap]}." if case.gap and is_partial else "",
         "The log was cut, so a part of it was not read." * case.diagnosis.truncated,

@@ -10,7 +10,7 @@ from bot.render.entries import group, title_for
 from bot.render.markup import plain, safe_command
 from bot.render.reasons import advice, reasons
 from bot.rules.model import Blame, Category
-from bot.verdict.model import Judgement, Verdict
+from bot.verdict.model import Confidence, Judgement, Verdict
 from bot.verdict.summary import State, Summary
 
 MAX_JSON_CHARS = 65_000  # what a check run takes; also safe in an environment variable
@@ -34,6 +34,7 @@ class JobStatus:
     name: str
     url: str
     verdict: Verdict
+    confidence: Confidence | None
     title: str
     reasons: list[str]
     cause: CauseData | None
@@ -98,6 +99,7 @@ def job_status(judgement: Judgement) -> JobStatus:
         name=case.name,
         url=case.url,
         verdict=judgement.verdict,
+        confidence=judgement.confidence,
         title=title_for(judgement).text,
         reasons=[plain(sentence) for sentence in (*said, *advice(judgement), *reasons(judgement))],
         cause=_cause(judgement),

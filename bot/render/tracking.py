@@ -9,7 +9,7 @@ from bot.insights.tracking import Breakage, Flake
 from bot.render.markup import clean, code, excerpt, link, paragraphs, reproduce
 from bot.render.phrases import commit, count
 from bot.render.titles import short_test
-from bot.verdict.rulings import FLAKY_DAYS
+from bot.verdict.witnesses import FLAKY_DAYS
 
 SHOWN_IN_FULL = 5
 LISTED = 100

@@ -10,7 +10,7 @@ from bot.rules.matcher import PatternError, PatternSet, labelled_patterns
 from bot.rules.model import Rule
 from bot.rules.packs import builtin_rules
 
-ENGINE_VERSION = 2  # raise it when a change to the code should renew stored diagnoses
+ENGINE_VERSION = 3  # raise it when a change to the code should renew stored diagnoses
 
 
 @dataclass(frozen=True, slots=True, eq=False)

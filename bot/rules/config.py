@@ -222,7 +222,7 @@ class RepoConfig(Section):
     pull_request_refs: RefPatterns = ()
     """RE2 patterns of pushed branches or tags that stand for a pull request. The one group is its number."""
     test_reports: Names = ()
-    """Globs of the names of artifacts that hold JUnit XML."""
+    """Globs of the names of artifacts that hold JUnit XML or TRX."""
     app: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,100}$")] | None = None
     """The App whose verdicts `whyred status` trusts. By default, any with "whyred" in its slug."""
     rerun: RerunConfig = RerunConfig()
@@ -238,6 +238,7 @@ class RepoConfig(Section):
 
 class PackRule(RuleConfig):
     role: Role = "cause"
+    split_from: str | None = None
 
 
 class Pack(RepoConfig):

@@ -32,3 +32,4 @@ class Rule:
     examples_match: tuple[str, ...] = ()
     examples_no_match: tuple[str, ...] = ()
     role: Role = "cause"  # only the built-in packs set it
+    split_from: str | None = None  # the rule that matched its lines in an earlier release, for fingerprints

@@ -9,6 +9,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -228,6 +229,8 @@ class PullState:
     merge_commit: Commit | None = None
     # The layers of its stack, lowest first. They share this list.
     stack: list[PullState] = field(default_factory=list, repr=False)
+    # A real diff, as GitHub lists its files, in place of the one between the sandbox's commits.
+    listed_files: list[dict[str, Any]] | None = None
 
     def __post_init__(self) -> None:
         self.github = self.repo.github

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, select
 
 from bot.store.database import put, upsert
 from bot.store.tables import backfills
-from bot.verdict.rulings import FLAKY_DAYS
+from bot.verdict.witnesses import FLAKY_DAYS
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Diagnosed jobs, with what is needed to diagnose them again."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
@@ -10,7 +11,8 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, u
 from bot.diagnosis.model import Diagnosis, JobFacts
 from bot.store.database import put
 from bot.store.tables import baselines, jobs, runner_counts, sightings
-from bot.verdict.model import Gap, Judgement
+from bot.verdict.facts import Gap
+from bot.verdict.model import Judgement, Level
 
 _DIAGNOSIS = TypeAdapter(Diagnosis)
 _FACTS = TypeAdapter(JobFacts)
@@ -47,6 +49,7 @@ class JobRecord:
     rerun_passed: bool | None = None
     issue: int | None = None
     versions: dict[str, str] | None = None
+    runner: str | None = None  # if it is self-hosted
 
 
 def save(connection: Connection, repository_id: int, record: JobRecord) -> None:
@@ -88,11 +91,17 @@ def since(connection: Connection, repository_id: int, start: float) -> Iterator[
         yield from map(_record, rows)
 
 
-def note_rerun(connection: Connection, repository_id: int, key: str, passed: bool) -> None:
+def note_rerun(
+    connection: Connection, repository_id: int, key: str, passed: bool, runner: str | None, at: float
+) -> None:
     """Records how the next attempt of a failed job ended."""
-    connection.execute(update(jobs).where(_is(repository_id, key)).values(rerun_passed=passed))
+    connection.execute(
+        update(jobs).where(_is(repository_id, key)).values(rerun_passed=passed, rerun_runner=runner)
+    )
     if passed:
-        connection.execute(update(sightings).where(_sightings_of(repository_id, key)).values(recovered=True))
+        connection.execute(
+            update(sightings).where(_sightings_of(repository_id, key)).values(recovered=True, recovered_at=at)
+        )
 
 
 def failed_on_rerun(connection: Connection, repository_id: int, record: JobRecord) -> bool:
@@ -121,8 +130,10 @@ def note_verdicts(
         case, issue = judgement.case, judgement.issue
         values = {"verdict": judgement.verdict.value, "issue": issue.number if issue else None}
         connection.execute(update(jobs).where(_is(repository_id, case.key)).values(values))
-        if case.change and case.change.all_listed:
-            untouched = [f.fingerprint for f in case.diagnosis.failures if not case.change.file_named_by(f)]
+        if all(one.reach.unread is None for one in judgement.failures):
+            untouched = [
+                one.failure.fingerprint for one in judgement.failures if one.reach.level > Level.FILE
+            ]
             seen = update(sightings).where(_sightings_of(repository_id, case.key))
             connection.execute(
                 seen.values(untouched=sightings.c.fingerprint.in_(list(filter(None, untouched))))
@@ -141,10 +152,12 @@ def count_runners(
 
 
 def runner_counts_since(
-    connection: Connection, repository_id: int, start: float, limit: int | None = None
+    connection: Connection, repository_id: int, start: float, limit: int | None = None, end: float = math.inf
 ) -> list[Mapping[str, tuple[int, int]]]:
     counted = select(runner_counts.c.counts).filter_by(repository_id=repository_id)
-    newest = counted.where(runner_counts.c.at >= start).order_by(runner_counts.c.at.desc()).limit(limit)
+    newest = (
+        counted.where(runner_counts.c.at.between(start, end)).order_by(runner_counts.c.at.desc()).limit(limit)
+    )
     return list(connection.scalars(newest))
 
 

@@ -11,17 +11,17 @@ from sqlalchemy import Connection, delete, select
 from bot.diagnosis.model import Diagnosis
 from bot.store.database import put
 from bot.store.tables import marks
-from bot.verdict.model import Case
+from bot.verdict.facts import Case
 
 EVERY_PULL = 0
 
-Kind = Literal["known", "real", "waive"]
+MarkKind = Literal["known", "real", "waive"]
 
 
 @dataclass(frozen=True, slots=True)
 class Mark:
     pull: int
-    kind: Kind
+    kind: MarkKind
     subject: str
     login: str
     at: float
@@ -29,9 +29,9 @@ class Mark:
     note: str | None = None
 
 
-def subject_of_job(sha: str, name: str, diagnosis: Diagnosis) -> str:
+def subject_of_job(sha: str, name: str, diagnosis: Diagnosis, *, older: bool = False) -> str:
     """Stands for these failures of this job on this commit, in any attempt."""
-    failures = sorted(failure.fingerprint or failure.test or failure.text for failure in diagnosis.failures)
+    failures = sorted((f.fingerprints or (f.test or f.text,))[-1 if older else 0] for f in diagnosis.failures)
     return hashlib.sha256(ascii((sha, name, failures)).encode()).hexdigest()[:24]
 
 
@@ -50,11 +50,12 @@ def subject_of_untested(head_sha: str, name: str) -> str:
     return hashlib.sha256(ascii(("untested", head_sha, name)).encode()).hexdigest()[:24]
 
 
-def waiver_of(case: Case, head_sha: str, said: Mapping[tuple[Kind, str], Mark]) -> Mark | None:
+def waiver_of(case: Case, head_sha: str, said: Mapping[tuple[MarkKind, str], Mark]) -> Mark | None:
     if waiver := said.get(("waive", subject_of_waiver(case, head_sha))):
         return waiver
     # A waiver of 0.2.0 names no step, so it covers a bare exit code only if that came before it.
-    old = said.get(("waive", subject_of_job(case.sha, case.name, case.diagnosis)))
+    subjects = (subject_of_job(case.sha, case.name, case.diagnosis, older=older) for older in (False, True))
+    old = next(filter(None, (said.get(("waive", subject)) for subject in subjects)), None)
     return old if old and (_has_fingerprints(case.diagnosis) or case.at <= old.at) else None
 
 
@@ -72,7 +73,9 @@ def save(connection: Connection, repository_id: int, new: Iterable[Mark]) -> Non
         put(connection, marks, {"repository_id": repository_id, **asdict(mark)})
 
 
-def in_force(connection: Connection, repository_id: int, pull: int | None) -> dict[tuple[Kind, str], Mark]:
+def in_force(
+    connection: Connection, repository_id: int, pull: int | None
+) -> dict[tuple[MarkKind, str], Mark]:
     found = select(*(marks.c[field.name] for field in fields(Mark))).filter_by(repository_id=repository_id)
     rows = connection.execute(found.where(marks.c.pull.in_([EVERY_PULL, pull or EVERY_PULL])))
     return {(row.kind, row.subject): Mark(*row) for row in rows}

@@ -13,9 +13,9 @@ from bot.insights.branch import BranchJob, Result
 from bot.insights.tracking import FLAKY_COMMITS, Breakage, Flake
 from bot.store import branch, history, jobs
 from bot.store.jobs import JobRecord, Origin
-from bot.verdict.model import Evidence
-from bot.verdict.rulings import FLAKY_DAYS, FLAKY_STREAKS, has_flaked, not_only_forks
+from bot.verdict.facts import History
 from bot.verdict.shards import without_shard
+from bot.verdict.witnesses import FLAKY_DAYS, FLAKY_STREAKS, has_flaked, not_only_forks
 
 LOOK_BACK_DAYS = 60
 RUNS_COMPARED = 50
@@ -47,9 +47,11 @@ def breakages(
         if not read or read[0].diagnosis.gate:
             return None
         failures = [f for r in read if r.key in failed[0].failed_keys for f in r.diagnosis.failures]
-        candidates = [f for f in failures if f.fingerprint in wanted] or read[0].diagnosis.failures
+        candidates = [f for f in failures if not set(f.fingerprints).isdisjoint(wanted)] or read[
+            0
+        ].diagnosis.failures
         failure, with_it = _lasting_failure(candidates, failed, records)
-        evidence = _evidence(connection, repository_id, default_branch, failure, now)
+        past = _history_of(connection, repository_id, default_branch, failure, now)
         return Breakage(
             id=_id_of(job),
             job=job.name,
@@ -61,7 +63,7 @@ def breakages(
                 not (result.failed_keys or result.is_assumed) for result in newest_first[:place]
             ),
             failed_again=jobs.failed_on_rerun(connection, repository_id, read[0]),
-            may_be_flaky=failure is not None and (failure.blame == "infra" or has_flaked(evidence)),
+            may_be_flaky=failure is not None and (failure.blame == "infra" or has_flaked(past)),
         )
 
     for job in branch.failing_jobs(connection, repository_id, start):
@@ -94,9 +96,9 @@ def flakes(
             continue
         failures = (*record.diagnosis.failures, *record.diagnosis.recovered)
         failure = next(failure for failure in failures if failure.fingerprint == fingerprint)
-        evidence = _evidence(connection, repository_id, default_branch, failure, now)
-        seen = evidence.recoveries if not_only_forks(evidence.recoveries) else ()
-        seen = max(seen, evidence.streaks if len(evidence.streaks) >= FLAKY_STREAKS else (), key=len)
+        past = _history_of(connection, repository_id, default_branch, failure, now)
+        seen = past.recoveries if not_only_forks(past.recoveries) else ()
+        seen = max(seen, past.streaks if len(past.streaks) >= FLAKY_STREAKS else (), key=len)
         if failure.blame == "infra":
             continue
         name = without_shard(record.name)
@@ -126,7 +128,9 @@ def _lasting_failure(
         def has_it(result: Result) -> bool:
             read = [records[key] for key in result.failed_keys if key in records]
             return not read or any(
-                f.fingerprint == failure.fingerprint for r in read for f in r.diagnosis.failures
+                f.fingerprint == failure.fingerprint or f.is_same_as(failure)
+                for r in read
+                for f in r.diagnosis.failures
             )
 
         return list(takewhile(has_it, failed))
@@ -144,9 +148,9 @@ def _results_of(connection: Connection, repository_id: int, name: str, start: fl
     ]
 
 
-def _evidence(
+def _history_of(
     connection: Connection, repository_id: int, default_branch: str, failure: Failure | None, now: float
-) -> Evidence:
+) -> History:
     nobody = Origin("", None, "(nobody)", False, default_branch)
-    found = history.evidence(connection, repository_id, nobody, [failure] if failure else [], now)
-    return next(iter(found.values()), Evidence())
+    found = history.of_failures(connection, repository_id, nobody, [failure] if failure else [], now)
+    return next(iter(found.values()), History())

@@ -156,6 +156,8 @@ jobs = Table(
     Column("rerun_passed", Boolean),  # null until a re-run of it has ended
     Column("issue", BigInteger),  # the known issue that its verdict named
     Column("versions", JSON),  # what its log says was installed
+    Column("runner", AnyText),  # if it is self-hosted
+    Column("rerun_runner", AnyText),  # that of the next attempt
     Index("jobs_by_time", "repository_id", "at"),
 )
 
@@ -170,8 +172,23 @@ sightings = Table(
     _required("recovered", Boolean),
     _required("at", Double),
     Column("untouched", Boolean),  # its pull request left the failure's file alone; null if that is not known
+    Column("recovered_at", Double),  # when the re-run passed
     Index("sightings_by_time", "repository_id", "fingerprint", "at"),
     Index("sightings_recovered", "repository_id", "fingerprint", "recovered", "at"),
+)
+
+# The newest assessment of each head that has had a red job. `change` and `facts` are compressed JSON.
+assessments = Table(
+    "assessments",
+    metadata,
+    _repository(),
+    Column("pull", BigInteger, primary_key=True),
+    Column("sha", AnyText, primary_key=True),
+    _required("at", Double),
+    Column("change", LargeBinary),
+    _required("facts", LargeBinary),
+    _required("verdicts", JSON),
+    Index("assessments_by_time", "repository_id", "at"),
 )
 
 # For each run that was looked at: {runner: [jobs, failed jobs]}.

@@ -21,6 +21,7 @@ def prune_some(connection: Connection, now: float, retention_days: int) -> bool:
         (tables.announced_runs.c.at, DELIVERY_DAYS),
         (tables.baselines.c.at, BASELINE_DAYS),
         (tables.base_waits.c.at, BASELINE_DAYS),
+        (tables.assessments.c.at, retention_days),
         (tables.sightings.c.at, retention_days),
         (tables.jobs.c.at, retention_days),
         (tables.runner_counts.c.at, retention_days),

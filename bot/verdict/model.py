@@ -1,15 +1,12 @@
-"""What a verdict is reached from, and what it says."""
+"""The answers about a failure, and the verdicts that they give."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import Enum, StrEnum, auto
+from enum import IntEnum, StrEnum, auto
 from typing import Literal, NamedTuple
 
-from bot.diagnosis.model import Annotation, Cause, Diagnosis, Failure, MovedVersion
-from bot.verdict.change import Change
-
-FAILED = frozenset({"failure", "timed_out", "startup_failure"})
-RED = FAILED | {"cancelled"}
+from bot.diagnosis.frameworks.reproduce import command_for
+from bot.diagnosis.model import Cause, Failure
+from bot.verdict.facts import Case, KnownIssue
 
 
 class Verdict(StrEnum):
@@ -38,143 +35,96 @@ EXCUSES = (
 )
 NEEDS_ACTION = (Verdict.NEEDS_FIX, Verdict.NEEDS_LOOK, Verdict.UNKNOWN)
 
-# Why a job has no log to go by.
-Gap = Literal["not_yet", "unreachable", "missing", "expired", "forbidden", "crashed", "not_read", "status"]
+
+class Level(IntEnum):
+    """How near a change comes to a failure, nearest first."""
+
+    LINE = auto()  # it adds the line of the error, or adds or removes what the error names
+    FILE = auto()  # it edits the error's file, or one in its stack trace
+    INPUT = auto()  # it edits the step's workflow, a script that it names, or its tool's manifest
+    POSSIBLE = auto()  # it edits code or data that the step may run
+    UNKNOWN = auto()  # it could not be read where that matters
+    UNLIKELY = auto()  # it edits only what the step is not known to read
+    NONE = auto()  # it edits only what the step does not read
 
 
-@dataclass(frozen=True, slots=True)
-class Sighting:
-    """One occurrence of a fingerprint on someone else's commit."""
+class Link(StrEnum):
+    """What ties a change to a failure."""
 
-    sha: str
-    author: str
-    pull: int | None
-    from_fork: bool
-    url: str
-    at: float
-    verdict: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Evidence:
-    """What history holds on one fingerprint, leaving out this pull request, its commit and its author."""
-
-    recoveries: tuple[Sighting, ...] = ()  # failed, then passed; one per commit
-    nearby: tuple[Sighting, ...] = ()  # failed within hours of this job
-    bystanders: tuple[Sighting, ...] = ()  # failed on commits that did not touch its file; one per author
-    # On the default branch the author does not matter: what is merged is no longer this pull request's.
-    streaks: tuple[Sighting, ...] = ()  # the start of each stretch of failures, with passes between them
-    recovery_after_streak: Sighting | None = None  # failed, then passed, when one of those was already over
-    broke_default_at: float | None = None  # when it last failed there
+    PLACE = auto()
+    TRACE = auto()
+    ADDS = auto()
+    REMOVES = auto()
+    POLICY = auto()
+    INPUT = auto()
+    MOVED = auto()
+    CODE = auto()
+    UNREAD = auto()
+    NOTHING = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class KnownIssue:
-    number: int
-    url: str = ""
-    state: Literal["open", "closed", "fixed_on_base", "fixed_here", "unreadable"] = "open"
+class Reach(NamedTuple):
+    level: Level
+    link: Link
+    path: str = ""
+    line: int | None = None  # in the head's file
+    name: str = ""  # what it adds or removes
+    unread: str | None = None  # a file that may bring it nearer; empty if not all files are listed
 
 
-class Waiver(NamedTuple):
-    login: str
-    reason: str
+class Seen(StrEnum):
+    """How a failure is known to occur without the change."""
+
+    ON_BASE = auto()
+    KNOWN_ISSUE = auto()
+    WIDESPREAD = auto()
+    NO_STEP_RAN = auto()
+    OWN_RULE = auto()
+    LISTED = auto()
+    ONE_RUNNER = auto()
+    FLAKED = auto()
+    NOWHERE = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class BaseResult:
-    """How the same job did on the base branch."""
+class Doubt(StrEnum):
+    """What else may explain a failure."""
 
-    branch: str
-    state: Literal["passed", "failed", "unknown"]
-    sha: str | None = None
-    url: str | None = None
-    at: float | None = None
-    seconds: float | None = None  # how long it ran
-    fingerprints: frozenset[str] = frozenset()
-    failed_job: str | None = None  # its name there, shard and all
-    step_passed: bool = False  # it failed there, but got past the step that failed here
-    fixed_in: str | None = None  # a later commit on which it passes
-    why_unknown: str | None = None
-    provisional: bool = False  # a nearer commit is still being tested
-
-
-@dataclass(frozen=True, slots=True)
-class Case:
-    """One red job, with all that is known about it."""
-
-    name: str
-    url: str
-    conclusion: str
-    diagnosis: Diagnosis
-    at: float
-    key: str = ""
-    workflow: str | None = None
-    run_id: int | None = None
-    in_merge_queue: bool = False
-    gap: Gap | None = None
-    ran_like_a_gate: bool = False  # briefly, after another job of its run had failed
-    reported_tests: tuple[Annotation, ...] = ()  # of a test reporter's check: what it says of each failure
-    failed_steps: tuple[tuple[int, str], ...] = ()  # the place and name of each, as GitHub lists them
-    base: BaseResult | None = None
-    earlier: tuple[Failure, ...] = ()  # its failures in earlier attempts on this commit
-    evidence: Mapping[str, Evidence] = field(default_factory=dict)
-    sha: str = ""
-    change: Change | None = None  # None where there is no pull request, or its files could not be listed
-    passed_in_siblings: int = 0  # other jobs of the commit in which the failed step passed
-    gets_no_secrets: Literal["fork", "Dependabot"] | None = None
-    moved: tuple[MovedVersion, ...] = ()  # since the job passed on base, without the change asking for it
-    issues: Mapping[int, KnownIssue] = field(default_factory=dict)  # by the failure's place in the diagnosis
-    called_real_by: str | None = None
-    waiver: Waiver | None = None
-
-    @property
-    def is_provisional(self) -> bool:
-        """Whether something that could not be had now may change its verdict."""
-        lacks_diff = self.base is not None and self.change is None
-        is_unreadable = any(issue.state == "unreadable" for issue in self.issues.values())
-        return lacks_diff or is_unreadable or (self.base is not None and self.base.provisional)
-
-    def evidence_for(self, failure: Failure) -> Evidence:
-        return self.evidence.get(failure.fingerprint or "", Evidence())
-
-
-class Why(Enum):
-    """Why an excuse was withheld, or why the doubt about a failure was settled as it was."""
-
-    ADDS_SOURCE = auto()
-    ADDS_NAME = auto()
-    EDITS_FILE = auto()
-    EDITS_INPUT = auto()
-    EDITS_DATA = auto()
-    MOVES_FILE = auto()
-    INPUT_UNREAD = auto()
-    DIFF_UNREAD = auto()
-    NOT_COMPARED = auto()
-    BROKE_BASE = auto()
-    ISSUE_LAPSED = auto()
-    ONLY_IN_REPORT = auto()
-    SEEN_BY_OTHERS = auto()
+    WITNESS = auto()
     VERSION_MOVED = auto()
-    UNTOUCHED = auto()
-    IN_CODE = auto()
+    NO_SECRET = auto()
+    BAD_RUNNER = auto()
+    SEEN_BY_OTHERS = auto()
+    LIKE_BASE = auto()
+    BASE_PENDING = auto()
+    OUTAGE_NEARBY = auto()
+    NONE = auto()
 
 
-class Reason(NamedTuple):
-    why: Why
-    subject: str = ""  # the file, host or package
+class Comparison(StrEnum):
+    PASSED = auto()  # the job, or the failed step, passed without the change
+    NEW = auto()  # the step failed on base too, but not so
+    UNKNOWN = auto()
+
+
+Confidence = Literal["confirmed", "likely"]
 
 
 @dataclass(frozen=True, slots=True)
-class Ruling:
-    """On one failure."""
+class JudgedFailure:
+    """The answers about one failure, and its verdict."""
 
-    verdict: Verdict
-    reason: Reason | None = None
-    withheld: Verdict | None = None  # the excuse that it would have had
+    failure: Failure
+    reach: Reach
+    seen: Seen
+    comparison: Comparison
+    doubt: Doubt
+    repeated: bool
+    verdict: Verdict = Verdict.NEEDS_LOOK
+    confidence: Confidence | None = None
     may_rerun: bool = False
 
 
-class Source(NamedTuple):
+class SourceLink(NamedTuple):
     """A place in the repository."""
 
     path: str
@@ -188,9 +138,8 @@ class Extras:
     """What is shown beside a verdict, and decides nothing."""
 
     log_url: str | None = None
-    source: Source | None = None
+    source: SourceLink | None = None
     blocks_merge: bool | None = None  # None if the branch requires no checks
-    bad_runner: str | None = None
     tracking_issue: KnownIssue | None = None
 
 
@@ -198,27 +147,32 @@ class Extras:
 class Judgement:
     case: Case
     verdict: Verdict
-    rulings: tuple[Ruling, ...] = ()  # one for each of the diagnosis's failures
-    repeated: bool = False  # the deciding failure also happened in an earlier attempt
-    withheld: Literal["never_flaky", "incomplete", "called_real"] | None = (
-        None  # why no excuse could be accepted
-    )
+    confidence: Confidence | None = None
+    # One for each of the diagnosis's failures, then one for each error that its witnesses do not have.
+    failures: tuple[JudgedFailure, ...] = ()
+    override: Literal["never_flaky", "incomplete", "called_real"] | None = None  # why it can have no excuse
+    is_of_earlier_attempt: bool = False  # a later one stopped before it got as far
     recalled: tuple[str, ...] = ()  # the App's reasons, where its verdict is taken from its comment
     extras: Extras = field(default_factory=Extras)
 
     @property
     def excuses(self) -> tuple[Verdict | None, ...]:
-        return tuple(ruling.verdict if ruling.verdict in EXCUSES else None for ruling in self.rulings)
+        return tuple(one.verdict if one.verdict in EXCUSES else None for one in self.failures)
 
     @property
     def place(self) -> int:
         """Of the failure that decided the verdict."""
-        verdicts = [ruling.verdict for ruling in self.rulings]
-        return verdicts.index(self.verdict) if self.verdict in verdicts else 0
+        decided = [(one.verdict, one.confidence) for one in self.failures]
+        own = self.verdict, self.confidence
+        return decided.index(own) if own in decided else 0
+
+    @property
+    def decisive(self) -> JudgedFailure | None:
+        return self.failures[self.place] if self.failures else None
 
     @property
     def failure(self) -> Failure | None:
-        return next(iter(self.case.diagnosis.failures[self.place :]), None)
+        return self.decisive.failure if self.decisive else next(iter(self.case.diagnosis.failures), None)
 
     @property
     def cause(self) -> Cause | None:
@@ -227,13 +181,15 @@ class Judgement:
 
     @property
     def reproduce(self) -> str | None:
-        return (self.failure.reproduce if self.failure else None) or (
+        """The deciding failure's test, and the others that have its verdict."""
+        alike = [one.failure for one in self.failures[self.place :] if one.verdict is self.verdict]
+        return command_for(alike or self.case.diagnosis.failures) or (
             None if self.place else self.case.diagnosis.reproduce
         )
 
     @property
-    def ruling(self) -> Ruling:
-        return self.rulings[self.place] if self.rulings else Ruling(self.verdict)
+    def repeated(self) -> bool:
+        return self.decisive is not None and self.decisive.repeated
 
     @property
     def issue(self) -> KnownIssue | None:
@@ -241,4 +197,5 @@ class Judgement:
 
     @property
     def may_rerun(self) -> bool:
-        return bool(self.rulings) and not self.withheld and all(ruling.may_rerun for ruling in self.rulings)
+        is_barred = self.override or self.is_of_earlier_attempt
+        return bool(self.failures) and not is_barred and all(one.may_rerun for one in self.failures)

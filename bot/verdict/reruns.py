@@ -30,7 +30,7 @@ def plan_rerun(
         return RerunPlan(left=NotRerun(names, "max_attempts"))
     others = [j for j in judged if j not in curable and j.verdict is not Verdict.LEFT_OUT]
     is_barred = hides_jobs or any(
-        j.withheld == "never_flaky" or Verdict.KNOWN_ISSUE in j.excuses for j in others
+        j.override == "never_flaky" or Verdict.KNOWN_ISSUE in j.excuses for j in others
     )
     # Where the attempts do not reach for one each, the others' minutes are the price of re-running them all.
     is_worth_it = not only_curable and len(curable) > attempts_left

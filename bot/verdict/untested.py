@@ -8,8 +8,9 @@ from typing import Literal
 
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
+from bot.verdict.facts import RED
 from bot.verdict.housekeeping import is_chore
-from bot.verdict.model import EXCUSES, NEEDS_ACTION, RED, Judgement, Verdict
+from bot.verdict.model import EXCUSES, NEEDS_ACTION, Judgement, Verdict
 
 _BEFORE_ANY_STEP = ("Set up job", "Set up runner")
 

@@ -156,6 +156,7 @@ rules:
       match: ["E: Failed to fetch http://registry.example.com/a.deb  404  Not Found [IP: 203.0.113.9 80]"]
 
   - id: apt-key-rejected
+    split_from: apt-index-stale
     title: A package repository's signing key is missing or has expired
     category: dependency
     blame: change

@@ -1,5 +1,5 @@
 # Outages, and the refusals that look like them but that no re-run cures.
-# No rule asks whose host it is: bot/diagnosis/outage.py does that for all of them.
+# No rule asks whose host it is: `own_host` in nature.yml does that for all of them.
 rules:
   - id: dns-failure
     title: Name resolution failed
@@ -179,6 +179,7 @@ rules:
         - "Caused by: HTTP status server error (500 Internal Server Error) for url (https://example.com/a.tgz)"
 
   - id: service-failed
+    split_from: credentials-rejected
     title: A hosted service failed
     category: network
     blame: infra

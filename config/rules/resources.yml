@@ -71,6 +71,7 @@ rules:
       match: ["Failed to CreateArtifact: Artifact storage quota has been hit."]
 
   - id: lfs-quota
+    split_from: storage-quota
     title: The account's Git LFS quota is used up
     category: resource
     blame: change

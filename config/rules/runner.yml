@@ -108,6 +108,7 @@ rules:
       match: ["The version '3.1' with architecture 'x64' was not found for Ubuntu 24.04."]
 
   - id: setup-input-missing
+    split_from: tool-version-unavailable
     title: A setup action lacks a file or an input
     category: config
     blame: change
@@ -178,6 +179,7 @@ rules:
       match: ["Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?"]
 
   - id: docker-sidecar-down
+    split_from: docker-daemon-down
     title: The runner's Docker sidecar is not running
     category: runner
     blame: infra
@@ -233,6 +235,7 @@ rules:
       match: ["com.android.ddmlib.AdbCommandRejectedException: device offline"]
 
   - id: simulator-not-started
+    split_from: emulator-not-started
     title: The simulator did not start
     category: runner
     blame: infra
@@ -251,6 +254,7 @@ rules:
       match: ["xcodebuild: error: Unable to find a destination matching the provided destination specifier:"]
 
   - id: disk-image-busy
+    split_from: emulator-not-started
     title: macOS kept the disk image busy
     category: runner
     blame: infra
@@ -282,6 +286,7 @@ rules:
         - The process cannot access the file 'C:\r\_work\_actions\acme' because it is being used by another process.
 
   - id: container-user-denied
+    split_from: permission-denied
     title: The job container's user may not write the runner's files
     category: config
     blame: change

@@ -30,6 +30,7 @@ rules:
       match: ["run.sh: line 3: nproc: command not found", "date: illegal option -- d"]
 
   - id: apt-missing
+    split_from: gnu-tool-missing
     title: This system has no apt
     category: config
     blame: change
@@ -101,6 +102,7 @@ rules:
       match: ["run.sh: line 1: ./gradlew: Permission denied"]
 
   - id: git-dubious-ownership
+    split_from: permission-denied
     title: Git does not trust a checkout that another user owns
     category: config
     blame: change
@@ -122,6 +124,7 @@ rules:
       match: ["HttpError: Resource not accessible by integration"]
 
   - id: account-lacks-permission
+    split_from: token-lacks-permission
     title: The account may not do this
     category: config
     blame: change
@@ -203,6 +206,7 @@ rules:
       match: ["CONFLICT (content): Merge conflict in README.md"]
 
   - id: git-identity-missing
+    split_from: git-work-tree
     title: Git has no name to commit under
     category: config
     blame: change

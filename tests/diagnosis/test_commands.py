@@ -13,8 +13,7 @@ from bot.render.entries import Detail, group
 from bot.render.explanation import diagnosis_markdown
 from bot.render.terminal import diagnosis_text
 from bot.rules.config import RepoConfig
-from bot.verdict.verdicts import judge
-from tests.support.cases import case
+from tests.support.cases import case, judge
 from tests.support.joblogs import diagnose, failing
 from tests.support.markdown import Rendered
 from tests.support.needs import need

@@ -9,8 +9,7 @@ from bot.diagnosis.scan.labels import wording
 from bot.diagnosis.scan.notices import KINDS, kinds_of
 from bot.render.entries import Detail, group
 from bot.rules.config import RepoConfig
-from bot.verdict.verdicts import judge
-from tests.support.cases import case
+from tests.support.cases import case, judge
 from tests.support.joblogs import action, diagnose, failing, job, output_of, shown_text, step, work
 
 SHUTDOWN = (

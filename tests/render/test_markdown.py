@@ -9,10 +9,10 @@ from bot.render.comment import MARKER, MAX_BYTES, summary_comment
 from bot.render.explanation import judgement_markdown
 from bot.render.markup import code, prose
 from bot.rules.config import RepoConfig
-from bot.verdict.model import BaseResult, Judgement, Verdict
+from bot.verdict.facts import BaseResult
+from bot.verdict.model import Judgement, Verdict
 from bot.verdict.summary import BrokenConfig, JobLink, Rerun, Summary
-from bot.verdict.verdicts import judge_all
-from tests.support.cases import case, failure
+from tests.support.cases import case, failure, judge_all
 from tests.support.markdown import Rendered, assert_inert
 
 SHA = "65d155c" + "0" * 33

@@ -2,6 +2,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from tests.support import openapi
+from tests.support.outputs import BUGGY
 from tests.support.world import running_bot
 
 
@@ -28,7 +29,7 @@ async def bot(request, github, database_url, logs):
 
 @pytest.fixture
 async def pr(bot, github, repo):
-    opened = await repo.open_pull()
+    opened = await repo.open_pull(files=BUGGY)
     await bot.settle()
     github.requests.clear()
     return opened

@@ -7,15 +7,21 @@ def pytest_output(**errors):
     for test, error in errors.items():
         lines += [
             f"{'_' * 30} {test} {'_' * 30}",
-            f"tests/test_app.py:41: in {test}",
+            f"{_file_of(test)}:41: in {test}",
             "    check(result)",
             f"E   {error}",
         ]
     lines.append("=" * 27 + " short test summary info " + "=" * 28)
-    lines += [f"FAILED tests/test_app.py::{test} - {error}" for test, error in errors.items()]
+    lines += [f"FAILED {_file_of(test)}::{test} - {error}" for test, error in errors.items()]
     return "\n".join([*lines, f"{'=' * 25} {len(errors)} failed, 12 passed in 0.52s {'=' * 25}"])
 
 
+def _file_of(test):
+    return "tests/test_dates.py" if test == "test_parse_dates" else "tests/test_app.py"
+
+
+# A change that adds the line on which `BUG` fails, and that of `COMPILE_ERROR`.
+BUGGY = {"tests/test_dates.py": "pass\n" * 41, "src/parse.c": ";\n" * 12}
 BUG_ERROR = "AssertionError: assert '2024-02-30' == '2024-03-01'"
 FLAKE_ERROR = "AssertionError: assert 'pending' == 'delivered'"
 

@@ -8,10 +8,9 @@ and so does one that starts with `$!`.
 import re
 from typing import NamedTuple
 
-from bot.rules.config import RepoConfig
 from bot.verdict.change import Change, ChangedFile
-from bot.verdict.model import BaseResult, Case
-from bot.verdict.verdicts import judge
+from bot.verdict.facts import Case
+from tests.support.cases import GREEN_BASE, judge
 from tests.support.joblogs import action, diagnose, job, step
 
 UNRELATED = (ChangedFile("src/colours.py", "modified", "+RED = 1"),)
@@ -22,10 +21,12 @@ class Story(NamedTuple):
     log: str
     files: tuple[ChangedFile, ...]
 
-    def judged(self, **details):
-        known = {"base": BaseResult("main", "passed"), "change": Change(self.files, all_listed=True)}
-        case = Case("test", "", "failure", diagnose(self.log), 0, run_id=1, **known | details)
-        return judge(case, RepoConfig())
+    def case(self, **details):
+        known = {"base": GREEN_BASE, "workflow_paths": frozenset({".github/workflows/ci.yml"})}
+        return Case("test", "", "failure", diagnose(self.log), 0, run_id=1, **known | details)
+
+    def judged(self, config=None, **details):
+        return judge(self.case(**details), config, Change(self.files, all_listed=True))
 
 
 def stories(path):

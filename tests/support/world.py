@@ -13,6 +13,7 @@ from bot.store import tables
 from tests.support.process import QUICK, eventually
 
 YOURS = "### ❌ 1 failure needs a fix"
+PROBABLY_YOURS = "### ❌ 1 failure probably needs a fix"
 NOT_YOURS = "### 🟡 Nothing found for you to fix"
 NOT_TESTED = "### 🟡 Nothing to fix so far, but your change was not fully tested"
 LOOK = "### ⚠️ 1 failure needs a look"

@@ -3,11 +3,9 @@
 import pytest
 
 from bot.diagnosis.model import Annotation
-from bot.rules.config import RepoConfig
 from bot.verdict.model import Verdict
 from bot.verdict.reporters import only_repeats
-from bot.verdict.verdicts import judge_all
-from tests.support.cases import case, failure
+from tests.support.cases import case, failure, judge_all
 
 PYTEST = "tests/unit/test_cart.py::test_total"
 
@@ -67,4 +65,4 @@ def test_only_a_job_of_its_own_commit_stands_for_it(sha, is_left_out):
     job = case(failure(test=PYTEST), diagnosis={"failed_tests": (PYTEST,)}, sha="head")
     reporter = case(failure(), name="Results", run_id=None, reported_tests=(note(PYTEST),), sha=sha)
 
-    assert (judge_all([job, reporter], RepoConfig())[1].verdict is Verdict.LEFT_OUT) is is_left_out
+    assert (judge_all([job, reporter])[1].verdict is Verdict.LEFT_OUT) is is_left_out

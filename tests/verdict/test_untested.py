@@ -3,8 +3,9 @@
 import pytest
 
 from bot.rules.config import RepoConfig
+from bot.verdict.facts import Waiver
 from bot.verdict.housekeeping import is_bookkeeping, is_chore
-from bot.verdict.model import Judgement, Verdict, Waiver
+from bot.verdict.model import Judgement, Verdict
 from bot.verdict.start import UsualCi, Workflow, not_started
 from bot.verdict.untested import JobResult, find_untested, is_usually_skipped
 from tests.support.cases import case, failure

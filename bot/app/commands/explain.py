@@ -1,20 +1,18 @@
 """`@bot explain`: the evidence, at more length than the summary has room for."""
 
 import re
+from collections.abc import Sequence
 
 from bot.app.commands.jobs import find_jobs, job_names
 from bot.app.commands.request import Request
 from bot.app.gather.assess import assess
 from bot.app.gather.attempts import JobHistory
-from bot.app.gather.cases import cases_of
-from bot.app.gather.extras import with_extras
 from bot.app.gather.head import Head, list_head
 from bot.render import replies
 from bot.render.entries import group
 from bot.render.explanation import diagnosis_markdown, failed_test_markdown, judgement_markdown
 from bot.render.markup import paragraphs
 from bot.verdict.model import Judgement
-from bot.verdict.verdicts import judge
 
 AT_ONCE = 3
 
@@ -34,8 +32,16 @@ async def explain(request: Request) -> str:
     shown = [job for job in fitting if job.latest.is_red][:AT_ONCE] or fitting
     if not 0 < len(shown) <= AT_ONCE:
         return replies.choices(wanted, job_names(fitting or everything), several_fit=bool(fitting))
-    sections = [(job.latest.name, await _explain_job(head, job)) for job in shown]
+    judgements = await _judged(head, shown) if any(job.latest.is_red for job in shown) else ()
+    sections = [(job.latest.name, await _explain_job(head, job, judgements)) for job in shown]
     return replies.explanations(sections, [job.latest.name for job in fitting[len(shown) :]], slug)
+
+
+async def _judged(head: Head, wanted: Sequence[JobHistory]) -> Sequence[Judgement]:
+    """These jobs are read first, as an assessment reads only so many."""
+    red = [attempt for job in wanted for attempt in job.attempts if attempt.is_red]
+    await head.cache.read_many(red, head.origin, len(red), head.base.baseline_for)
+    return (await assess(head)).summary.judgements
 
 
 async def _explain_test(head: Head, wanted: str) -> str | None:
@@ -57,15 +63,15 @@ async def _explain_test(head: Head, wanted: str) -> str | None:
     return replies.explanations(sections[:AT_ONCE], others, head.context.slug or "bot") if sections else None
 
 
-async def _explain_job(head: Head, job: JobHistory) -> str:
+async def _explain_job(head: Head, job: JobHistory, judgements: Sequence[Judgement]) -> str:
+    """A job that passed, or that `ignore_jobs` hides, has no verdict."""
     attempt = job.latest
     if not attempt.ended:
         return replies.still_running(attempt.name)
     if attempt.conclusion == "skipped":
         return replies.skipped(attempt.name)
-    wanted = [each for each in job.attempts if each.is_red] if attempt.is_red else [attempt]
-    records = await head.cache.read_many(wanted, head.origin, len(wanted), head.base.baseline_for)
-    if attempt.is_red:
-        (case,) = await cases_of(head, [job], [], records)
-        return judgement_markdown((await with_extras(head, [judge(case, head.rules.config)]))[0])
-    return diagnosis_markdown(records[attempt.key].diagnosis, attempt.url, records[attempt.key].gap)
+    keys = {each.key for each in job.attempts}
+    if judgement := next((one for one in judgements if one.case.key in keys), None):
+        return judgement_markdown(judgement)
+    record = await head.cache.read(attempt, head.origin, head.base.baseline_for)
+    return diagnosis_markdown(record.diagnosis, attempt.url, record.gap)

@@ -15,7 +15,6 @@ from bot.render.entries import group
 from bot.store import links, marks, repositories
 from bot.store.marks import EVERY_PULL, Mark
 from bot.verdict.model import EXCUSES, Judgement, Verdict
-from bot.verdict.rulings import does_not_compile
 
 
 async def known(request: Request) -> str:
@@ -37,9 +36,15 @@ async def known(request: Request) -> str:
     if len(entries) != 1:
         return replies.which_failure(wanted, [entry.first.case.name for entry in entries])
     failure = entries[0].first.failure
-    if failure is None or not entries[0].first.rulings:
+    first = entries[0].first
+    if (
+        failure is None
+        or not first.failures
+        or first.place >= len(first.case.diagnosis.failures)
+        or (failure.dismissed and not failure.test)
+    ):
         return replies.KNOWN_NEEDS_A_CAUSE
-    if does_not_compile(failure) or failure.in_compiler:
+    if failure.in_compiler:
         return replies.KNOWN_NOT_FOR_CODE_ERRORS
     subjects = {failure.fingerprint or f"{_subject(j)}:{j.place}" for j in entries[0].judgements}
     await _save(
@@ -100,7 +105,7 @@ async def waive(request: Request) -> str:
 async def _judged(request: Request, wanted: str) -> Sequence[Judgement]:
     head = await list_head(request.context, request.pull)
     judgements = (await assess(head)).summary.judgements
-    keys = {job.latest.key for job in find_jobs(head.listed.jobs, wanted)}
+    keys = {attempt.key for job in find_jobs(head.listed.jobs, wanted) for attempt in job.attempts}
     return [judgement for judgement in judgements if judgement.case.key in keys] if wanted else judgements
 
 

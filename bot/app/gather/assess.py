@@ -1,5 +1,6 @@
 """From a head commit's jobs to their verdicts."""
 
+import asyncio
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,14 +8,14 @@ from dataclasses import dataclass, replace
 from bot.app.gather import outstanding
 from bot.app.gather.attempts import JobHistory
 from bot.app.gather.cache import Records, failed_before, standing
-from bot.app.gather.cases import approval_expired, cases_of
 from bot.app.gather.extras import with_extras
+from bot.app.gather.facts import approval_expired, gather
 from bot.app.gather.head import Head
 from bot.app.gather.usual import UsualRuns
-from bot.store import jobs
-from bot.verdict.model import FAILED, Judgement
+from bot.verdict.decide import decide
+from bot.verdict.facts import FAILED, Facts
+from bot.verdict.model import Judgement
 from bot.verdict.summary import JobLink, Summary
-from bot.verdict.verdicts import judge_all
 
 # So that the first comment is not kept waiting by hundreds of logs. The next refresh follows at once.
 READ_PER_REFRESH = 60
@@ -26,7 +27,7 @@ _CALLED_OFF = ("cancelled", "stale")
 class Assessment:
     head: Head
     summary: Summary
-    changed: Sequence[Judgement]  # verdicts that differ from the last assessment's
+    facts: Facts
     again_in: float | None  # seconds until there is more to read
     records: Records
     usual: UsualRuns
@@ -46,7 +47,7 @@ class Assessment:
 
 
 async def assess(head: Head) -> Assessment:
-    """Reads what has not been read, and gives every red job its verdict."""
+    """Reads what has not been read, and gives every red job its verdict. It writes only caches."""
     records, has_more = await _read(head)
     await head.cache.learn_from_reruns(head.jobs, records)
     await head.cache.count_runners(head.listed.jobs)
@@ -55,18 +56,16 @@ async def assess(head: Head) -> Assessment:
     # Without its earlier attempts, a failure that repeated could pass for a flake.
     ready = [job for job in red if all(a.key in records for a in job.attempts if a.conclusion in FAILED)]
     unstarted = [r for r in head.jobless if r.conclusion not in _CALLED_OFF and not approval_expired(head, r)]
-    judgements = judge_all(await cases_of(head, ready, unstarted, records), head.rules.config)
-    judgements = await with_extras(head, judgements)
-
-    changed = await head.context.query(jobs.note_verdicts, judgements)
-    for judgement in changed:
-        head.context.services.metrics.verdicts.labels(judgement.verdict.value).inc()
+    facts = await gather(head, ready, unstarted, records)
+    judgements = await with_extras(
+        head, await asyncio.to_thread(decide, facts, head.rules.config), facts.change
+    )
     usual = UsualRuns(head.context, head.base.branch)
     summary = await _summary(head, judgements, records, len(red) - len(ready), usual)
     if summary.state in ("green", "excused"):
         summary = await _with_not_started(summary, head, head.origin.sha, usual, has_waited=True)
     again_in = 0 if has_more else head.cache.next_try(records.values())
-    return Assessment(head, summary, changed, again_in, records, usual)
+    return Assessment(head, summary, facts, again_in, records, usual)
 
 
 async def _read(head: Head) -> tuple[Records, bool]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from bot.github.models import CheckRun, Job, Run, StatusCheck
-from bot.verdict.model import RED
+from bot.verdict.facts import RED
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +58,14 @@ class Attempt:
         if not (isinstance(self.source, Job) and isinstance(other.source, Job)):
             return False
         return bool(other.source.failed_steps) and other.source.failed_steps <= self.source.passed_steps
+
+    @property
+    def failed_steps(self) -> set[str]:
+        return self.source.failed_steps if isinstance(self.source, Job) else set()
+
+    @property
+    def own_runner(self) -> str | None:
+        return self.runner if self.is_self_hosted else None
 
     @property
     def runner(self) -> str | None:

@@ -17,8 +17,8 @@ from bot.diagnosis.baseline import Baseline
 from bot.github.errors import NotFound, Refused, Unavailable
 from bot.github.models import Commit, Run
 from bot.store import jobs
-from bot.store.jobs import Origin
-from bot.verdict.model import BaseResult
+from bot.store.jobs import JobRecord, Origin
+from bot.verdict.facts import BaseResult
 from bot.verdict.shards import shards_among
 
 SHARDS_READ = 10
@@ -142,15 +142,15 @@ class BaseBranch:
         self, result: BaseResult, failed: list[Attempt], origin: Origin, attempt: Attempt
     ) -> BaseResult:
         records = [await self._cache.read(shard, origin, self.baseline_for) for shard in failed]
-        fingerprints = {
-            f.fingerprint for record in records for f in record.diagnosis.failures if f.fingerprint
-        }
+        found = [record.diagnosis for record in records]
         result = replace(
             result,
             state="failed",
             failed_job=failed[0].name,
             step_passed=all(shard.passed_steps_failed_by(attempt) for shard in failed),
-            fingerprints=frozenset(fingerprints),
+            failures=tuple(failure for one in found for failure in one.failures),
+            step_errors=tuple(error for one in found for error in one.step_errors),
+            ran_through=all(map(_ran_through, records)) and failed[0].failed_steps == attempt.failed_steps,
             provisional=result.provisional or any(record.gap in LOG_TRIES for record in records),
         )
         async for newest in self._results(attempt, None):
@@ -267,3 +267,10 @@ def origin_on_branch(run: Run) -> Origin:
 
 def origin_of_commit(commit: Commit, branch: str) -> Origin:
     return Origin(commit.sha, None, commit.author.login if commit.author else "", False, branch)
+
+
+def _ran_through(record: JobRecord) -> bool:
+    """Whether its step ran the code to its end, so that what it does not show did not fail."""
+    found = record.diagnosis
+    is_partial = record.gap or found.truncated or found.more_failures or found.stopped_early
+    return bool(found.failures) and not is_partial and all(failure.in_code for failure in found.failures)

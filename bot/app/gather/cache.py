@@ -16,8 +16,8 @@ from bot.app.repo_config import LoadedConfig
 from bot.diagnosis.baseline import Baseline
 from bot.store import jobs
 from bot.store.jobs import JobRecord, Origin
-from bot.verdict.model import FAILED
-from bot.verdict.verdicts import was_stopped
+from bot.verdict.facts import FAILED
+from bot.verdict.jobs import was_stopped
 
 T = TypeVar("T")
 
@@ -66,6 +66,7 @@ class DiagnosisCache:
                 gap=fetched.gap,
                 read_at=time.time(),
                 versions=fetched.versions,
+                runner=attempt.own_runner,
             )
             if before:
                 record = _merged(before, record)
@@ -97,7 +98,9 @@ class DiagnosisCache:
             for failed, following in pairwise(decided_attempts(history, records)):
                 record, passed = records.get(failed.key), following.conclusion == "success"
                 if record and failed.is_red and failed.run is following.run and record.rerun_passed != passed:
-                    await self._context.query(jobs.note_rerun, failed.key, passed)
+                    await self._context.query(
+                        jobs.note_rerun, failed.key, passed, following.own_runner, following.at
+                    )
 
     async def count_runners(self, histories: Iterable[JobHistory]) -> None:
         by_run: dict[int, list[Attempt]] = {}

@@ -1,6 +1,5 @@
-"""What is shown beside each verdict: links, whether it blocks the merge, a bad runner, a tracking issue."""
+"""What is shown beside each verdict: links, whether it blocks the merge, a tracking issue."""
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,34 +12,32 @@ from bot.app.gather.paths import find_path
 from bot.github.errors import Unavailable
 from bot.github.models import Job, Run
 from bot.github.repository import Required
-from bot.insights.runners import failing_runners
-from bot.store import jobs, tracking
+from bot.store import tracking
+from bot.verdict.change import Change
 from bot.verdict.check import CHECK_NAME, is_accepted
-from bot.verdict.model import Extras, Judgement, KnownIssue, Source, Verdict
-from bot.verdict.rulings import FLAKY_DAYS
+from bot.verdict.facts import KnownIssue
+from bot.verdict.model import Extras, Judgement, SourceLink, Verdict
 
 SOURCES_LOOKED_UP = 10
-RUNS_COMPARED = 500
 
 
-async def with_extras(head: Head, judgements: Sequence[Judgement]) -> list[Judgement]:
+async def with_extras(head: Head, judgements: Sequence[Judgement], change: Change | None) -> list[Judgement]:
     shown = [judgement for judgement in judgements if judgement.verdict is not Verdict.LEFT_OUT]
     if not shown:
         return list(judgements)
     attempts = {attempt.key: attempt for job in head.listed.jobs for attempt in job.attempts}
     required, tracked = await _required(head), await _tracked(head)
-    runners = {j.case.key: name for j in shown if (name := _self_hosted(attempts.get(j.case.key)))}
-    bad_runners = await _bad_runners(head) if runners else set()
-    sources = await _sources(head, shown)
+    sources = await _sources(head, shown, change)
 
     def extras(judgement: Judgement) -> Extras:
         case, failure = judgement.case, judgement.failure
         return Extras(
             log_url=_log_url(judgement, attempts.get(case.key)),
-            source=_source(head, judgement, sources.get(failure.path or "") if failure else None),
+            source=_source(head, judgement, change, sources.get(failure.path or "") if failure else None),
             blocks_merge=_blocks(head, judgement, required, judgements) if required else None,
-            bad_runner=runners.get(case.key) if runners.get(case.key) in bad_runners else None,
-            tracking_issue=tracked.get(failure.fingerprint or "") if failure else None,
+            tracking_issue=next(filter(None, map(tracked.get, failure.fingerprints)), None)
+            if failure
+            else None,
         )
 
     return [replace(judgement, extras=extras(judgement)) for judgement in judgements]
@@ -61,8 +58,7 @@ def _log_url(judgement: Judgement, attempt: Attempt | None) -> str | None:
     return f"{attempt.url}#step:{number}:{line or 1}"
 
 
-async def _sources(head: Head, shown: Sequence[Judgement]) -> dict[str, str | None]:
-    change = shown[0].case.change
+async def _sources(head: Head, shown: Sequence[Judgement], change: Change | None) -> dict[str, str | None]:
     changed = {file.path for file in change.files if file.status != "removed"} if change else set()
     by_urgency = sorted(shown, key=lambda judgement: list(Verdict).index(judgement.verdict))
     printed = dict.fromkeys(j.failure.path for j in by_urgency if j.failure and j.failure.path)
@@ -72,12 +68,12 @@ async def _sources(head: Head, shown: Sequence[Judgement]) -> dict[str, str | No
     }
 
 
-def _source(head: Head, judgement: Judgement, path: str | None) -> Source | None:
+def _source(head: Head, judgement: Judgement, change: Change | None, path: str | None) -> SourceLink | None:
     if path is None or judgement.failure is None:
         return None
-    line, change = judgement.failure.path_line, judgement.case.change
+    line = judgement.failure.path_line
     url = f"{head.web_url}/blob/{head.origin.sha}/{quote(path)}" + (f"#L{line}" if line else "")
-    return Source(path, line, url, change is not None and path in change.paths)
+    return SourceLink(path, line, url, change is not None and change.file_at(path) is not None)
 
 
 async def _required(head: Head) -> Required:
@@ -117,15 +113,6 @@ def _counts(head: Head, judgement: Judgement) -> bool:
 
 def _is_of(run: Run, workflow_path: str) -> bool:
     return (run.path or "").partition("@")[0].endswith(workflow_path)
-
-
-def _self_hosted(attempt: Attempt | None) -> str | None:
-    return attempt.runner if attempt and attempt.is_self_hosted else None
-
-
-async def _bad_runners(head: Head) -> set[str]:
-    runs = await head.context.query(jobs.runner_counts_since, time.time() - FLAKY_DAYS * 86400, RUNS_COMPARED)
-    return {runner.name for runner in failing_runners(runs)}
 
 
 async def _tracked(head: Head) -> dict[str, KnownIssue]:

@@ -23,7 +23,7 @@ from bot.github.repository import RepositoryApi
 from bot.logs.clean import shown
 from bot.logs.redact import redact
 from bot.rules.book import RuleBook
-from bot.verdict.model import Gap
+from bot.verdict.facts import Gap
 
 KEPT_ANNOTATIONS = 60
 ANNOTATION_WIDTH = 4096

@@ -1,5 +1,6 @@
 """A pull request's head commit: the jobs that count for it, before any log is read."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ class Head:
     cache: DiagnosisCache
     base: BaseBranch
     queue_sha: str | None = None  # of its newest turn in the merge queue, whose jobs count too
+    as_of: float = math.inf  # history after this time is not read
 
     @property
     def web_url(self) -> str:

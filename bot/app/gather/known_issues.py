@@ -7,7 +7,7 @@ from bot.app.gather.attempts import Attempt
 from bot.app.gather.head import Head
 from bot.github.errors import Refused, Unavailable
 from bot.github.models import Issue
-from bot.verdict.model import KnownIssue
+from bot.verdict.facts import KnownIssue
 
 
 @dataclass(frozen=True)

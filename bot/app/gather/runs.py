@@ -11,7 +11,7 @@ from bot.app.gather.checks import unlisted_checks, without_jobs
 from bot.github.errors import NotFound, Refused
 from bot.github.models import CheckRun, Pull, Run, numbers_in
 from bot.github.repository import RepositoryApi
-from bot.verdict.model import FAILED, RED
+from bot.verdict.facts import FAILED, RED
 
 OLDER_RUNS_READ = 8
 TARGET = "pull_request_target"

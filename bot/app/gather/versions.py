@@ -8,13 +8,14 @@ from bot.app.gather.cache import Records
 from bot.app.gather.head import Head
 from bot.diagnosis.model import MovedVersion
 from bot.diagnosis.versions import moved_between
-from bot.verdict.model import Case
+from bot.verdict.change import Change
+from bot.verdict.facts import Case
 
 GREEN_LOGS_READ = 5  # for one commit
 
 
 async def with_moved_versions(
-    head: Head, cases: Sequence[Case], jobs: Sequence[JobHistory], records: Records
+    head: Head, cases: Sequence[Case], jobs: Sequence[JobHistory], records: Records, change: Change | None
 ) -> list[Case]:
     """Jobs that fail alike share the answer for the first of them."""
     attempts = {job.latest.key: job.latest for job in jobs}
@@ -30,9 +31,7 @@ async def with_moved_versions(
                 *(row.text for row in case.diagnosis.excerpt),
             ]
             found = moved_between(await head.base.versions_for(attempts[case.key]), versions, "\n".join(said))
-            moved[_kind(case)] = tuple(
-                one for one in found if not (case.change and case.change.asks_for(one.name))
-            )
+            moved[_kind(case)] = tuple(one for one in found if not (change and change.asks_for(one.name)))
     return [
         replace(case, moved=moved.get(_kind(case), ())) if _can_be_compared(case) else case for case in cases
     ]
@@ -42,7 +41,7 @@ def _can_be_compared(case: Case) -> bool:
     is_an_outage = all(failure.blame == "infra" for failure in case.diagnosis.failures)
     if case.base is None or case.base.state == "unknown" or is_an_outage:
         return False
-    return any(failure.fingerprint not in case.base.fingerprints for failure in case.diagnosis.failures)
+    return not all(any(map(failure.is_same_as, case.base.failures)) for failure in case.diagnosis.failures)
 
 
 def _kind(case: Case) -> object:

@@ -25,7 +25,7 @@ from bot.store import backfills, branch, pulls, repositories
 from bot.store.backfills import Backfill
 from bot.store.jobs import Origin
 from bot.store.repositories import Repo
-from bot.verdict.model import RED
+from bot.verdict.facts import RED
 
 RUNS_A_STEP = 10
 WAIT_AFTER_REFUSAL = 6 * 3600

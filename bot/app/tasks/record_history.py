@@ -14,7 +14,7 @@ from bot.rules.globs import matches_any
 from bot.store import branch
 from bot.store.jobs import Origin
 from bot.store.repositories import Repo
-from bot.verdict.model import FAILED
+from bot.verdict.facts import FAILED
 from bot.verdict.shards import without_shard
 
 READ_AT_ONCE = 60

@@ -17,8 +17,8 @@ from bot.queue.work import Priority
 from bot.render.comment import paused_comment, summary_comment
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
-from bot.store import links, pulls, repositories, reruns
-from bot.verdict.model import Verdict
+from bot.store import assessments, jobs, links, pulls, repositories, reruns
+from bot.verdict.model import Judgement, Verdict
 from bot.verdict.summary import NotRerun, Summary
 
 TOLD_OF_AN_OUTAGE = 10
@@ -58,6 +58,7 @@ async def _refresh(context: RepoContext, number: int) -> Refreshed:
     if is_muted and not has_check:
         return await _pause(context, number)
     assessment = await assess(head)
+    await _save(assessment, pull)
     left = [] if is_muted else await rerun_curable(assessment)
     # No label turns the check off, since people without write permission can set some.
     check_due = await publish_checks(assessment) if has_check else None
@@ -98,7 +99,6 @@ async def _comment(assessment: Assessment, pull: Pull, left: list[NotRerun]) -> 
     if comment or summary.deserves_a_comment:
         body = await asyncio.to_thread(summary_comment, summary, context.slug)
         await write_summary(context, pull.number, comment, body)
-    await context.transaction(lambda scheduler: _share_news(scheduler, assessment, pull))
     provisional = any(j.case.is_provisional for j in summary.judgements)
     pending = summary.running or provisional or (comment is not None and not summary.has_results)
     return Refreshed(body, pending, summary=summary)
@@ -109,7 +109,28 @@ def _is_muted(pull: Pull, config: RepoConfig) -> bool:
     return labelled or (pull.draft and config.skip_drafts)
 
 
-def _share_news(scheduler: Scheduler, assessment: Assessment, pull: Pull) -> None:
+async def _save(assessment: Assessment, pull: Pull) -> None:
+    """With the work that it gives rise to. This task stays stored until it has published it."""
+    context, facts, judgements = assessment.head.context, assessment.facts, assessment.summary.judgements
+    packed = None
+    if judgements:
+        with_change = not await context.query(assessments.has_change, pull.number, facts.sha)
+        packed = await asyncio.to_thread(
+            assessments.pack, pull.number, facts, judgements, with_change=with_change
+        )
+
+    def save(scheduler: Scheduler) -> list[Judgement]:
+        if packed:
+            assessments.save(scheduler.connection, context.repo.id, packed)
+        changed = jobs.note_verdicts(scheduler.connection, context.repo.id, judgements)
+        _share_news(scheduler, assessment, changed, pull)
+        return changed
+
+    for judgement in await context.transaction(save):
+        context.services.metrics.verdicts.labels(judgement.verdict.value).inc()
+
+
+def _share_news(scheduler: Scheduler, assessment: Assessment, changed: list[Judgement], pull: Pull) -> None:
     """Some verdicts depend on events elsewhere: the base's repair, an issue's end, an outage that spreads."""
     repo = assessment.head.context.repo
     bases = [j.case.base for j in assessment.summary.judgements if Verdict.BROKEN_ON_BASE in j.excuses]
@@ -122,10 +143,10 @@ def _share_news(scheduler: Scheduler, assessment: Assessment, pull: Pull) -> Non
         scheduler.track_issues(repo)
     blamed = {
         seen.pull
-        for judgement in assessment.changed
+        for judgement in changed
         if judgement.verdict is Verdict.WIDESPREAD
-        for evidence in judgement.case.evidence.values()
-        for seen in evidence.nearby
+        for history in judgement.case.history.values()
+        for seen in history.nearby
         if seen.pull and seen.verdict in (Verdict.NEEDS_FIX, Verdict.NEEDS_LOOK)
     }
     for number in sorted(blamed)[-TOLD_OF_AN_OUTAGE:]:

@@ -18,8 +18,8 @@ from bot.logs.redact import redact
 from bot.queue.work import Priority
 from bot.store import branch, links, pulls, repositories
 from bot.store.repositories import Repo
-from bot.verdict.model import RED
-from bot.verdict.rulings import FLAKY_DAYS
+from bot.verdict.facts import RED
+from bot.verdict.witnesses import FLAKY_DAYS
 
 # What a handler wants stored. Most events need nothing, and then nothing is written.
 Plan = Callable[[Scheduler], None]

@@ -3,8 +3,9 @@
 import re
 
 from bot.diagnosis.categories import ENDED_FROM_OUTSIDE
-from bot.diagnosis.fingerprint import fingerprint, is_telling, subject_of
+from bot.diagnosis.fingerprint import fingerprints_of_line, is_telling
 from bot.diagnosis.model import Annotation, Cancellation, Failure, JobFacts, Line, ReportedFailure
+from bot.diagnosis.nature_data import is_listed, kind_of_rule
 from bot.diagnosis.scan.labels import Labeller
 from bot.logs.clean import clean, shown
 
@@ -12,7 +13,6 @@ _MAX_ANNOTATIONS = 200
 _MAX_CHARS = 8_192
 _ERRORS = ("failure", "error")
 _WHOLE_JOB = (None, "", ".github")  # the path of an annotation that is about no file
-_BEFORE_ANY_STEP = ("runner-billing", "runner-image-retired", "runner-not-acquired")
 _CANCELLATIONS: dict[Cancellation, re.Pattern[str]] = {
     "fail-fast": re.compile(r"The (?:strategy configuration|job) was cancell?ed because .{1,300} failed"),
     "superseded": re.compile(r"Cancell?ing since a higher priority waiting request"),
@@ -53,15 +53,20 @@ def _read(annotation: Annotation, labeller: Labeller) -> ReportedFailure | None:
     context = [shown(place + lines[0].decode()), *(shown(line.decode()) for line in lines[1:6])]
     telling = is_telling(message, rule)
     details = (shown(annotation.title or ""), path, *context[1:]) if path else ()
+    names = fingerprints_of_line(rule, message, details, is_outage=False) if telling else ()
+    kind = kind_of_rule(rule) if rule else "deterministic" if path else "unknown"
     failure = Failure(
-        fingerprint=fingerprint(subject_of(rule, message), message, *details) if telling else None,
+        fingerprint=next(iter(names), None),
+        older_fingerprints=names[1:],
         text=shown(place + message),
         category=rule.category if rule else "other",
         blame=rule.blame if rule else "unclear",
         rule=rule.id if rule else None,
         context=tuple(Line(0, line) for line in context),
-        phase="runner" if rule and rule.id in _BEFORE_ANY_STEP else None,
-        transient=rule is not None and rule.blame == "infra",
+        phase="runner" if rule and is_listed(rule.id, "before_any_step", "machine") else None,
+        transient=kind == "intermittent",
+        deterministic=kind == "deterministic",
+        in_code=bool(path),
         path=path or None,
         path_line=annotation.line if path else None,
     )

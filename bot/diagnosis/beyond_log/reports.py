@@ -8,7 +8,8 @@ from bot.diagnosis.categories import MACHINE
 from bot.diagnosis.failures.collect import MAX_FAILURES, MAX_FLAKY_TESTS
 from bot.diagnosis.junit.ids import paired
 from bot.diagnosis.junit.model import JUnitReport, ReportedTest
-from bot.diagnosis.model import Diagnosis, Failure, ReportedFailure
+from bot.diagnosis.model import Diagnosis, Failure, Kind, ReportedFailure
+from bot.diagnosis.nature_data import kind_of_rule, says
 from bot.diagnosis.scan.labels import Labeller, Wording
 from bot.rules.book import RuleBook
 
@@ -76,13 +77,15 @@ def _with_failed(found: Diagnosis, tests: list[ReportedTest], book: RuleBook) ->
 
 def _with_rule(test: ReportedTest, labeller: Labeller) -> ReportedFailure:
     """A repository's rule, or one for something outside the test, that matches the test's own error."""
-    test = test._replace(failure=replace(test.failure, only_in_report=True))
+    kind: Kind = "intermittent" if says(test.message, "intermittent_test") else "deterministic"
+    test = test._replace(failure=replace(test.failure, only_in_report=True, in_code=True).of_kind(kind))
     labels = labeller.labels_in(test.message.encode(errors="replace"))
     rule = labeller.best_rule(labels, labels)
     is_outside = rule and rule.role == "cause" and rule.category in _OUTSIDE_THE_TEST
     if not rule or not (labeller.is_own(rule) or (is_outside and Wording.ASSERTION not in labels)):
         return ReportedFailure(test.failure)
     failure = replace(test.failure, rule=rule.id, category=rule.category, blame=rule.blame)
+    failure = failure.of_kind(kind_of_rule(rule))
     if rule.blame == "infra":
         failure = replace(failure, blame="unclear", veto=_ONLY_A_REPORT)
     return ReportedFailure(failure, rule)

@@ -16,7 +16,7 @@ _TIMED_OUT = "The job timed out."
 
 
 def reports(facts: JobFacts, labeller: Labeller) -> list[ReportedFailure]:
-    failure = Failure(None, _TIMED_OUT, "timeout", "unclear", context=(Line(0, _TIMED_OUT),))
+    failure = Failure(None, _TIMED_OUT, "timeout", "unclear", context=(Line(0, _TIMED_OUT),), transient=True)
     return [ReportedFailure(failure, ends_the_job=True)] if facts.conclusion == "timed_out" else []
 
 
@@ -31,7 +31,9 @@ def as_time_out(found: Diagnosis, scan: Scan) -> Diagnosis:
         return found
     title = f"Cancelled after {minutes:.0f} minutes, which looks like the job's time limit"
     cause = replace(found.cause, category="timeout", rule=None, title=title, advice=_ADVICE)
-    return replace(found, cause=cause, failures=(replace(found.failures[0], category="timeout"),))
+    return replace(
+        found, cause=cause, failures=(replace(found.failures[0], category="timeout", transient=True),)
+    )
 
 
 def is_stalled_transfer(scan: Scan) -> bool:

@@ -9,7 +9,7 @@ from bot.diagnosis.excerpt.details import command_offered, detail_lines
 from bot.diagnosis.excerpt.message import detail, message_lines
 from bot.diagnosis.excerpt.select import brief_of, text_of
 from bot.diagnosis.failures.category import category_near, category_of_summary
-from bot.diagnosis.fingerprint import fingerprint, is_telling, subject_of
+from bot.diagnosis.fingerprint import fingerprint, fingerprints_of_line, is_telling
 from bot.diagnosis.frameworks.model import FailedTest
 from bot.diagnosis.model import Failure, Line
 from bot.diagnosis.ranking.candidates import Candidate
@@ -30,6 +30,7 @@ class Finding(NamedTuple):
     failure: Failure
     candidate: Candidate
     summary: Category | None = None  # what its tool's summary says has failed
+    fault: Rule | None = None  # an outage or a fault of the machine near it, which may be the reason
 
 
 def finding_of(candidate: Candidate) -> Finding:
@@ -44,10 +45,11 @@ def finding_of(candidate: Candidate) -> Finding:
         summary = category_of_summary(candidate)
         category = category_near(candidate, summary)
     telling = (candidate.is_specific or candidate.is_unknown_error) and is_telling(text, rule)
-    subject = subject_of(rule, text)
-    details = () if subject and candidate.has_infra_rule else _details(candidate, text)
+    details = list(_details(candidate, text)) if telling else []
+    names = fingerprints_of_line(rule, text, details, candidate.has_infra_rule) if telling else ()
     failure = Failure(
-        fingerprint=fingerprint(subject, text, *details) if telling else None,
+        fingerprint=next(iter(names), None),
+        older_fingerprints=names[1:],
         text=text,
         category=category,
         blame=rule.blame if rule else "unclear",

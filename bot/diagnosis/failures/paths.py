@@ -8,7 +8,8 @@ from itertools import takewhile
 from bot.diagnosis.categories import COMPILE_OR_LINT
 from bot.diagnosis.failures.describe import Finding
 from bot.diagnosis.frameworks.model import FailedTest
-from bot.diagnosis.places import Place, first_place_in, place_in_trace, places_in, project_path
+from bot.diagnosis.model import Place
+from bot.diagnosis.places import first_place_in, place_in_trace, places_in, project_path
 from bot.diagnosis.ranking.candidates import Candidate
 from bot.diagnosis.weights import LineKind
 

@@ -12,8 +12,8 @@ from bot.diagnosis.fingerprint import fingerprint
 from bot.diagnosis.frameworks.templates import command
 from bot.diagnosis.junit.ids import id_of
 from bot.diagnosis.junit.model import ReportedTest
-from bot.diagnosis.model import Failure, Line
-from bot.diagnosis.places import Place, place_in_trace, project_path
+from bot.diagnosis.model import Failure, Line, Place
+from bot.diagnosis.places import place_in_trace, project_path
 from bot.logs.clean import clean, is_safe_command, shown
 
 _END_CHARS = 16 * 1024  # of a long text, its start and its end are read

@@ -35,7 +35,6 @@ class Candidate:
     index: int  # in `lines.rows`
     kind: LineKind
     rule: Rule | None = None
-    may_be_faked: bool = False  # a test's error looks like the network's, but may be the test's own doing
     test: FailedTest | None = None
     under_heading: bool = False
     features: dict[Feature, float] = field(default_factory=dict)  # how much of each it has; mostly 1
@@ -46,8 +45,14 @@ class Candidate:
         return self.lines.rows[self.index]
 
     @property
+    def error_index(self) -> int:
+        """A test's error may stand far from the line that names it."""
+        index = self.lines.index_of(self.test.message_line) if self.test else None
+        return self.index if index is None else index
+
+    @property
     def category(self) -> Category | None:
-        return "test" if self.may_be_faked else self.rule.category if self.rule else None
+        return self.rule.category if self.rule else None
 
     @property
     def named_by(self) -> Rule | None:
@@ -78,7 +83,7 @@ class Candidate:
 
     @property
     def has_infra_rule(self) -> bool:
-        return self.rule is not None and self.rule.blame == "infra" and not self.may_be_faked
+        return self.rule is not None and self.rule.blame == "infra"
 
     @property
     def is_dismissed(self) -> bool:
@@ -99,7 +104,7 @@ def candidates_in(lines: StepLines, baseline: Baseline | None) -> list[Candidate
 
 
 def candidate_for(test: FailedTest, lines: StepLines, index: int) -> Candidate:
-    return Candidate(lines, index, LineKind.TEST, *rule_for_test(test, lines), test)
+    return Candidate(lines, index, LineKind.TEST, rule_for_test(test, lines), test)
 
 
 def _by_rule_or_wording(lines: StepLines) -> Iterator[Candidate]:

@@ -8,7 +8,7 @@ from math import log2
 
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.categories import COMPILE_OR_LINT, MACHINE, STOPS_A_JOB
-from bot.diagnosis.fallout import label_fallout
+from bot.diagnosis.ranking.after_outage import label_fallout
 from bot.diagnosis.ranking.candidates import ERROR_TAG, Candidate
 from bot.diagnosis.ranking.tests import names_a_test, shows_its_error
 from bot.diagnosis.scan.labels import Wording

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from bot.diagnosis.categories import MACHINE
 from bot.diagnosis.frameworks.model import FailedTest, TestResults
-from bot.diagnosis.outage import may_be_faked
 from bot.diagnosis.scan.labels import TEST_OUTPUT, Wording
 from bot.diagnosis.scan.scanner import LabelledLine, StepLines, indent
 from bot.rules.model import Rule
@@ -54,8 +53,8 @@ def row_of_test(test: FailedTest, lines: StepLines) -> int | None:
     return next(both, next(iter(recaps), message) if is_heading else message)
 
 
-def rule_for_test(test: FailedTest, lines: StepLines) -> tuple[Rule | None, bool]:
-    """The rule for something outside the test that made it fail, and whether the test may have faked that."""
+def rule_for_test(test: FailedTest, lines: StepLines) -> Rule | None:
+    """The rule for something outside the test that made it fail."""
     rows = _error_of(test, lines)
     in_message = lines.labeller.labels_in(test.message.encode(errors="replace"))
     per_line = [in_message, *(row.labels for row in rows)]
@@ -63,13 +62,9 @@ def rule_for_test(test: FailedTest, lines: StepLines) -> tuple[Rule | None, bool
     rules = [rule for labels in per_line if (rule := lines.best_rule(labels))]
     if own := [rule for rule in rules if lines.labeller.is_own(rule)]:
         # Beside an assertion, only a rule that matches the test's own message speaks for it.
-        return own[0] if not asserted or own[0].id in per_line[0] else None, False
+        return own[0] if not asserted or own[0].id in per_line[0] else None
     outside = [rule for rule in rules if rule.role == "cause" and rule.category in _OUTSIDE_THE_TEST]
-    if asserted or not outside:
-        return None, False
-    error = "\n".join([test.message, *(row.bare for row in rows)])
-    is_network = outside[0].category == "network"
-    return outside[0], is_network and may_be_faked(_last_name(test.id), error, lines, test.message_line)
+    return None if asserted else next(iter(outside), None)
 
 
 def _fault_that_ended(test: FailedTest, lines: StepLines) -> int | None:

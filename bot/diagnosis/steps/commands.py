@@ -4,11 +4,13 @@ import re
 import shlex
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, Literal, cast
+from weakref import WeakKeyDictionary
 
 from bot.diagnosis.categories import CODE
 from bot.diagnosis.model import Phase
+from bot.diagnosis.nature_data import is_listed, says, wording
 from bot.diagnosis.scan.scanner import StepLines
 from bot.diagnosis.steps.purpose import script_of
 from bot.logs.clean import shown
@@ -26,67 +28,36 @@ _SUBSTITUTION = re.compile(r"\$\(([^()]*)\)|`([^`]*)`")
 _ACTION = re.compile(r"Run ([\w-][\w.-]*/[\w./-]+)@")
 _PATH = re.compile(r"[\w.*@+/\\-]+")
 _SAVES_OUTPUT = re.compile(r" >>? *(?!/dev/)[^\s&>]|\| *tee ")
-# An installer ran a script of the project's, or compiled something.
-_RAN_CODE = (
-    r"(?m)^(?:> \S+ |\S* ?)(?:(?:pre|post)?install|prepare|prepack|prepublish\w*)(?:\$ .*|: .*)?$|^\$ \S"
-    r"|npm (?:error|ERR!) command (?:sh|C:)|ELIFECYCLE|error Command failed|couldn't be built successfully"
-    r"|did not run successfully|subprocess-exited-with-error|Failed (?:to )?build|[Bb]uild backend|setup\.py"
-    r"|handling the \S+ event|custom build command|\.gemspec|script from \S+ exited|Podfile` file|hook of"
-    r"|^Generating (?:optimized )?autoload files\n.|Generating synthetic localizations"
-    r"|\(Code\.LoadError\)|\bconanfile\.py|current project could not be installed|Execution failed for task"
-    r"|Constraint check failed"
-    r"|^ +(?:at |File \")(?!.*(?:node_modules|-packages|/_actions/|/_temp/|venv/)).*/(?:_?work|__w)/"
-)
-_BUILT_A_DEPENDENCY = (
-    r"(?m)^ *(?:Downloading|Using cached) \S+\.tar\.gz|^npm (?:error|ERR!) path \S+node_modules"
-    r"|^error \S{1,300}node_modules\S{1,300} Command failed"
-)
-_BUILT_THE_PROJECT = r"(?m)^ *(?:Obtaining|Processing) |file://|^npm (?:error|ERR!) path (?!.*node_modules)"
-IMAGE_FAILED = "docker-build-failed"
-_FAILED_INSTRUCTION = r'process "/bin/\w*sh(?: -\w+(?: pipefail)?)* (.*)" did not complete'
+
+_READ: WeakKeyDictionary[StepLines, tuple[Phase | None, bool]] = WeakKeyDictionary()
 
 
-def phase_of_output(lines: StepLines) -> Phase | None:
-    """The phase of the command that failed, unless its output shows that code was run."""
-    phase = _phase_of_failed_command(lines)
-    if phase is None or any(rule.category in CODE for rule in lines.rules_among(lines.labels)):
-        return None
-    return (
-        None if phase in ("install", "setup", "transfer") and re.search(_RAN_CODE, _output(lines)) else phase
-    )
+def read_step(lines: StepLines) -> tuple[Phase | None, bool]:
+    """The failed command's phase, unless code was run, and whether that code was all a dependency's."""
+    if lines not in _READ:
+        phase = _phase_of_failed_command(lines)
+        output = (
+            "\n".join(row.bare for row in lines.rows) if phase in ("install", "setup", "transfer") else ""
+        )
+        ran_code = says(output, "ran_code")
+        is_others = ran_code and says(output, "built_a_dependency") and not says(output, "built_the_project")
+        ran_code |= any(rule.category in CODE for rule in lines.rules_among(lines.labels))
+        _READ[lines] = None if ran_code else phase, is_others and phase == "install"
+    return _READ[lines]
 
 
-def built_only_dependencies(lines: StepLines) -> bool:
-    """Whether the code that an installer ran was all other people's."""
-    output = _output(lines) if _phase_of_failed_command(lines) == "install" else ""
-    has_built = re.search(_BUILT_A_DEPENDENCY, output) and re.search(_RAN_CODE, output)
-    return bool(has_built) and not re.search(_BUILT_THE_PROJECT, output)
-
-
-def installs_the_project(lines: StepLines) -> bool:
+def reads_the_project(lines: StepLines) -> bool:
     """By its command, or by what pip says, as a requirements file or a Dockerfile may ask for it."""
     said = (row.bare.startswith(("Obtaining file:", "Processing /", "Processing .")) for row in lines.rows)
-    return runs(lines.step, "own_package") or any(said)
+    return runs(lines.step, "checks") or runs(lines.step, "own_package") or any(said)
 
 
 def _phase_of_failed_command(lines: StepLines) -> Phase | None:
     """Of the whole step, or of the instruction that an image's build stopped at."""
-    indexes = lines.indexes_with(IMAGE_FAILED) if IMAGE_FAILED in lines.labels else []
-    stopped = "\n".join(lines.rows[index].bare for index in indexes)
-    found = re.search(_FAILED_INSTRUCTION, stopped)
+    rules = (rule for rule in lines.labels if is_listed(rule, "image_build"))
+    stopped = "\n".join(lines.rows[index].bare for rule in rules for index in lines.indexes_with(rule))
+    found = wording("failed_instruction").search(stopped) if stopped else None
     return phase_of_script(found[1].replace('\\"', '"')) if found else phase_of_step(lines.step)
-
-
-def _output(lines: StepLines) -> str:
-    return "\n".join(row.bare for row in lines.rows)
-
-
-def phase_of_rule(rule: str | None) -> Phase | None:
-    return next((phase for phase, rules in _data()["rules"].items() if rule in rules), None)
-
-
-def is_listed(rule: str | None, section: Literal["from_code", "from_surroundings"]) -> bool:
-    return rule in _data()[section]
 
 
 def runs(step: Step, section: Literal["checks", "own_package", "docker"]) -> bool:
@@ -133,15 +104,19 @@ def only_builds(step: Step) -> bool:
     )
 
 
-def paths_in(failed: list[Step], steps: list[Step]) -> tuple[str, ...]:
-    """Any word of a command, or of an action's inputs, may be a file or a folder.
+def words_in(steps: list[Step]) -> tuple[str, ...]:
+    """Any word of a command, or of an action's inputs, may be a tool, a file or a folder."""
+    texts = (f"{step.name}\n" + "\n".join(script_of(step)).partition("\nenv:")[0] for step in steps)
+    return _words(line for text in texts for line in text.split("\n"))
 
-    An earlier command counts too if it saves its output, as a failed step may have read that.
-    """
-    texts = (f"{step.name}\n" + "\n".join(script_of(step)).partition("\nenv:")[0] for step in failed)
-    earlier = (step for step in steps if step.kind == "script" and step.first_line < failed[0].first_line)
-    saving = (line for step in earlier for line in script_of(step) if _SAVES_OUTPUT.search(line))
-    lines = chain((line for text in texts for line in text.split("\n")), islice(saving, MAX_PATHS))
+
+def saved_words(steps: list[Step]) -> tuple[str, ...]:
+    """Of the commands that save their output, which a later step may read."""
+    lines = (line for step in steps if step.kind == "script" for line in script_of(step))
+    return _words(islice(filter(_SAVES_OUTPUT.search, lines), MAX_PATHS))
+
+
+def _words(lines: Iterator[str]) -> tuple[str, ...]:
     words = (word for line in lines for word in _PATH.findall(shown(line)))
     plain = (word.replace("\\", "/").removeprefix("./").rstrip("/") for word in words)
     return tuple(dict.fromkeys(word for word in plain if word.strip(".*") and word[0] != "-"))[:MAX_PATHS]

@@ -22,7 +22,7 @@ def _blob_sha(content: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
 
 
-def _between(ancestor: Commit, head: Commit) -> list[Commit]:
+def commits_between(ancestor: Commit, head: Commit) -> list[Commit]:
     return list(takewhile(lambda each: each is not ancestor, head.history()))[::-1]
 
 
@@ -104,7 +104,7 @@ def _changed_file(repo: RepoState, head: Commit, path: str, status: str, before:
 
 def comparison(repo: RepoState, base: Commit, head: Commit) -> Json:
     merge_base = head.merge_base(base)
-    ahead, behind = _between(merge_base, head), _between(merge_base, base)
+    ahead, behind = commits_between(merge_base, head), commits_between(merge_base, base)
     html_url = f"{repo.html_url}/compare/{base.sha}...{head.sha}"
     return {
         "url": f"{repo.url}/compare/{base.sha}...{head.sha}",

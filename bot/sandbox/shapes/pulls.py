@@ -114,6 +114,8 @@ def listed_pull(pull: PullState) -> Json:
 
 
 def changed_files(pull: PullState) -> list[Json]:
+    if pull.listed_files is not None:
+        return pull.listed_files
     return code.changed_files(pull.repo, pull.head.merge_base(pull.base_commit), pull.head)
 
 
@@ -127,7 +129,7 @@ def pull(pull: PullState) -> Json:
         "maintainer_can_modify": False,
         "comments": len(pull.comments),
         "changed_files": len(changed_files(pull)),
-        "commits": 1,
+        "commits": len(code.commits_between(pull.head.merge_base(pull.base_commit), pull.head)),
         **dict.fromkeys(["additions", "deletions", "review_comments"], 0),
     }
 

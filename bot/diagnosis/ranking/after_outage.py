@@ -2,32 +2,20 @@
 
 import re
 
+from bot.diagnosis.nature_data import is_a_bug, says
 from bot.diagnosis.scan.labels import Wording
 from bot.diagnosis.scan.scanner import LabelledLine, StepLines
-from bot.diagnosis.steps.commands import phase_of_output
+from bot.diagnosis.steps.commands import read_step
 
 _GAP = 3  # other lines that may stand among a tool's closing errors
 _ERRORS = frozenset({Wording.ERROR, Wording.TROUBLE, Wording.VAGUE})
 _GOES_ON = frozenset({Wording.SUCCESS, Wording.RETRY, Wording.DIAGNOSTIC})
 _PREFIX = re.compile(r"E: |fatal: |error: |\[(?:ERROR|error|FATAL)\] ")
-_BUG = re.compile(
-    r"\b(?:Assertion(?:Failed)?|Attribute|Index|Key|Name|NoMethod|NotImplemented|Range|Recursion|Reference"
-    r"|Syntax|Indentation|Type|UnboundLocal|Value|ZeroDivision|Argument)Error\b"
-    r"|\b(?:NullPointer|NullReference|ClassCast|\w*OutOf(?:Bounds|Range))Exception\b"
-    r"|index out of (?:range|bounds)|nil pointer dereference|out of bounds memory"
-    r"|[Aa]ssertion\b.{0,200}failed"
-)
-_BAD_ANSWER = re.compile(r"(?i)fetch failed|failed to fetch|: terminated|\bJSON\b|https?://")
-
-
-def is_a_bug(text: str) -> bool:
-    """Whether it is a kind of error that a mistake in a program raises."""
-    return bool(_BUG.search(text)) and not _BAD_ANSWER.search(text)
 
 
 def label_fallout(lines: StepLines, outages: list[int]) -> None:
     """Corrects what wording alone says of the lines after the outages, which are indexes of rows."""
-    rows, starts, only_fetches = lines.rows, set(outages), phase_of_output(lines) is not None
+    rows, starts, only_fetches = lines.rows, set(outages), read_step(lines)[0] is not None
     outage, gap = None, 0
     for index in range(outages[0], len(rows)):
         row = rows[index]
@@ -39,7 +27,7 @@ def label_fallout(lines: StepLines, outages: list[int]) -> None:
             gap += row.bare[:1].isalnum()
         elif is_a_bug(row.bare):
             rows[index] = row._replace(labels=row.labels - {Wording.FALLOUT})
-        elif outage and (only_fetches or _is_same_tool(outage, row)):
+        elif outage and (only_fetches or _is_same_tool(outage, row) or says(row.bare, "tool_failed")):
             rows[index] = row._replace(labels=row.labels | {Wording.FALLOUT})
 
 
