@@ -94,7 +94,7 @@ reach:
   # A script, or a manifest, where the step may run any tool.
   indirect: {outage: none, setup: possible, chance: possible, code: possible, other: possible}
   data: {outage: none, setup: unlikely, chance: possible, code: possible, other: possible}
-  # Code that may name what an installer fetches, or choose a GPU.
+  # Code or prose that may name what is fetched, or choose a GPU.
   searched: {outage: none, setup: none, chance: possible, code: possible, other: possible}
   code: {chance: possible, code: possible, other: possible}
   # Another workflow, or another tool's manifest or settings.

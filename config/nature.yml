@@ -84,7 +84,7 @@ wording:
     - '^(?:docker: )?Error response from daemon|^toomanyrequests|^(?:#\d+ ERROR|ERROR: (?:failed to build: )?failed to solve): (?!process )'
   # The job's own servers and the project's own deployments. A name with no dot is a container's.
   own_host:
-    - '\b(?:localhost|(?:127|0)\.0\.0\.[01])\b(?!:53\b|:\d+->127\.0\.0\.53)|\[?::1\b|://(?:[\w*-]+|[\w.-]+\.(?:local|internal|svc|test))(?::\d+)?(?![\w.@:*-])'
+    - '\b(?:localhost|(?:127|0)\.0\.0\.[01])\b(?!:53\b|:\d+->127\.0\.0\.53)|\[?::1\b|(?:http|https|wss?|tcp)://(?:[\w*-]+|[\w.-]+\.(?:local|internal|svc|test))(?::\d+)?(?![\w.@:*-])'
     - '(?:EAI_AGAIN|resolve host:|lookup|host name) "?[\w-]+(?![\w.-])|(?:TIMEDOUT |tcp |->|://|to )(?:10|172\.(?:1[6-9]|2\d|3[01])|192\.168)\.[\d.]+(?![\d.]|:\d+->|:53\b)|to host \*\*\*'
     - '://[\w.-]*\b(?:preview|staging|pr-?\d+)\b'
   # A kind of error that a mistake in a program raises, unless it is about an answer from afar.
@@ -118,8 +118,18 @@ wording:
     - '^ *(?:Downloading|Using cached) \S+\.tar\.gz|^npm (?:error|ERR!) path \S+node_modules|^error \S{1,300}node_modules\S{1,300} Command failed'
   built_the_project: ['^ *(?:Obtaining|Processing) (?:file:|[/.])|file://|^npm (?:error|ERR!) path (?!.*node_modules)']
   failed_instruction: ['process "/bin/\w*sh(?: -\w+(?: pipefail)?)* (.*)" did not complete']
-  # An action that may run the project's code or talk to its servers, by its name.
-  action_runs_code: ['(?i:^Run \./|test|e2e|cypress|playwright|[/-]run(?:ner)?\b|build|retry|script|deploy|exec|wait|link|lychee|lighthouse|compose)']
+  # A command or an action that runs the project's code, or that asks the project's own servers.
+  runs_the_project:
+    - '(?i:(?<![a-z])(?:py|vi|c|unit|nex|go)?tests?(?![a-z])|e2e|cypress|playwright|smoke|health|readyz|wait-(?:on|for)|links?\b|lychee|lighthouse)|[a-z]Tests?\b'
+    - '\b(?:python[\d.]*|node|ruby|php|java|deno|npm|yarn|pnpm|bun|docker|dotnet|go|cargo) (?:run |start|-m |-jar |\S+\.\w+)|^Run \./'
+    - 'compose.* up\b|\bdeploy *&& *\S|curl .*(?:-X ?P| -[dF] |--data)'
+  passed_test: ['\bPASSED\b|\b[1-9]\d* passed']
+  # For `whyred explain`, which has no diff: a host that is someone else's, and signs that it is not.
+  public_host: ['(?:https?://|host=.)[\w.-]+\.[a-z]{2,}\b']
+  private_host: ['(?://|host=.)[\w.-]*(?:-proxy|proxy-|artifactory|nexus|verdaccio|\b(?:corp|intra(?:net)?|internal|private|lan)\b)']
+  staged:
+    - '(?://|host=.)[\w.-]*(?:example|invalid|fake|mock)|(?i:mock|\bresponses\.|\brespx|\bnock\b|httpretty|monkeypatch|side_effect)'
+  about_outages: ['(?i:retr(?:y|ies|ied)|back_?off|rate_?limit|throttl|(?<![a-z])times?_?out|unavailable|offline|outage|error|(?<!\d)(?:429|50\d|5xx)(?!\d))']
   # A script's word that the tool which it ran has failed.
   tool_failed: ['^\W*(?:cargo|npm|pnpm|yarn|pip|uv|go|mvn|gradle|docker|git|curl|wget|bundle|apt-get)(?: [\w-]+)? failed\b']
   # A step that gets what another job made from the change.

@@ -16,7 +16,8 @@ from bot.diagnosis.steps.purpose import checks_gpus
 from bot.diagnosis.weights import Feature, LineKind
 
 _LAST_LINES = 15
-IN_CODE = "the project's code may have been running, and may have caused it"
+_SOURCE_LINES = 40
+_IN_CODE = "the project's code may have been running, and may have caused it"
 _NOT_THE_CAUSE = {
     "the passing log has this error too": {Feature.IN_BASELINE},
     "the step went on after this error": SURVIVED,
@@ -56,7 +57,22 @@ def _blamed(finding: Finding) -> Failure:
     )
     if doubts and (is_own or failure.transient):
         return _vetoed(replace(failure, phase=None, dismissed=True).of_kind("unknown"), doubts[0])
-    return failure if failure.phase or is_own else _vetoed(failure, IN_CODE)
+    if failure.blame != "infra" or is_own:
+        return failure
+    if says(failure.with_context, "private_host"):
+        return _vetoed(failure, "the host may be a private one that this runner can never reach")
+    return failure if failure.phase or _names_a_public_host(finding) else _vetoed(failure, _IN_CODE)
+
+
+def _names_a_public_host(finding: Finding) -> bool:
+    """Unless a test's name or its source suggests that it stages the outage."""
+    failure, line = finding.failure, finding.candidate
+    near = line.lines.rows[max(0, line.error_index - _SOURCE_LINES) : line.error_index + 2]
+    said = "\n".join([failure.with_context, *(row.bare[:1000] for row in near)])
+    is_staged = says(said, "staged", "own_host") or says(
+        (failure.test or "").rpartition("::")[2], "about_outages"
+    )
+    return says(failure.with_context, "public_host") and not is_staged
 
 
 def _proposed(finding: Finding) -> Failure:

@@ -24,13 +24,14 @@ class Step:
         failure = self.failure
         if not failure.phase:
             return "chance" if failure.transient else "code" if self.is_located else "other"
-        # A tool that is set up wrongly can time out in the words of an outage, but no rule then knows them.
-        is_outage = failure.blame == "infra" and (failure.rule or failure.phase != "setup")
-        return "outage" if is_outage and failure.category in ("network", "timeout") else "setup"
+        is_outage = (failure.blame == "infra" or failure.veto) and failure.category in ("network", "timeout")
+        return "outage" if is_outage else "setup"
 
     def level_of(self, role: str) -> Level | None:
         """None if the step does not read it. An error's own place says more than the step's inputs."""
-        name = inputs()["reach"][role].get(self.situation)
+        # A tool that is set up wrongly can fail in the words of an outage, but no rule then knows them.
+        is_a_guess = self.situation == "outage" and not self.failure.rule and role in ("workflow", "manifest")
+        name = inputs()["reach"][role].get("setup" if is_a_guess else self.situation)
         level = Level[name.upper()] if name else None
         if level is Level.INPUT and role == "manifest" and self.failure.category == "dependency":
             return Level.FILE
@@ -43,7 +44,7 @@ class Step:
             return "workflow" if (kind == "action") == (case.run_id is not None) else "foreign"
         if kind in ("prose", "docs"):
             about = f"{case.name} {case.diagnosis.step} {failure.text}"
-            return "code" if pattern("reads_prose").search(about) else "prose"
+            return "searched" if pattern("reads_prose").search(about) else "prose"
         if kind == "lint_settings":
             return "manifest" if failure.category == "lint" or "pre-commit" in self.words else "foreign"
         if failure.phase in _READ_NO_MANIFEST:

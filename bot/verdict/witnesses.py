@@ -142,6 +142,8 @@ def _tally(steps: Sequence[Sequence[StepError]]) -> int:
 def _moved(place: Place, change: Change | None) -> Place:
     """Where a place of base's is in the head. Line 0 is nowhere: an unread diff may have moved it."""
     file = change.file_at(place.path) if change and place.line else None
+    if file and file.status == "added":  # so it is a namesake of base's
+        return place
     if place.line and (file.is_cut if file else change is None or not change.all_listed):
         return Place(place.path, 0)
     return Place(place.path, file.line_in_head(place.line)) if file and place.line else place

@@ -19,6 +19,7 @@ from bot.rules.model import Rule
 _NEAR = 40  # lines around a test's error, where its own output is
 _LAST_LINES = 15
 _STEPS_BACK = 3
+_MOST_FAULTS = 10  # more are what passing tests print
 _SURVIVED = frozenset({Wording.HARMLESS, Wording.RETRY})
 
 
@@ -84,12 +85,21 @@ def _fault_near(failure: Failure, line: Candidate, scan: Scan) -> Rule | None:
     if not (is_missing or failure.category == "test") or (line.rule and lines.labeller.is_own(line.rule)):
         return None
     at, others = line.error_index, {test.message_line for test in lines.tests.failed if test is not line.test}
-    near = (row for row in lines.rows[max(0, at - _NEAR) : at + _NEAR] if row.line not in others)
+    near = (
+        row
+        for row in lines.rows[max(0, at - _NEAR) : at + _NEAR * (not is_missing)]
+        if row.line not in others
+    )
     found = chain(
         ((row, lines.best_rule(row.labels)) for row in near if row.labels),
         _earlier(failure, lines.step, scan),
     )
-    return next((rule for row, rule in found if row and rule and _is_a_fault(row, rule)), None)
+    faults = [
+        rule
+        for row, rule in found
+        if row and rule and _is_a_fault(row, rule) and not lines.labeller.is_own(rule)
+    ]
+    return faults[0] if 0 < len(faults) <= _MOST_FAULTS else None
 
 
 def _earlier(failure: Failure, own: Step, scan: Scan) -> Iterator[tuple[LabelledLine | None, Rule]]:

@@ -15,7 +15,9 @@ _BY_RULE: tuple[Phase, ...] = ("install", "pull", "setup", "download", "transfer
 
 
 def phase_of(failure: Failure, line: Candidate, scan: Scan) -> Phase | None:
-    if is_listed(failure.rule, "machine") and not line.is_dismissed:
+    # A machine on which other tests pass may be sound, and this test may have hidden it.
+    has_worked = failure.test and any(says(row.bare, "passed_test") for row in line.lines.rows if row.labels)
+    if is_listed(failure.rule, "machine") and not (line.is_dismissed or has_worked):
         return "health" if failure.category == "gpu" else "setup"
     if failure.test or failure.category == "timeout":
         return None
@@ -35,7 +37,9 @@ def _may_come_of_the_code(failure: Failure, line: Candidate) -> bool:
         return True
     step = line.lines.step
     script = "\n".join(script_of(step)) if step.kind == "script" else ""
-    if says(failure.text, "from_code") or says(f"{failure.with_context}\n{script}", "own_host"):
+    if (says(failure.text, "from_code") and not line.has_infra_rule) or says(
+        f"{failure.with_context}\n{script}", "own_host"
+    ):
         return True
     # What CI built from the change can be missing or broken through the change's fault.
     is_unavailable = failure.transient or says(failure.with_context, "refused")
@@ -70,19 +74,23 @@ def _phase_of_error(failure: Failure, line: Candidate, earlier: list[Step]) -> P
 
 
 def _is_a_download(failure: Failure, line: Candidate) -> bool:
-    rows = line.lines.rows[max(0, line.index - _NEARBY_LINES) : line.index + _NEARBY_LINES]
+    rows, step = (
+        line.lines.rows[max(0, line.index - _NEARBY_LINES) : line.index + _NEARBY_LINES],
+        line.lines.step,
+    )
     said = "\n".join([failure.with_context, *(row.bare[:_LINE_CHARS] for row in rows)])
-    step = line.lines.step
-    if step.kind == "action" and line.has_infra_rule and not says(step.name or "", "action_runs_code"):
-        return True
     is_an_installers, said = says(said, "installer_failed"), wording("link_to_docs").sub("", said)
-    if not (is_an_installers or (says(said, "fetching") and says(said, "address"))):
-        return False
-    if is_an_installers or commands.only_builds(step):
+    is_a_transfer = says(said, "fetching") and says(said, "address")
+    if is_an_installers or (is_a_transfer and commands.only_builds(step)):
         return _is_from_afar(failure) or failure.category == "network"
     # The project's own script may have asked for the wrong thing, so there only a server's fault counts.
+    if failure.trace or says(said, "own_host"):
+        return False
+    if line.has_infra_rule and failure.category == "network":
+        command = "\n".join(script_of(step)) if step.kind == "script" else step.name or ""
+        return is_a_transfer or not says(command, "runs_the_project")
     is_worded_so = says(failure.with_context, "outage") and not says(failure.with_context, "callers_fault")
-    return (line.has_infra_rule or is_worded_so or "certificate" in failure.text) and not failure.trace
+    return is_a_transfer and (is_worded_so or "certificate" in failure.text)
 
 
 def _phase_of_rule(rule: str | None) -> Phase | None:
