@@ -37,6 +37,8 @@ def prune_some(connection: Connection, now: float, retention_days: int) -> bool:
     for column, days in kept_days:
         key = column.table.primary_key.columns
         old = select(*key).where(column < now - days * DAY).limit(BATCH).correlate(None)
+        if "repository_id" in column.table.c:  # every index starts with it, and a full scan takes seconds
+            old = old.where(column.table.c.repository_id.in_(select(tables.repositories.c.id)))
         if connection.execute(delete(column.table).where(tuple_(*key).in_(old))).rowcount:
             return True
     return False

@@ -269,7 +269,7 @@ async def uninstalled(event: payloads.InstallationEvent, services: Services) -> 
 
 async def repositories_removed(event: payloads.InstallationEvent, services: Services) -> Plan | None:
     removed = [repository.id for repository in event.repositories_removed]
-    return lambda scheduler: repositories.forget(scheduler.connection, event.installation.id, removed)
+    return lambda scheduler: scheduler.forget_repositories(event.installation.id, removed)
 
 
 def _read_config_if_unread(scheduler: Scheduler, repo: Repo) -> None:
