@@ -227,5 +227,6 @@ def _footer(summary: Summary, slug: str | None) -> str:
         summary.approval_expired and "some jobs were never approved",
         *(prose(warning, 200) for warning in warnings[:3]),
         slug and f"{code(f'@{slug} explain')} shows the evidence",
+        not slug and "made with no history, so it knows no flakes",
     ]
     return f"<sub>{' · '.join(part for part in parts if isinstance(part, str))}</sub>"

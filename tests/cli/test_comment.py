@@ -35,6 +35,7 @@ async def test_a_workflow_keeps_one_comment_on_a_forks_pull_request(github, repo
     assert posted.user == "github-actions[bot]"
     assert "test_parse_dates" in posted.body
     assert "explain" not in posted.body
+    assert "knows no flakes" in posted.body
 
     await pr.push()
     await comment("--run", str((await green_run(pr)).id))
