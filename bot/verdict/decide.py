@@ -121,7 +121,9 @@ def _rule(failure: Failure, case: Case, facts: Facts, config: RepoConfig) -> Jud
     repeated, seen = is_repeated(failure, case), seen_without_the_change(failure, case, facts.change, config)
     seen = Seen.NOWHERE if repeated and seen in _BY_CHANCE else seen
     is_policy = has_own_rule(failure, config, "change")
-    reach = Reach(Level.LINE, Link.POLICY) if is_policy else reach_of(failure, case, facts)
+    # A re-run gets another machine, so a GPU that is missing there too may have been hidden by the code.
+    placed = replace(failure, phase=None) if repeated and failure.phase == "health" else failure
+    reach = Reach(Level.LINE, Link.POLICY) if is_policy else reach_of(placed, case, facts)
     doubt = Doubt.WITNESS if seen is not Seen.NOWHERE else doubt_about(failure, case, reach, repeated)
     answers = JudgedFailure(failure, reach, seen, comparison_of(case), doubt, repeated)
     verdict, confidence = _table(answers)

@@ -10,6 +10,7 @@ from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
 from bot.rules.model import Blame
 from bot.verdict.change import Change
+from bot.verdict.comparison import SUSPICIOUS_AUTHORS
 from bot.verdict.facts import Case, History, Sighting
 from bot.verdict.model import JudgedFailure, Seen, Verdict
 
@@ -26,7 +27,7 @@ def seen_without_the_change(failure: Failure, case: Case, change: Change | None,
     witnesses = {
         Seen.ON_BASE: _is_on_base(failure, case, change),
         word: word is Seen.KNOWN_ISSUE,
-        Seen.WIDESPREAD: is_widespread(not_from_base(history, case)),
+        Seen.WIDESPREAD: is_widespread(_comparable(history, case)),
         Seen.ONE_RUNNER: case.runner and case.runner == only_runner(history),
         Seen.FLAKED: has_flaked(history) and not failure.in_compiler,
     }
@@ -68,8 +69,13 @@ def _is_on_base(failure: Failure, case: Case, change: Change | None) -> bool:
     return False
 
 
-def could_witness(history: History) -> bool:
-    return has_flaked(history) or only_runner(history) is not None or is_widespread(history.nearby)
+def could_matter(history: History) -> bool:
+    return (
+        has_flaked(history)
+        or only_runner(history) is not None
+        or is_widespread(history.nearby)
+        or len(history.unrelated) >= SUSPICIOUS_AUTHORS
+    )
 
 
 def has_flaked(history: History) -> bool:
@@ -100,13 +106,15 @@ def not_only_forks(sightings: Sequence[Sighting]) -> bool:
     return any(not seen.from_fork for seen in sightings)
 
 
-def not_from_base(history: History, case: Case) -> list[Sighting]:
-    """Those who met it while base had it say nothing of a change that brings it back."""
+def _comparable(history: History, case: Case) -> list[Sighting]:
+    """Those who met it while base had it, or all on one other runner, say nothing of this job."""
     base_at = case.base.at if case.base and case.base.state == "passed" else None
     later = [
         seen for seen in history.nearby if not history.broke_default_at or (base_at and seen.at > base_at)
     ]
-    return [seen for seen in later if seen.verdict != Verdict.BROKEN_ON_BASE]
+    runners = {seen.runner for seen in later}
+    is_elsewhere = len(runners) == 1 and runners.isdisjoint({None, case.runner})
+    return [seen for seen in later if seen.verdict != Verdict.BROKEN_ON_BASE and not is_elsewhere]
 
 
 def has_steps_to_compare(case: Case, judged: Sequence[JudgedFailure], config: RepoConfig) -> bool:

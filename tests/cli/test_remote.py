@@ -42,7 +42,7 @@ async def test_a_job_a_run_a_pull_request_and_a_check(repo, explain):
         (2, "Jenkins", "failed"),
         (3, "Jenkins", "failed"),
     ]
-    assert jobs[1]["failed_tests"] == ["tests/test_app.py::test_parse_dates"]
+    assert jobs[1]["failed_tests"] == ["tests/test_dates.py::test_parse_dates"]
 
 
 async def test_urls_that_cannot_be_read_say_why(github, repo, explain):

@@ -94,11 +94,14 @@ def diagnose(name):
         return next(diagnose_file(file, rulebook()))
 
 
-def fingerprint_of_line(line):
+def failure_of_line(line):
     """Of a job that prints only this line, and fails."""
     log = f"{line}\n##[error]Process completed with exit code 1.\n"
-    failures = next(diagnose_file(io.BytesIO(log.encode()), rulebook())).failures
-    return failures[0].fingerprint if failures else None
+    return next(iter(next(diagnose_file(io.BytesIO(log.encode()), rulebook())).failures), None)
+
+
+def fingerprint_of_line(line):
+    return (failure := failure_of_line(line)) and failure.fingerprint
 
 
 def error_fingerprints():

@@ -204,5 +204,8 @@ async def test_the_report_shows_marks_runners_and_the_default_branch(release, ol
     now = await report_on("bazaar/shop", old_database, tmp_path)
 
     assert set(surface.fields(then)) <= set(surface.fields(now))
-    for section in ("failed_jobs", "corrections", "job_failure_rates", "runners", "rerun_cures"):
+    # 0.2.0 guessed a verdict for the default branch's jobs, which now count as unclear.
+    assert sum(now["failed_jobs"].values()) == sum(then["failed_jobs"].values())
+    assert now["failed_jobs"]["known_issue"] == then["failed_jobs"]["known_issue"] > 0
+    for section in ("corrections", "job_failure_rates", "runners", "rerun_cures"):
         assert then[section] and holds(now[section], then[section])

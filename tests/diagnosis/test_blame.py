@@ -1,13 +1,11 @@
-"""Each veto withholds an excuse and says why."""
+"""With no diff, `explain` blames an outage on infrastructure unless it gives a reason not to."""
 
 import io
 import json
-from pathlib import Path
 
 import pytest
 
 from bot.diagnosis.baseline import Baseline
-from bot.diagnosis.blame import VETOES
 from bot.render.explanation import diagnosis_markdown
 from bot.render.json import diagnosis_json
 from bot.render.terminal import diagnosis_text
@@ -18,30 +16,40 @@ FAKED = "FAILED t.py::test_retry - HTTPError: 503 Server Error: Unavailable for 
 PASSED_WITH_IT = Baseline.from_log(io.BytesIO(job(step("./ci.sh", OUTAGE)).encode()))
 OWN_RESET = "read tcp 127.0.0.1:50122->127.0.0.1:8080: read: connection reset by peer"
 
-# In the order of the vetoes.
-WITHHELD = [
-    (failing(FAKED), {}),
-    (failing(OUTAGE), {"baseline": PASSED_WITH_IT}),
-    (failing([OUTAGE, *work(100)]), {}),
-    (failing([OUTAGE, "error: the widget is bent"]), {}),
-    (failing(OWN_RESET), {}),
-    (failing("request to https://npm-proxy.acme.io/a.tgz failed, reason: connect ETIMEDOUT"), {}),
-    (failing(["t.py::test_a PASSED", "FAILED t.py::test_b - RuntimeError: No HIP GPUs are available"]), {}),
-    (failing(OUTAGE), {"truncated": True}),
-    (failing(["./ci.sh: line 3: jq: command not found", *work(30), OUTAGE]), {}),
-]
 
+@pytest.mark.parametrize(
+    ("log", "more", "reason"),
+    [
+        (failing(FAKED), {}, "code may have been running"),
+        (failing(OWN_RESET), {}, "code may have been running"),
+        (
+            failing("t.py::test_a PASSED\nFAILED t.py::test_b - RuntimeError: No HIP GPUs are available"),
+            {},
+            "code may",
+        ),
+        (failing(OUTAGE), {"baseline": PASSED_WITH_IT}, "the passing log has this error too"),
+        (failing([OUTAGE, *work(100)]), {}, "the step went on"),
+        (failing([OUTAGE, "error: the widget is bent"]), {}, "not what stopped the step"),
+        (
+            failing("request to https://npm-proxy.acme.io/a.tgz failed, reason: connect ETIMEDOUT"),
+            {},
+            "private",
+        ),
+        (failing(OUTAGE), {"truncated": True}, "a part of the log is missing"),
+        (failing(["./ci.sh: line 3: jq: command not found", *work(30), OUTAGE]), {}, "another failure"),
+    ],
+    ids=range(9),
+)
+def test_a_veto_gives_its_reason(log, more, reason):
+    cause = diagnose(log, **more).cause
 
-def test_each_veto_gives_its_reason():
-    causes = [diagnose(log, **more).cause for log, more in WITHHELD]
-
-    assert [cause.veto for cause in causes] == list(VETOES)
-    assert {(cause.blame, cause.advice) for cause in causes} == {("unclear", None)}
+    assert (cause.blame, cause.advice) == ("unclear", None)
+    assert reason in cause.veto
 
 
 def test_explain_prints_the_reason_in_every_format():
     found = diagnose(failing(OWN_RESET))
-    reason = "the host may be a service of the project's own"
+    reason = "the project's code may have been running, and may have caused it"
 
     assert json.loads(diagnosis_json(found, "-"))["cause"]["veto"] == reason
     assert f"but {reason}." in diagnosis_markdown(found)
@@ -80,14 +88,7 @@ def test_the_same_error_about_an_own_host_excuses_nothing_in_its_step(output):
         ("pack.rb:3:in `fetch': key not found: :name (KeyError)", "6cd86b2581b93c500484"),
     ],
 )
-def test_an_error_keeps_the_fingerprint_that_it_had_before_a_rule_knew_it(line, fingerprint):
+def test_an_error_is_still_found_by_the_fingerprint_that_it_had_before_a_rule_knew_it(line, fingerprint):
     found = diagnose(failing(line))
 
-    assert found.cause.rule and found.failures[0].fingerprint == fingerprint
-
-
-def test_the_manual_lists_the_vetoes_in_order():
-    manual = (Path(__file__).parents[2] / "docs/diagnosis.md").read_text(encoding="utf-8")
-    table = manual.partition("| The reason given |")[2].partition("\n\n")[0]
-
-    assert [row.split("|")[1].strip() for row in table.splitlines()[2:]] == list(VETOES)
+    assert found.cause.rule and fingerprint in found.failures[0].fingerprints

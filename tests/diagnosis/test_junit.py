@@ -242,7 +242,7 @@ def test_one_test_of_the_log_stands_for_one_of_the_report():
 def test_it_never_excuses(rules):
     found = together(failing(""), case("test_x", OUTAGE), book=load_config(rules.encode()).book())
     (failure,) = found.failures
-    assert failure.rule and (failure.blame, failure.phase, failure.transient) == ("unclear", None, False)
+    assert failure.rule and (failure.blame, failure.phase, failure.only_in_report) == ("unclear", None, True)
 
 
 def test_a_retried_test_clears_no_failure():

@@ -184,18 +184,6 @@ def test_a_fault_before_or_inside_a_failure_makes_it_unclear(steps, blame):
 
 
 @pytest.mark.parametrize(
-    ("machine", "script", "blame"),
-    [
-        ("Machine name: 'gpu-2'", "pip install torch", "infra"),
-        ("Machine name: 'gpu-2'", "make", "change"),
-        ("", "pip install torch", "change"),
-    ],
-)
-def test_a_self_hosted_disk_that_fills_while_installing_is_the_machines(machine, script, blame):
-    assert diagnose(job([machine], step(script, "OSError: No space left on device", 1))).cause.blame == blame
-
-
-@pytest.mark.parametrize(
     ("line", "fits", "does_not"),
     [
         ("hdiutil: create failed - Resource busy", "hdiutil", "Android"),

@@ -253,9 +253,10 @@ def test_a_long_line_is_shown_where_it_matches():
     assert found.cause.line == 6
 
 
-def test_a_full_disk_is_infrastructure_only_on_a_self_hosted_runner():
+def test_a_full_disk_is_intermittent_and_not_blamed_on_a_self_hosted_runner():
     log = failing("cp: error writing 'a.img': No space left on device")
-    assert [diagnose(log, self_hosted=own).cause.blame for own in (False, True)] == ["change", "infra"]
+    (failure,) = diagnose(log, self_hosted=True).failures
+    assert (failure.blame, failure.transient, failure.phase) == ("change", True, None)
 
 
 def test_each_separate_compile_error_is_listed_up_to_a_limit():

@@ -14,7 +14,7 @@ import pytest
 
 from bot.github.client import proxy_for
 from tests.support.needs import need
-from tests.support.outputs import BUG
+from tests.support.outputs import BUG, BUGGY
 from tests.support.postgres import RUN_AS, free_port
 from tests.support.process import eventually
 from tests.support.world import YOURS, failed_run, heading, running_bot
@@ -28,7 +28,7 @@ async def health(bot):
 async def assert_it_works(github, repo, url, **settings):
     async with running_bot(github, url, **settings) as bot:
         for _ in range(3):  # psycopg prepares a statement once it has been used a few times
-            pr = await repo.open_pull()
+            pr = await repo.open_pull(files=BUGGY)
             await failed_run(pr, BUG)
             assert heading(await bot.summary(pr)) == YOURS
         assert await health(bot) == (200, "ok")

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from bot.store import tables
-from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE, FLAKE_AND_BUG, TIMED_OUT, pytest_output
+from tests.support.outputs import BUG, BUGGY, COMPILE_ERROR, FLAKE, FLAKE_AND_BUG, TIMED_OUT, pytest_output
 from tests.support.process import eventually
 from tests.support.world import (
     NOT_YOURS,
@@ -149,7 +149,7 @@ async def test_another_matrix_leg_is_another_job(bot, pr, on_main):
 
 async def test_a_push_run_is_compared_with_the_merge_base(bot, repo, on_main):
     forked_at = await on_main()
-    pr = await repo.open_pull()
+    pr = await repo.open_pull(files=BUGGY)
     await on_main(BUG)
 
     await failed_run(pr, BUG, event="push")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.sandbox import Step, runner_log
-from tests.support.outputs import BUG, COMPILE_ERROR, FAIL_FAST
+from tests.support.outputs import BUG, BUGGY, COMPILE_ERROR, FAIL_FAST
 from tests.support.world import (
     NOT_TESTED,
     NOT_YOURS,
@@ -176,7 +176,7 @@ async def test_a_quick_workflow_does_not_pass_it_before_the_usual_others_start(r
 
 @has_waited
 async def test_a_push_run_counts_on_a_commit_in_the_merge_queue(bot, repo, check):
-    pr = await repo.open_pull()
+    pr = await repo.open_pull(files=BUGGY)
     await green_run(pr)
     queued = await pr.enqueue(event="push")
     await fail(queued, "test", BUG)
@@ -224,7 +224,7 @@ async def test_an_ignored_job_that_never_ends_does_not_hide_the_jobs_that_wait_f
 
 
 async def test_a_run_that_was_started_by_hand_does_not_count(bot, repo, check):
-    pr = await repo.open_pull()
+    pr = await repo.open_pull(files=BUGGY)
     await green_run(pr, workflow="Soak", event="workflow_dispatch")
     assert (await check(pr.head)).conclusion is PENDING
 

@@ -8,7 +8,15 @@ from bot.render.comment import MARKER
 from bot.sandbox import Sandbox
 from bot.sandbox.changes import add_comment
 from tests.support.markdown import assert_inert
-from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE, NO_GPU, NO_MD5SUM, OUT_OF_MEMORY, pytest_output
+from tests.support.outputs import (
+    BUG,
+    COMPILE_ERROR,
+    FLAKE,
+    NO_GPU,
+    NO_MD5SUM,
+    OUT_OF_MEMORY,
+    pytest_output,
+)
 from tests.support.world import (
     YOURS,
     calls,
@@ -31,9 +39,9 @@ async def test_a_failed_test_is_shown_with_its_error_and_how_to_reproduce_it(bot
 
     assert heading(comment) == YOURS
     assert f"**`test_parse_dates` fails** in [`test`]({job.html_url}) · [step `Run tests`]" in comment
-    assert "tests/test_app.py:41: in test_parse_dates" in comment
+    assert "tests/test_dates.py:41: in test_parse_dates" in comment
     assert "assert '2024-02-30' == '2024-03-01'" in comment
-    assert "pytest tests/test_app.py::test_parse_dates`" in comment
+    assert "pytest tests/test_dates.py::test_parse_dates`" in comment
     assert f"Commit `{pr.head.sha[:7]}` · other jobs are still running" in comment
 
     await run.finish()
@@ -48,7 +56,7 @@ async def test_a_failed_test_is_shown_with_its_error_and_how_to_reproduce_it(bot
             "### 🟡 Nothing found for you to fix",
             "Infrastructure, 1 job",
         ),
-        (NO_MD5SUM, "### ❌ 1 failure needs a fix", "md5 -r"),
+        (NO_MD5SUM, "### ⚠️ 1 failure needs a look", "md5 -r"),
         (OUT_OF_MEMORY, "### ⚠️ 1 failure needs a look", "out of memory"),
         ("", "### ❔ Could not tell why 1 job failed", "but not why"),
     ],

@@ -1,7 +1,7 @@
 from bot.store import tables
 from tests.support.markdown import assert_inert
 from tests.support.outputs import BUG, FLAKE, NO_GPU, NO_MD5SUM
-from tests.support.world import fail, failed_run, green_run, heading, succeed
+from tests.support.world import fail, failed_run, heading, succeed
 
 PATH = ".github/whyred.yml"
 STAGING = "psql: could not connect to staging-db:5432"
@@ -137,8 +137,7 @@ async def test_a_rule_that_matches_nearly_anything_is_refused(bot, repo):
 
 async def test_a_proposed_file_is_replayed_but_never_applied_to_its_own_comment(bot, github, repo, pr):
     await failed_run(pr, STAGING, job="integration")
-    await failed_run(repo, BUG)
-    await green_run(repo)
+    await failed_run(await repo.open_pull(), BUG)
     await bot.settle()
     stored = await bot.rows(tables.jobs)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.github.models import Commit, Run, numbers_in
-from tests.support.outputs import BUG, COMPILE_ERROR
+from tests.support.outputs import BUG, BUGGY, COMPILE_ERROR
 from tests.support.world import YOURS, calls, fail, failed_run, green_run, heading
 
 
@@ -27,7 +27,7 @@ async def test_a_pull_request_of_another_repository_is_not_taken_for_ours(bot, g
 
 @pytest.mark.parametrize("names_the_base", [False, True])
 async def test_pull_request_target_whichever_commit_it_names(bot, repo, names_the_base):
-    pr = await repo.open_pull(fork=True)
+    pr = await repo.open_pull(fork=True, files=BUGGY)
     details = {"event": "pull_request_target", "commit": repo.head if names_the_base else None}
 
     await failed_run(pr, BUG, **details)

@@ -6,7 +6,7 @@ from bot.store import tables
 from tests.support.outputs import FLAKE, FLAKE_AND_BUG, FLAKE_ERROR, NO_GPU, NO_MD5SUM, pytest_output
 from tests.support.world import (
     LOOK,
-    YOURS,
+    PROBABLY_YOURS,
     fail,
     failed_run,
     green_run,
@@ -28,7 +28,7 @@ async def flake_for(repo, *authors, fork=False, **details):
 async def test_twice_failed_then_passed_is_flaky_with_counts_and_links(bot, repo, pr):
     (first,) = await flake_for(repo, "first")
     await failed_run(pr, FLAKE)
-    assert heading(await bot.summary(pr)) == YOURS
+    assert heading(await bot.summary(pr)) == PROBABLY_YOURS
 
     await flake_for(repo, "second")
     await bot.reply_to(pr, "@bot refresh")
@@ -58,9 +58,9 @@ async def test_a_real_bug_in_or_beside_a_flaky_test_is_not_excused(bot, repo):
     await failed_run(inside, pytest_output(test_delivery="TypeError: send() takes 1 argument"))
     await failed_run(beside, FLAKE_AND_BUG)
 
-    assert heading(await bot.summary(inside)) == YOURS
+    assert heading(await bot.summary(inside)) == PROBABLY_YOURS
     assert "**`test_parse_dates` fails**" in await bot.summary(beside)
-    assert heading(await bot.summary(beside)) == YOURS
+    assert heading(await bot.summary(beside)) == PROBABLY_YOURS
 
 
 async def test_evidence_from_this_pull_request_or_its_author_does_not_count(bot, repo, pr):
@@ -72,7 +72,7 @@ async def test_evidence_from_this_pull_request_or_its_author_does_not_count(bot,
 
     await failed_run(pr, FLAKE)
 
-    assert heading(await bot.summary(pr)) == YOURS
+    assert heading(await bot.summary(pr)) == PROBABLY_YOURS
 
 
 async def test_forks_alone_excuse_nothing(bot, repo, pr):
@@ -81,7 +81,7 @@ async def test_forks_alone_excuse_nothing(bot, repo, pr):
 
     await failed_run(pr, FLAKE)
 
-    assert heading(await bot.summary(pr)) == YOURS
+    assert heading(await bot.summary(pr)) == PROBABLY_YOURS
 
 
 async def test_old_evidence_and_other_repositories_do_not_count(bot, github, repo, pr):
@@ -91,7 +91,7 @@ async def test_old_evidence_and_other_repositories_do_not_count(bot, github, rep
 
     await failed_run(pr, FLAKE)
 
-    assert heading(await bot.summary(pr)) == YOURS
+    assert heading(await bot.summary(pr)) == LOOK
 
 
 async def test_a_job_copied_by_a_partial_rerun_neither_repeated_nor_is_read_again(bot, github, pr):
@@ -118,7 +118,7 @@ async def test_a_failure_that_repeats_on_the_rerun_loses_its_excuse(bot, repo, p
     await rerun_fails(await failed_run(pr, FLAKE), FLAKE)
     await rerun_fails(await failed_run(other, NO_GPU), NO_GPU)
 
-    assert heading(await bot.summary(pr)) == YOURS
+    assert heading(await bot.summary(pr)) == PROBABLY_YOURS
     comment = await bot.summary(other)
     assert heading(comment) == LOOK
     assert "It failed again on a re-run" in comment
@@ -167,4 +167,4 @@ async def test_pull_requests_that_hold_this_ones_change_are_no_witnesses(bot, re
 
     await bot.reply_to(pr, "@bot refresh")
 
-    assert heading(await bot.summary(pr)) == YOURS
+    assert heading(await bot.summary(pr)) == LOOK

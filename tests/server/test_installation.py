@@ -87,8 +87,9 @@ async def test_rerun_all_checks_catches_up_with_lost_webhooks(bot, github, repo)
     assert await conclusion(bot, pr) == "success"
 
 
-async def test_a_deleted_issue_excuses_no_more(bot, repo, pr):
-    issue = await repo.open_issue()
+async def test_a_deleted_issue_excuses_no_more(bot, repo):
+    await green_run(repo)
+    pr, issue = await repo.open_pull(), await repo.open_issue()
     await failed_run(pr, BUG)
     await bot.reply_to(pr, f"@bot known #{issue.number}", "maintainer")
     assert heading(await bot.summary(pr)) == NOT_YOURS

@@ -4,7 +4,16 @@ from datetime import timedelta
 
 from bot.sandbox import Step, runner_log
 from tests.support.outputs import BUG, BY_A_PERSON, FAIL_FAST, NETWORK, NO_GPU, TIMED_OUT
-from tests.support.world import LOOK, YOURS, calls, cancelled_run, fail, failed_run, heading
+from tests.support.world import (
+    LOOK,
+    PROBABLY_YOURS,
+    YOURS,
+    calls,
+    cancelled_run,
+    fail,
+    failed_run,
+    heading,
+)
 
 CANCELLED_LOG = runner_log([Step("Run tests", "cancelled", output="collected 12 items")])
 
@@ -42,13 +51,14 @@ async def test_our_own_crash_is_could_not_tell(bot, pr, logs, monkeypatch):
     logs.remove(next(record for record in logs if record["event"] == "diagnosis_failed"))
 
 
-async def test_a_workflow_that_could_not_start_needs_a_fix(bot, pr):
+async def test_a_workflow_that_could_not_start_needs_a_fix(bot, repo):
+    pr = await repo.open_pull(files={".github/workflows/release.yml": "on: psh\n"})
     run = await pr.start_run("Release")
     await run.finish("startup_failure")
 
     comment = await bot.summary(pr)
 
-    assert heading(comment) == YOURS
+    assert heading(comment) == PROBABLY_YOURS
     assert f"**The workflow could not start** in [`Release`]({run.html_url})" in comment
 
 

@@ -8,7 +8,17 @@ from bot.insights.report import Correction
 from bot.store.report import report_on
 from bot.store.repositories import named
 from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE, FLAKE_AND_BUG, NETWORK
-from tests.support.world import LOOK, NOT_YOURS, YOURS, configure, fail, failed_run, green_run, heading
+from tests.support.world import (
+    LOOK,
+    NOT_YOURS,
+    PROBABLY_YOURS,
+    YOURS,
+    configure,
+    fail,
+    failed_run,
+    green_run,
+    heading,
+)
 
 HANG = "RuntimeError: Watchdog caught collective operation timeout"
 RULE = """
@@ -83,7 +93,7 @@ async def test_when_base_has_the_fix_the_author_is_told_to_rebase(bot, repo, iss
     ids=["a compile error", "a second failure", "its fix", "its fix by title"],
 )
 async def test_what_a_known_issue_never_covers(bot, repo, issue, output, details):
-    assert heading(await bot.summary(await failing(repo, output, **details))) in (YOURS, LOOK)
+    assert heading(await bot.summary(await failing(repo, output, **details))) in (PROBABLY_YOURS, LOOK)
 
 
 async def test_saying_later_that_it_fixes_the_issue_ends_the_excuse(bot, repo, issue):
@@ -105,12 +115,12 @@ async def test_a_maintainer_ties_one_failure_to_an_issue_for_every_pull_request(
     pr = await failing(repo, FLAKE)
 
     assert "Only people with write permission" in await bot.reply_to(pr, "@bot known #1")
-    assert heading(await bot.summary(pr)) == YOURS
+    assert heading(await bot.summary(pr)) == PROBABLY_YOURS
     assert "is now known issue `#1`" in await bot.reply_to(pr, "@bot known #1", "maintainer")
 
     assert heading(await bot.summary(pr)) == NOT_YOURS
     assert heading(await bot.summary(await failing(repo, FLAKE, author="other"))) == NOT_YOURS
-    assert heading(await bot.summary(await failing(repo, FLAKE_AND_BUG, author="other"))) == YOURS
+    assert heading(await bot.summary(await failing(repo, FLAKE_AND_BUG, author="other"))) == PROBABLY_YOURS
 
 
 @pytest.mark.parametrize(
@@ -139,7 +149,7 @@ async def test_labels_and_the_text_of_an_issue_carry_no_authority(bot, repo, iss
     planted = await repo.open_issue("test_delivery is flaky", body=FLAKE, author="outsider")
     planted.labels += ["ci-failure", "known-issue"]
 
-    assert heading(await bot.summary(await failing(repo, FLAKE, labels=["known-issue"]))) == YOURS
+    assert heading(await bot.summary(await failing(repo, FLAKE, labels=["known-issue"]))) == PROBABLY_YOURS
 
 
 async def test_real_withdraws_an_excuse_and_the_report_counts_it_by_rule(bot, repo):

@@ -96,7 +96,7 @@ async def test_explain_takes_the_name_of_a_test(bot, pr):
 
     reply = await bot.reply_to(pr, "@bot explain test_parse_dates")
 
-    assert "### ❌ `tests/test_app.py::test_parse_dates`: needs a fix" in reply
+    assert "### ❌ `tests/test_dates.py::test_parse_dates`: needs a fix" in reply
     assert "test_delivery" not in reply
 
 

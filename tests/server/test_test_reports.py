@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support.outputs import NETWORK
-from tests.support.world import LOOK, NOT_YOURS, YOURS, configure, fail, heading
+from tests.support.outputs import BUG, NETWORK
+from tests.support.world import LOOK, NOT_YOURS, PROBABLY_YOURS, configure, fail, heading
 
 
 def report(test):
@@ -57,7 +57,7 @@ async def test_an_earlier_attempts_report_is_not_used(bot, repo):
     await fail(run, "test", "")
     await run.finish()
     await run.rerun_failed()
-    await fail(run, "test", NETWORK)
+    await fail(run, "test", BUG)
 
     assert "test_old" not in await summary(bot, pr)
 
@@ -88,5 +88,5 @@ async def test_a_report_can_withdraw_an_excuse_but_never_gives_one(bot, repo):
     comment = await summary(bot, pr)
 
     assert heading(comment) == LOOK
-    assert "only a test report shows it" in comment
-    assert heading(await bot.summary(other)) == YOURS
+    assert "Only a test report shows it" in comment
+    assert heading(await bot.summary(other)) == PROBABLY_YOURS

@@ -5,7 +5,16 @@ from datetime import timedelta
 import pytest
 
 from tests.support.outputs import BUG, FLAKE, pytest_output
-from tests.support.world import YOURS, calls, configure, fail, failed_run, green_run, heading, rerun_passes
+from tests.support.world import (
+    PROBABLY_YOURS,
+    calls,
+    configure,
+    fail,
+    failed_run,
+    green_run,
+    heading,
+    rerun_passes,
+)
 
 
 @pytest.fixture
@@ -114,7 +123,7 @@ async def test_comments_link_to_it_but_it_excuses_nothing(bot, repo, main):
 
     comment = await bot.summary(pr)
 
-    assert heading(comment) == YOURS
+    assert heading(comment) == PROBABLY_YOURS
     assert f"It is tracked in [`#{issue.number}`]({issue.html_url})." in comment
 
 

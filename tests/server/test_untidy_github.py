@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from bot.sandbox import Annotation, Step, runner_log
 from bot.store import tables
-from tests.support.outputs import BUG, COMPILE_ERROR, FAIL_FAST, NO_GPU
+from tests.support.outputs import BUG, BUGGY, COMPILE_ERROR, FAIL_FAST, NO_GPU
 from tests.support.world import LOOK, YOURS, fail, failed_run, green_run, heading, succeed
 
 GREEN = "✅ Every job is green"
@@ -21,8 +21,8 @@ async def green_again(bot, pr):
     return run
 
 
-async def report(pr, conclusion, run=None, test="test_totals (tests.test_app)"):
-    failed = [Annotation("assert 1 == 2", path="tests/test_app.py", title=f"{test} failed")]
+async def report(pr, conclusion, run=None, test="test_totals (tests.test_dates)"):
+    failed = [Annotation("assert 1 == 2", path="tests/test_dates.py", title=f"{test} failed")]
     details = {"summary": "1 failed", "annotations": failed} if conclusion == "failure" else {}
     await pr.report_check("Test Results", conclusion, app="github-actions", suite_of=run, **details)
 
@@ -40,7 +40,7 @@ async def test_a_reporters_red_check_counts_though_its_run_passed(bot, pr, green
 
 @pytest.mark.parametrize(
     ("test", "is_shown"),
-    [("test_parse_dates (tests.test_app)", False), ("test_parse_dates (tests.test_api)", True)],
+    [("test_parse_dates (tests.test_dates)", False), ("test_parse_dates (tests.test_api)", True)],
 )
 async def test_a_reporter_is_left_out_only_if_it_repeats_a_jobs_tests(bot, pr, test, is_shown):
     await report(pr, "failure", await failed_run(pr, BUG), test)
@@ -57,7 +57,7 @@ async def test_a_red_run_that_the_list_lacks_is_not_forgotten(bot, repo, pr, gre
     else:
         await (await pr.start_run("Nightly")).finish("startup_failure")
 
-    assert heading(await bot.summary(pr)) == YOURS
+    assert heading(await bot.summary(pr)) == (YOURS if jobs_start else LOOK)
 
 
 async def test_a_run_that_neither_the_list_nor_a_webhook_tells_of_is_found_by_its_checks(
@@ -140,7 +140,7 @@ async def test_a_422_throttle_is_waited_out(bot, github, pr):
 
 
 async def test_codeql_counts_and_copilots_review_does_not(bot, repo):
-    pr = await repo.open_pull(fork=True)
+    pr = await repo.open_pull(fork=True, files=BUGGY)
     review = await pr.start_dynamic_run("Code review", "copilot-pull-request-reviewer/reviewer")
     await fail(review, "Agent", "Error: your quota is spent")
     await review.finish()
@@ -155,7 +155,7 @@ async def test_codeql_counts_and_copilots_review_does_not(bot, repo):
 @pytest.mark.parametrize("heard", [True, False])
 async def test_both_of_a_forks_pull_requests_on_one_commit_hear_of_a_check(bot, github, repo, heard):
     with github.webhooks.dropped("nothing" if heard else "pull_request"):
-        first = await repo.open_pull(fork=True)
+        first = await repo.open_pull(fork=True, files=BUGGY)
         second = await repo.open_pull(fork=True, twin_of=first)
 
     await first.report_check("Jenkins", "failure", summary=BUG)
@@ -167,7 +167,7 @@ async def test_both_of_a_forks_pull_requests_on_one_commit_hear_of_a_check(bot, 
 @pytest.mark.parametrize("fork", [True, False])
 async def test_a_twin_opened_during_the_debounce_gets_its_comment(bot, github, repo, fork):
     await repo.commit(branch="release")
-    first = await repo.open_pull(fork=fork)
+    first = await repo.open_pull(fork=fork, files=BUGGY)
     located = github.faults.delay("GET", r"/actions/runs/\d+$", 0)
     await fail(await first.start_run(), "test", BUG)
     await located.reached()

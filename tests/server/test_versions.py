@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.outputs import BUG
-from tests.support.world import LOOK, YOURS, fail, failed_run, green_run, heading
+from tests.support.world import LOOK, PROBABLY_YOURS, YOURS, fail, failed_run, green_run, heading
 
 INSTALLED = "Successfully installed numpy-{} pytest-8.3.4"
 INSIDE = (
@@ -18,7 +18,7 @@ MOVED = "`numpy` went from `2.2.1` to `2.3.0` since this job passed on `main`; t
     ("output", "files", "expected", "is_named"),
     [
         (INSIDE, {}, LOOK, True),
-        (BUG, {}, YOURS, True),
+        (BUG, {}, PROBABLY_YOURS, True),
         (INSIDE, {"requirements.txt": "numpy>=2.3\n"}, YOURS, False),
     ],
     ids=["the failure lies in it", "only a lead", "the change asked for it"],

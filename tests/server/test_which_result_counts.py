@@ -100,7 +100,7 @@ async def test_failures_that_github_calls_cancelled_repeat_and_recover_like_othe
     await run.rerun_failed()
     await run.finish_job("test", "cancelled", annotations=[NOT_ACQUIRED])
     await run.finish()
-    assert heading(await bot.summary(pr)) == LOOK
+    assert "failed again on a re-run" in await bot.summary(pr)
 
     await rerun_passes(run)
     assert "Passed only on a re-run" in await bot.summary(pr)

@@ -7,14 +7,14 @@ from bot.app.gather.head import Head
 from bot.github.errors import Refused
 from bot.verdict.change import Change
 from bot.verdict.facts import History, Sighting
-from bot.verdict.witnesses import WIDESPREAD_AUTHORS, could_witness
+from bot.verdict.witnesses import WIDESPREAD_AUTHORS, could_matter
 
 COMMITS_COMPARED = 12  # for one failure, in each kind of sighting
 
 
 async def independent(history: History, head: Head, change: Change | None) -> History:
     """GitHub is asked only where the answer matters. Raises `Unavailable` if it will not say."""
-    if change is None or head.pull is None or not could_witness(history):
+    if change is None or head.pull is None or not could_matter(history):
         return history
 
     async def kept(sightings: tuple[Sighting, ...]) -> tuple[Sighting, ...]:
@@ -35,6 +35,7 @@ async def independent(history: History, head: Head, change: Change | None) -> Hi
         history,
         recoveries=await kept(history.recoveries),
         nearby=await kept(history.nearby),
+        unrelated=await kept(history.unrelated),
         streaks=streaks,
         recovery_after_streak=recovery if has_recovery else None,
     )

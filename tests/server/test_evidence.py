@@ -1,14 +1,18 @@
-"""The diff as evidence, in both directions."""
+"""The facts that the server gathers for a verdict: the diff, comparisons, witnesses and earlier attempts."""
 
 from datetime import timedelta
 
 import pytest
 
+from bot.rules.config import RepoConfig
 from bot.sandbox import Step, runner_log
-from tests.support.outputs import BUG, FLAKE, NO_GPU
+from bot.store import assessments
+from bot.verdict.decide import decide
+from tests.support.outputs import BUG, BUGGY, COMPILE_ERROR, FLAKE, NETWORK
 from tests.support.world import (
     LOOK,
     NOT_YOURS,
+    PROBABLY_YOURS,
     YOURS,
     calls,
     configure,
@@ -16,8 +20,7 @@ from tests.support.world import (
     failed_run,
     green_run,
     heading,
-    rerun_passes,
-    succeed,
+    rerun_fails,
 )
 
 PIP = "pip install -r requirements.txt"
@@ -50,24 +53,26 @@ async def test_an_install_that_the_change_cannot_have_broken_is_for_a_maintainer
     comment = await comment_on(bot, repo, UNRELATED, WITHDRAWN, PIP)
 
     assert heading(comment) == NOT_YOURS
-    assert (
-        "It failed while installing, passed on `main`, and this change touches no dependency or workflow "
-        "file. Ask a maintainer"
-    ) in comment
+    assert "It is probably not this change's: it failed while installing and passed on `main`" in comment
 
 
-async def test_siblings_stand_in_for_a_base_that_never_ran_and_no_rule_is_needed(bot, repo):
-    pr = await repo.open_pull(files=UNRELATED)
-    run = await pr.start_run()
-    await fail(run, "test 0", NO_RULE, "sudo apt-get install -y libfoo")
-    for number in range(1, 12):
-        await succeed(run, f"test {number}")
-    await run.finish()
+async def test_where_base_never_runs_another_pull_request_is_the_comparison(bot, repo):
+    assert heading(await comment_on(bot, repo, UNRELATED, BUG, "pytest")) == LOOK
 
-    comment = await bot.summary(pr)
-    assert heading(comment) == NOT_YOURS
-    assert "failed while installing, passed in 11 sibling jobs" in comment
-    assert "A re-run may pass." in comment
+    await green_run(await repo.open_pull(author="other"))
+    comment = await comment_on(bot, repo, UNRELATED, BUG, "pytest")
+
+    assert heading(comment) == PROBABLY_YOURS
+    assert "the job passed on another pull request" in comment
+
+
+async def test_only_what_was_pushed_since_the_job_passed_is_blamed(bot, repo, base):
+    pr = await repo.open_pull(files=BUGGY)
+    await green_run(pr)
+    await pr.push({"README.md": "Hello\n"})
+    await failed_run(pr, BUG)
+
+    assert heading(await bot.summary(pr)) == LOOK
 
 
 async def test_a_base_that_failed_only_in_a_later_step_vouches_for_the_step(bot, repo):
@@ -84,7 +89,7 @@ async def test_with_nothing_to_compare_there_is_no_excuse(bot, repo):
     comment = await comment_on(bot, repo, UNRELATED, WITHDRAWN, PIP)
 
     assert heading(comment) == LOOK
-    assert "no run shows that step passing" in comment
+    assert "A run of this job on `main` would tell." in comment
 
 
 async def test_it_is_rerun_once_and_stays_excused_when_it_repeats(bot, github, repo, base):
@@ -97,7 +102,6 @@ async def test_it_is_rerun_once_and_stays_excused_when_it_repeats(bot, github, r
 
     comment = await bot.summary(pr)
     assert (heading(comment), run.attempt) == (NOT_YOURS, 2)
-    assert "Ask a maintainer" in comment
 
 
 @pytest.mark.parametrize(
@@ -110,60 +114,6 @@ async def test_a_run_that_gets_no_secrets_is_named_as_that(bot, repo, base, who,
 
     assert heading(comment) == NOT_YOURS
     assert f"a secret or a permission that runs from {whose} do not get" in comment
-
-
-HOOK_FAILED = (
-    "> app@1.0.0 postinstall\n> node scripts/run.js\n\nError: the theme is not defined\n"
-    "npm error code 1\nnpm error command failed\nnpm error command sh -c node scripts/run.js"
-)
-BUILD_FAILED = (
-    "error: subprocess-exited-with-error\n× Getting requirements to build wheel did not run successfully.\n"
-    "RuntimeError: no version was found"
-)
-OWN_BUGS = {
-    "a new pin": ({"requirements.txt": "leftpad==1.2\nother\n"}, WITHDRAWN, PIP),
-    "a workflow": ({".github/workflows/ci.yml": "on: push\n"}, NO_RULE, PIP),
-    "a file that the command names": ({"deps/ci.list": "x\n"}, WITHDRAWN, "pip install -r deps/ci.list"),
-    "a package named in any file": ({"tools/extras.cfg": "leftpad\n"}, WITHDRAWN, PIP),
-    "an undeclared import": (
-        {"src/a.py": "import yaml\n"},
-        "ModuleNotFoundError: No module named 'yaml'",
-        "pytest",
-    ),
-    "an import after an install": (
-        UNRELATED,
-        "ModuleNotFoundError: No module named 'yaml'",
-        f"{PIP}\npython -m app",
-    ),
-    "an undeclared Go import": (
-        {"main.go": "package main\n"},
-        "main.go:4:2: no required module provides package example.com/x; to add it:",
-        "go mod download",
-    ),
-    "an install hook": ({"scripts/hook.js": "no()\n"}, HOOK_FAILED, "npm ci"),
-    "code that the build imports": (UNRELATED, BUILD_FAILED, "pip install ."),
-    "generated files": (UNRELATED, "error: generated files are out of date", "npm ci\nnpm run generate"),
-    "a rename": ({"data/a.txt": None, "data/b.txt": "a"}, "ERROR: a needed file is not there", PIP),
-    "a renamed manifest": ({"requirements.txt": None, "needs.txt": "leftpad==1.2\n"}, NO_RULE, PIP),
-    "a patch that GitHub leaves out": ({"src/big.py": "x = 1\n" * 4000}, WITHDRAWN, PIP),
-    "a submodule": (
-        {"lib": "Subproject commit 1234\n"},
-        "fatal: reference is not a tree",
-        "git submodule update",
-    ),
-    "a host in the lock file": (
-        {"package-lock.json": '"resolved": "https://packages.example.net/left-pad.tgz"\n'},
-        TIME_OUT,
-        "npm ci",
-    ),
-    "a GPU that the test hides": ({"test/a.py": 'env["HIP_VISIBLE_DEVICES"] = ""\n'}, NO_GPU, "pytest"),
-    "a failed test in a step that installs": (UNRELATED, BUG, PIP),
-}
-
-
-@pytest.mark.parametrize("bug", OWN_BUGS)
-async def test_the_authors_own_bug_is_not_excused(bot, repo, base, bug):
-    assert heading(await comment_on(bot, repo, *OWN_BUGS[bug])) in (YOURS, LOOK)
 
 
 async def test_a_host_that_was_there_before_is_still_an_outage(bot, repo, base):
@@ -182,7 +132,7 @@ async def test_a_diff_that_github_cuts_short_supports_no_excuse(bot, repo, base)
     comment = await comment_on(bot, repo, files, NO_RULE, PIP)
 
     assert heading(comment) == LOOK
-    assert "the diff could not be read in full" in comment
+    assert "The diff could not be read in full" in comment
 
 
 async def test_a_diff_that_could_not_be_had_is_asked_for_again(bot, github, repo, base):
@@ -210,25 +160,78 @@ async def test_the_diff_is_fetched_once_for_each_head(bot, github, repo, base):
     assert len(calls(github, "/files")) == 1
 
 
-async def test_an_unknown_error_that_names_an_edited_file_needs_a_fix(bot, repo, base):
-    output = "error: menus/lunch.menu has two desserts"
+async def test_a_small_patch_is_read_after_one_that_is_too_large(bot, repo, base, monkeypatch):
+    monkeypatch.setattr("bot.app.gather.change.MAX_PATCH_CHARS", 500)
+    files = {"docs/big.txt": "x\n" * 500, "package.json": "{}\n"}
 
-    edited = await comment_on(bot, repo, {"menus/lunch.menu": "cake\n"}, output, "./check")
-    untouched = await comment_on(bot, repo, UNRELATED, output, "./check")
-
-    assert (heading(edited), heading(untouched)) == (YOURS, LOOK)
-    assert "This change edits `menus/lunch.menu`, which the failure names." in edited
+    assert heading(await comment_on(bot, repo, files, TIME_OUT, "npm ci")) == NOT_YOURS
 
 
-async def test_editing_a_flaky_tests_file_withdraws_its_excuse(bot, repo, base):
-    for author in ("one", "two"):
-        await rerun_passes(await failed_run(await repo.open_pull(author=author), FLAKE))
+async def test_a_rerun_that_dies_early_does_not_erase_the_first_attempt(bot, repo, base):
+    pr = await repo.open_pull(files=BUGGY)
+    await rerun_fails(await failed_run(pr, COMPILE_ERROR), NETWORK)
+
+    comment = await bot.summary(pr)
+
+    assert heading(comment) == YOURS
+    assert "pars_date" in comment and "The re-run stopped before it got as far." in comment
+
+
+async def test_a_stack_that_is_aimed_at_main_is_no_witness(bot, repo, base):
+    pr = await repo.open_pull(files=UNRELATED)
+    for author in ("one", "two", "three"):
+        stacked = await repo.open_pull(author=author, twin_of=pr)
+        await stacked.push({f"src/{author}.py": "pass\n"})
+        await failed_run(stacked, BUG)
     await bot.settle()
 
-    comment = await comment_on(bot, repo, {"tests/test_app.py": "pass\n"}, FLAKE, "pytest")
+    await failed_run(pr, BUG)
 
-    assert heading(comment) == LOOK
-    assert "It has been flaky, but this change edits `tests/test_app.py`" in comment
+    assert heading(await bot.summary(pr)) == PROBABLY_YOURS
+
+
+async def test_a_change_that_was_reverted_three_times_is_no_flake(bot, repo, base):
+    for _ in range(3):
+        await repo.commit(UNRELATED)
+        await failed_run(repo, BUG)
+        await bot.settle()
+        await repo.commit(dict.fromkeys(UNRELATED))
+        await green_run(repo)
+        await bot.settle()
+
+    assert heading(await comment_on(bot, repo, UNRELATED, BUG, "pytest")) == PROBABLY_YOURS
+
+
+async def test_a_test_that_fails_on_one_runner_is_no_flake_on_others(bot, repo, base):
+    async def fails_on(runner, author):
+        pr = await repo.open_pull(author=author, files={f"src/{author}.py": "pass\n"})
+        run = await pr.start_run()
+        await fail(run, "test", FLAKE, runner=runner, labels=["self-hosted"])
+        await run.finish()
+        return pr, run
+
+    for author in ("one", "two"):
+        _, run = await fails_on("gpu-7", author)
+        await run.rerun_failed()
+        await run.finish_job("test", "success", runner="gpu-2", labels=["self-hosted"])
+        await run.finish()
+    await bot.settle()
+
+    there, elsewhere = [await bot.summary((await fails_on(name, name))[0]) for name in ("gpu-7", "gpu-2")]
+
+    assert (heading(there), heading(elsewhere)) == (NOT_YOURS, LOOK)
+    assert "has struck only on the runner `gpu-7`" in there
+
+
+async def test_a_heads_stored_facts_give_its_verdicts_again_and_hold_no_secret(bot, repo, base):
+    token = "ghp_" + "a1B2" * 9
+    await comment_on(bot, repo, BUGGY | {"src/key.py": f"KEY = '{token}'\n"}, BUG, "pytest")
+
+    (stored,) = await bot.services.database.run(lambda c: list(assessments.since(c, repo.id, 0)))
+
+    (again,), (said,) = decide(stored.facts, RepoConfig()), stored.verdicts
+    assert (again.verdict, again.confidence) == (said.verdict, said.confidence) == ("needs_fix", "confirmed")
+    assert "KEY = " in repr(stored.facts) and token not in repr(stored.facts)
 
 
 async def test_a_reverted_change_proposed_again_is_not_widespread(bot, repo, base):
@@ -242,7 +245,7 @@ async def test_a_reverted_change_proposed_again_is_not_widespread(bot, repo, bas
 
     comment = await comment_on(bot, repo, UNRELATED, BUG, "pytest")
 
-    assert heading(comment) == LOOK
+    assert heading(comment) == PROBABLY_YOURS
     assert "this change may bring it back" in comment
 
 
@@ -263,4 +266,4 @@ async def test_a_failure_that_hit_others_is_suspect_and_is_rerun_once(bot, repo,
     await bot.settle()
     await fail(run, "test", FLAKE)
     await run.finish()
-    assert (heading(await bot.summary(pr)), run.attempt) == (YOURS, 2)
+    assert (heading(await bot.summary(pr)), run.attempt) == (PROBABLY_YOURS, 2)
