@@ -143,11 +143,8 @@ def plan(
             yield replace(issue, members=joined if issue.is_open else _members(its), at=at), its, not is_over
     room = ISSUES_A_DAY - sum(now - issue.opened_at < 86400 for issue in tracked)
     for its in _grouped(homeless)[: max(room, 0)]:
-        yield (
-            Tracked(f"{its[0].id[:40]}-{int(now)}", kind, _members(its), None, True, "", now, now),
-            its,
-            True,
-        )
+        key = f"{its[0].id[:40]}-{its[0].failure_id[:8]}-{int(now)}"
+        yield Tracked(key, kind, _members(its), None, True, "", now, now), its, True
 
 
 def _issue_for(

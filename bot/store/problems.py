@@ -72,8 +72,9 @@ def breakages(
         its = {fingerprint for member, fingerprint in tracked if member == _id_of(job)}
         if not red or (latest := ending_at(red[0][0], job, newest_first, its)) is None:
             continue
-        yield replace(latest, follows_another=bool(its) and latest.failure_id not in its)
-        for fingerprint in sorted(its - {latest.failure_id}):
+        others = its - {latest.failure_id, *(latest.failure.fingerprints if latest.failure else ())}
+        yield replace(latest, follows_another=bool(its) and others == its)
+        for fingerprint in sorted(others):
             keys = {one.key for one in branch.failures_with(connection, repository_id, fingerprint, start)}
             last = next((place for place, result in red if not keys.isdisjoint(result.failed_keys)), None)
             if last is not None and (earlier := ending_at(last, job, newest_first, {fingerprint})):
