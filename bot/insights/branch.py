@@ -35,6 +35,7 @@ class Result:
     at: float
     failed_keys: tuple[str, ...] = ()
     is_assumed: bool = False  # the run passed and its jobs were not listed, so this one may have been skipped
+    run_id: int = 0
 
 
 class RedStreak(NamedTuple):

@@ -4,9 +4,10 @@ from bot.render import phrases
 from bot.render.entries import title_for
 from bot.render.markup import clean, code, link, paragraphs
 from bot.render.status import fitted_json, status_of
+from bot.render.suspects import why
 from bot.render.untested import untested_section
 from bot.verdict.check import CheckResult
-from bot.verdict.model import Judgement, SourceLink, Verdict
+from bot.verdict.model import Judgement, SourceLink, Suspect, Verdict
 from bot.verdict.summary import Summary
 
 MAX_ANNOTATIONS = 50  # what GitHub takes in one request
@@ -21,12 +22,12 @@ def check_output(
     lines = "\n".join(_line(j, summary) for j in summary.shown[:JOBS_LISTED])
     title, explanation = _verdict(result, summary)
     to_fix = [j for j in summary.shown if j.verdict is Verdict.NEEDS_FIX and result.conclusion]
-    sources = {j.extras.source: j for j in to_fix if j.extras.source}
+    places = {(place.path, place.line): (place, j) for j in to_fix if (place := _place_of(j))}
     return {
         "title": title,
         "summary": paragraphs(explanation, shared * is_shared, untested_section(summary), lines),
         "text": f"```json\n{fitted_json(status_of(summary, repo, pull))}\n```",
-        "annotations": [_annotation(*pair) for pair in sources.items()][:MAX_ANNOTATIONS],
+        "annotations": [_annotation(*pair) for pair in places.values()][:MAX_ANNOTATIONS],
     }
 
 
@@ -97,13 +98,19 @@ def _line(judgement: Judgement, summary: Summary) -> str:
     return f"- {label.icon} {link(code(case.name), case.url)}: {label.words.lower()}{allowed}{waived}"
 
 
-def _annotation(source: SourceLink, judgement: Judgement) -> dict[str, object]:
+def _place_of(judgement: Judgement) -> Suspect | SourceLink | None:
+    """The first suspect whose file the head has, or else the error's own place."""
+    return next((one for one in judgement.extras.suspects if not one.is_removed), judgement.extras.source)
+
+
+def _annotation(source: Suspect | SourceLink, judgement: Judgement) -> dict[str, object]:
     failure = judgement.failure
+    reason = f"\n\n{why(source)}" if isinstance(source, Suspect) else ""
     return {
         "path": source.path,
         "start_line": source.line or 1,
         "end_line": source.line or 1,
         "annotation_level": "failure",
         "title": clean(f"{judgement.case.name}: {title_for(judgement).text}", 250),
-        "message": clean(failure.text if failure else "It failed.", 1000),
+        "message": clean(failure.text if failure else "It failed.", 1000) + reason,
     }

@@ -20,6 +20,7 @@ from bot.render.markup import (
     reproduce,
 )
 from bot.render.reasons import advice, reasons
+from bot.render.suspects import first_suspect, place_of, with_diff
 from bot.render.titles import Title, short_error, short_test, title_of
 from bot.verdict.model import EXCUSES, NEEDS_ACTION, Judgement, Verdict
 
@@ -59,11 +60,17 @@ class Entry:
         names = self._names(detail, short)
         rest = names[INLINE_JOBS:]
         test = judgement.failure.test if judgement.failure else None
+        # A list of jobs fills a phone's screen, so it follows the failure.
+        where = names[0] if len(names) == 1 else phrases.count(len(names), "job")
+        jobs = [f"In {phrases.some_of(names, INLINE_JOBS)}"] * (len(names) > 1)
+        facts, suspect = " · ".join([*jobs, *self._facts()]), first_suspect(judgement)
         return paragraphs(
-            " · ".join([f"**{self._title(200)}** in {phrases.some_of(names, INLINE_JOBS)}", *self._facts()]),
+            f"**{self._title(200)}** in {where}" + f" · {facts}" * bool(facts and not jobs),
             excerpt(lines) if (lines := self.lines()) else None,
+            with_diff(suspect, judgement.extras.suspects[0]) if suspect else None,
             self._other_failures(),
-            " ".join([*advice(judgement), *reasons(judgement)]),
+            " ".join(said for said in (*advice(judgement), *reasons(judgement)) if said != suspect),
+            facts if jobs else None,
             reproduce(judgement.reproduce, test, LONGEST_COMMAND)
             if judgement.verdict in NEEDS_ACTION
             else None,
@@ -73,6 +80,7 @@ class Entry:
     def in_short(self, detail: Detail, short: Mapping[str, str]) -> str:
         names = phrases.some_of(self._names(detail, short), detail.most)
         links = places(self.first) if detail.links else []
+        links += [f"suspect: {place_of(one)}" for one in self.first.extras.suspects[:1] if detail.links]
         return " · ".join([f"- {self._title(detail.name_width + 10)} in {names}", *links])
 
     def _title(self, width: int) -> str:
@@ -81,9 +89,8 @@ class Entry:
 
     def _facts(self) -> list[str]:
         judgement, case = self.first, self.first.case
-        facts = ["in the merge queue"] * any(j.case.in_merge_queue for j in self.judgements) + places(
-            judgement
-        )
+        facts = ["in the merge queue"] * any(j.case.in_merge_queue for j in self.judgements)
+        facts += places(judgement)
         if judgement.verdict is Verdict.UNKNOWN:
             facts.append(phrases.why_unknown(case))
         if case.base:
@@ -143,7 +150,8 @@ def places(judgement: Judgement) -> list[str]:
     step = case.diagnosis.step if judgement.cause or judgement.failure is None else None
     where = f"{'step' if case.run_id else 'stage'} {code(step, 80)}" if step else None
     said = [link(where or "log", judgement.extras.log_url)] if where or judgement.extras.log_url else []
-    if source:
+    suspected = [(one.path, one.line) for one in judgement.extras.suspects[:1]]
+    if source and (source.path, source.line) not in suspected:
         place = link(code(f"{source.path}:{source.line}" if source.line else source.path), source.url)
         said.append(place + ", which this change touches" * source.is_changed)
     return said

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from bot.insights.report import Kind, Recurring, Report
 from bot.render.markup import clean
 from bot.render.phrases import count
+from bot.render.titles import all_shards
 
 TEXT_WIDTH = 240
 
@@ -118,7 +119,7 @@ def _job_rates(report: Report) -> Section:
         "On the default branch, by each run's last attempt. A job counts as passed in a run that passed.",
         ("Job", "Runs", "Failed", "Rate"),
         [
-            _row(r.job, r.runs, r.failed, percent(r.failed, r.runs), detail=r.workflow)
+            _row(all_shards(r.job), r.runs, r.failed, percent(r.failed, r.runs), detail=r.workflow)
             for r in report.job_failure_rates
         ],
         "No job failed there.",

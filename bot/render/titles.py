@@ -13,6 +13,9 @@ _WORKSPACE = re.compile(
     r"(?:file://)?(?:/home/runner/work|/Users/runner/work|/__w|\b[A-Z]:\\a)[/\\]([\w.-]+)[/\\]\1[/\\](?=\S)"
 )
 _LONG_FOLDERS = re.compile(r"(?<![^\s'\"(])(?!\w+://)[\w.@:/\\-]{30,300}[/\\](?=[\w.-]+\.\w+\b)")
+_BLANK_SHARD = re.compile(
+    r"(?i)(?:, | [/-] | )?(?:\b(?:shard|chunk|partition|split|slice) #|#/\d{1,3})(?!\w)"
+)
 _WORD = re.compile(r"[^\s,/()_-]+[\s,/()_-]*|[\s,/()_-]+")
 
 
@@ -51,6 +54,13 @@ def short_test(test: str, width: int = 80) -> str:
     parts = re.split("::| > | › ", test, maxsplit=1)
     name = parts[-1] if "." in parts[0] and ("/" in parts[0] or "::" in test) else test
     return name if len(name) <= width else "…" + name[1 - width :]
+
+
+def all_shards(name: str) -> str:
+    """History knows a job by its name with `#` for the shard, which would mean nothing to a reader."""
+    if (rest := _BLANK_SHARD.sub("", name)) == name:
+        return name
+    return re.sub(r" ?[(\[]\s*[)\]]|(?<=[(\[]), ", "", rest).strip(" ,/-") or "all shards"
 
 
 def short_names(names: Iterable[str], width: int) -> dict[str, str]:

@@ -4,16 +4,20 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from bot.diagnosis.model import Failure, Line
+from bot.diagnosis.model import Failure, Line, MovedVersion
 from bot.insights.tracking import Breakage, Flake
 from bot.render.markup import clean, code, excerpt, link, paragraphs, reproduce
 from bot.render.phrases import commit, count
-from bot.render.titles import short_test
+from bot.render.reasons import moved_versions
+from bot.render.suspects import what_it_does, with_diff
+from bot.render.titles import all_shards, short_test
+from bot.verdict.model import Suspect
 from bot.verdict.witnesses import FLAKY_DAYS
 
 SHOWN_IN_FULL = 5
 LISTED = 100
 RUNS_CITED = 5
+SUSPECTS_NAMED = 3
 
 _FOOTER = (
     "<sub>whyred edits this issue, and closes it when it is over. The issue alone excuses no failure.</sub>"
@@ -25,26 +29,30 @@ class IssueText(NamedTuple):
     body: str
 
 
-class Suspects(NamedTuple):
-    commits: int
-    looked_at: int
-    pulls: tuple[int, ...]
+class Between(NamedTuple):
+    """What changed from a job's last good run to its first bad one."""
+
+    commits: int = 0
+    looked_at: int = 0
+    pulls: tuple[int, ...] = ()
+    suspects: tuple[tuple[int, Suspect], ...] = ()  # by pull request, best first
+    moved: tuple[MovedVersion, ...] = ()
 
 
 def issue_marker(key: str) -> str:
     return f"<!-- whyred:issue {key} -->"
 
 
-def breakage_text(
-    breakages: Sequence[Breakage], branch: str, suspects: Suspects | None, is_open: bool
-) -> IssueText:
+def breakage_text(breakages: Sequence[Breakage], branch: str, between: Between, is_open: bool) -> IssueText:
     first = min(breakages, key=lambda breakage: breakage.failed[0].at)
-    what = f"{_name(first.job)} fails" if len(breakages) == 1 else f"{len(breakages)} jobs fail"
+    what = f"{_name(all_shards(first.job))} fails" if len(breakages) == 1 else f"{len(breakages)} jobs fail"
     return IssueText(
         f"{what} on {_name(branch)}",
         paragraphs(
             None if is_open else "✅ It passes again.",
-            _range(first, suspects),
+            _range(first, between),
+            _suspects(between.suspects),
+            moved_versions(between.moved, "since it last passed"),
             *(
                 paragraphs(_broken(breakage), _shown(breakage.failure))
                 for breakage in breakages[:SHOWN_IN_FULL]
@@ -57,7 +65,7 @@ def breakage_text(
 
 def flake_text(flakes: Sequence[Flake], branch: str, is_open: bool) -> IssueText:
     failure = flakes[0].failure
-    what = _name(short_test(failure.test) if failure.test else flakes[0].job)
+    what = _name(short_test(failure.test) if failure.test else all_shards(flakes[0].job))
     return IssueText(
         f"{what} is flaky" if len(flakes) == 1 else f"{len(flakes)} flaky failures",
         paragraphs(
@@ -69,7 +77,7 @@ def flake_text(flakes: Sequence[Flake], branch: str, is_open: bool) -> IssueText
     )
 
 
-def _range(breakage: Breakage, suspects: Suspects | None) -> str:
+def _range(breakage: Breakage, between: Between) -> str:
     bad, good = breakage.failed[0], breakage.last_good
     since = f"It has failed since {datetime.fromtimestamp(bad.at, UTC):%Y-%m-%d %H:%M} UTC."
     if good and good.sha == bad.sha:
@@ -81,12 +89,20 @@ def _range(breakage: Breakage, suspects: Suspects | None) -> str:
         return f"{since} {why}, so no commit is named."
     first, last = commit(bad.sha, bad.url), commit(good.sha, good.url)
     said = f"{since} The first bad commit is {first}, and the last good one {last}."
-    if suspects is None or not suspects.pulls:
+    if not between.pulls:
         return said
-    among = f", among the first {suspects.looked_at} of {suspects.commits} commits" * (
-        suspects.commits > suspects.looked_at
+    among = f", among the first {between.looked_at} of {between.commits} commits" * (
+        between.commits > between.looked_at
     )
-    return f"{said} Merged between them{among}: {', '.join(f'#{number}' for number in suspects.pulls)}."
+    pulls = dict.fromkeys([*(number for number, _ in between.suspects), *between.pulls])
+    return f"{said} Merged between them{among}: {', '.join(f'#{number}' for number in pulls)}."
+
+
+def _suspects(suspects: Sequence[tuple[int, Suspect]]) -> str | None:
+    said = [f"#{number} {what_it_does(suspect)}." for number, suspect in suspects]
+    if not said:
+        return None
+    return paragraphs(with_diff(f"The likeliest cause: {said[0]}", suspects[0][1]), *said[1:SUSPECTS_NAMED])
 
 
 def _broken(breakage: Breakage, cited: int = RUNS_CITED) -> str:
@@ -95,7 +111,8 @@ def _broken(breakage: Breakage, cited: int = RUNS_CITED) -> str:
     passing = f" It has passed {count(breakage.passes_since, 'time')} since." * bool(breakage.passes_since)
     passing += " It has since failed in another way." * breakage.is_replaced
     failed = f"failed {count(len(breakage.failed), 'time')} in a row"
-    return f"**{code(breakage.job, 80)}** of {code(breakage.workflow, 60)} {failed} ({runs}).{passing}"
+    job = code(all_shards(breakage.job), 80)
+    return f"**{job}** of {code(breakage.workflow, 60)} {failed} ({runs}).{passing}"
 
 
 def _flaky(flake: Flake, branch: str, cited: int = RUNS_CITED) -> str:
@@ -107,7 +124,7 @@ def _flaky(flake: Flake, branch: str, cited: int = RUNS_CITED) -> str:
     rate = f"{flake.failed_runs} of {count(flake.runs, 'run')} ({flake.failed_runs / (flake.runs or 1):.0%})"
     on_branch = f" On {code(branch, 60)} it hit {rate}." if flake.runs else ""
     what = code(flake.failure.test or flake.failure.text, 100)
-    return f"**{what}** in {code(flake.job, 80)} {seen}.{on_branch}"
+    return f"**{what}** in {code(all_shards(flake.job), 80)} {seen}.{on_branch}"
 
 
 def _shown(failure: Failure | None) -> str | None:

@@ -92,7 +92,12 @@ def timeline(connection: Connection, repository_id: int, job: BranchJob, start: 
         failed[row.run_id] += [] if row.passed else [row.job_key]
     return [
         Result(
-            run.sha, run.url, run.at, tuple(failed.get(run.run_id, ())), is_assumed=run.run_id not in failed
+            run.sha,
+            run.url,
+            run.at,
+            tuple(failed.get(run.run_id, ())),
+            is_assumed=run.run_id not in failed,
+            run_id=run.run_id,
         )
         for run in runs_since(connection, repository_id, start, workflow_id=job.workflow_id)
         if run.run_id in failed or (run.conclusion == "success" and not run.listed)

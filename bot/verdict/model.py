@@ -133,6 +133,42 @@ class SourceLink(NamedTuple):
     is_changed: bool
 
 
+class Clue(IntEnum):
+    """What makes a place in a change a suspect, strongest first. docs/verdicts.md describes each."""
+
+    LINE = auto()
+    TRACE_LINE = auto()
+    UNCOVERED = auto()
+    LOCK_FILE = auto()
+    LOCK = auto()
+    GONE = auto()
+    ADDS = auto()
+    REMOVES = auto()
+    FUNCTION = auto()
+    DROPS_SYMBOL = auto()
+    FILE = auto()
+    CALLED = auto()
+    TESTED = auto()
+    ADDS_SYMBOL = auto()
+    TRACE_FILE = auto()
+    NAMED = auto()
+    TEST_FILE = auto()
+    SCRIPT = auto()
+    STEP = auto()
+    MANIFEST = auto()
+    ONLY_FILE = auto()
+
+
+class Suspect(NamedTuple):
+    path: str
+    line: int | None  # in the head's file
+    clue: Clue
+    name: str = ""  # of the package, setting, symbol or function; or the path that the file had
+    diff: tuple[str, ...] = ()  # a few rows with their signs, not yet redacted
+    is_removed: bool = False
+    url: str | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Extras:
     """What is shown beside a verdict, and decides nothing."""
@@ -141,6 +177,7 @@ class Extras:
     source: SourceLink | None = None
     blocks_merge: bool | None = None  # None if the branch requires no checks
     tracking_issue: KnownIssue | None = None
+    suspects: tuple[Suspect, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

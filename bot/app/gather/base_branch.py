@@ -67,6 +67,10 @@ class BaseBranch:
         green = await self._last_green(attempt, needs_versions=True)
         return green.versions if green else {}
 
+    async def versions_of(self, green: Attempt) -> dict[str, str]:
+        found = await self._digest(green, needs_versions=True)
+        return found.versions if found else {}
+
     async def _last_green(self, attempt: Attempt, needs_versions: bool) -> GreenLog | None:
         try:
             async for found in self._results(attempt, await self.base_time(attempt)):

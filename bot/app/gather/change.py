@@ -42,16 +42,26 @@ async def fetch_comparison(context: RepoContext, base: str, head: str) -> Compar
     return await context.cached(("compared", base, head), fetch, lambda compared: _size(compared.change))
 
 
+async def fetch_merged_change(context: RepoContext, number: int) -> Change:
+    files = await _files_of(context, number)
+    return _change_of(files, all_listed=len(files) < MAX_FILES)
+
+
 async def _fetch(context: RepoContext, pull: Pull) -> Change:
-    files, room = [], MAX_PATCH_CHARS
-    async for file in context.api.changed_files(pull.number):
-        fits = len(file.patch or "") <= room  # a small patch is kept even after a large one was not
-        room -= len(file.patch or "") * fits
-        files.append(file if fits else file.model_copy(update={"patch": None}))
+    files = await _files_of(context, pull.number)
     # The list describes whichever commit is the head now.
     if (await context.api.pull(pull.number)).head.sha != pull.head.sha:
         raise Unavailable("the pull request has been pushed to")
     return _change_of(files, all_listed=(pull.changed_files or 0) <= len(files) < MAX_FILES)
+
+
+async def _files_of(context: RepoContext, number: int) -> list[models.ChangedFile]:
+    files, room = [], MAX_PATCH_CHARS
+    async for file in context.api.changed_files(number):
+        fits = len(file.patch or "") <= room  # a small patch is kept even after a large one was not
+        room -= len(file.patch or "") * fits
+        files.append(file if fits else file.model_copy(update={"patch": None}))
+    return files
 
 
 def _change_of(files: Iterable[models.ChangedFile], all_listed: bool) -> Change:

@@ -5,26 +5,28 @@ import time
 from sqlalchemy import Connection
 
 from bot.app.context import RepoContext
+from bot.app.gather.base_branch import BaseBranch
+from bot.app.gather.between import between_runs
+from bot.app.gather.cache import DiagnosisCache
 from bot.app.publish.issue import write_issue
 from bot.app.repo_config import read_config
-from bot.github.errors import Refused
 from bot.insights.tracking import Breakage, Flake, plan
-from bot.render.tracking import Suspects, breakage_text, flake_text
+from bot.render.tracking import breakage_text, flake_text
 from bot.rules.globs import matches_any
 from bot.store import problems, tracking
 
-COMMITS_NAMED = 10
-
 
 async def track_issues(context: RepoContext) -> None:
-    config, now = (await read_config(context)).config, time.time()
+    rules, now = await read_config(context), time.time()
+    config = rules.config
     if not config.issues.enabled:
         return
     broken, flaky = await context.scan(_problems, context.repo.default_branch, now)
     broken = [problem for problem in broken if not matches_any(problem.job, config.unstable_jobs)]
+    base = BaseBranch(context, DiagnosisCache(context, rules), context.repo.default_branch)
     for issue, breakages, is_open in plan("broken", broken, await context.query(tracking.every), now):
         first = min(breakages, key=lambda breakage: breakage.failed[0].at)
-        text = breakage_text(breakages, context.repo.default_branch, await _suspects(context, first), is_open)
+        text = breakage_text(breakages, base.branch, await between_runs(context, base, first), is_open)
         await write_issue(context, issue, text, is_open, config.issues.labels)
     for issue, flakes, is_open in plan("flaky", flaky, await context.query(tracking.every), now):
         await write_issue(
@@ -46,21 +48,3 @@ def _problems(
         list(problems.breakages(connection, repository_id, branch, broken, now)),
         list(problems.flakes(connection, repository_id, branch, flaky, now)),
     )
-
-
-async def _suspects(context: RepoContext, breakage: Breakage) -> Suspects | None:
-    if not (breakage.points_at_commits and breakage.last_good):
-        return None
-    good, bad = breakage.last_good.sha, breakage.began_on
-
-    async def fetch() -> Suspects | None:
-        try:
-            commits, count = await context.api.commits_between(good, bad, COMMITS_NAMED)
-            merged = [pull for sha in commits for pull in await context.api.pulls_of_commit(sha)]
-        except Refused:  # as after a forced push
-            return None
-        return Suspects(
-            count, len(commits), tuple(dict.fromkeys(p.number for p in merged if p.state == "closed"))
-        )
-
-    return await context.cached(("suspects", good, bad), fetch, lambda _: 0)
