@@ -212,6 +212,7 @@ async def test_a_test_that_fails_on_one_runner_is_no_flake_on_others(bot, repo, 
 
     for author in ("one", "two"):
         _, run = await fails_on("gpu-7", author)
+        await bot.settle()
         await run.rerun_failed()
         await run.finish_job("test", "success", runner="gpu-2", labels=["self-hosted"])
         await run.finish()
