@@ -12,6 +12,8 @@ from bot.verdict.model import Level, Link, Reach
 from bot.verdict.step import Step
 
 LINE, FILE, INPUT, POSSIBLE, UNKNOWN, UNLIKELY, NONE = Level
+# A large patch of these kinds is taken not to choose the server that a tool fetches from.
+_NAMES_NO_SOURCE = ("code", "asset", "data", "prose", "docs", "fixture")
 
 
 def reach_of(failure: Failure, case: Case, facts: Facts) -> Reach:
@@ -89,7 +91,7 @@ def _by_content(step: Step, files: Files) -> Iterator[Reach]:
             line, text = next(rows, (None, name))
             written = text[spelt(text).find(name) :][: len(name)]
             yield Reach(level, Link.ADDS if sign == "+" else Link.REMOVES, file.path, line, written)
-    if wanted and files.cut and (step.situation != "outage" or files.kind not in ("code", "asset", "data")):
+    if wanted and files.cut and (step.situation != "outage" or files.kind not in _NAMES_NO_SOURCE):
         yield Reach(UNKNOWN, Link.UNREAD, files.cut.path)
 
 

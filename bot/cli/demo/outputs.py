@@ -59,6 +59,15 @@ FLAKE = _failing(
     ),
 )
 NO_GPU = _failing("Check the GPU", "rocminfo", "ROCk module is NOT loaded, possibly no GPU devices")
+GPU_TEST_EXIT = _failing("Run tests", "ci/test.sh", "test_leap_kernels 1/1 failed! Received signal: SIGIOT")
+NO_ACTION = [
+    Step(
+        "Set up job",
+        "failure",
+        output="##[error]Failed to download action 'https://api.github.example/repos/acme/lint/tarball/v1'. "
+        "Error: The request was canceled due to the configured HttpClient.Timeout of 100 seconds elapsing.",
+    )
+]
 NO_MD5SUM = _failing("Make the cache key", "ci/key.sh", "ci/key.sh: line 7: md5sum: command not found", 127)
 OUTAGE = _failing(
     "Fetch holidays",
@@ -73,12 +82,13 @@ OUT_OF_MEMORY = _failing(
 )
 EXPERIMENT = _failing("Run tests", "pytest", "ModuleNotFoundError: No module named 'zoneinfo_compat'")
 SILENT = _failing("Package", "./package.sh", "")
-WITHDRAWN = [
+CONFLICT = [
     Step(
         "Install",
         "failure",
         run="pip install -r docs/requirements.txt",
-        output="ERROR: No matching distribution found for calendar-theme==2.1",
+        output="ERROR: Cannot install calendar-theme==2.1 and sphinx==9.0 because these package versions "
+        "have conflicting dependencies.",
     )
 ]
 HANG = _failing("Sync", "ci/sync.sh", "RuntimeError: the sync watchdog fired after 600 s")

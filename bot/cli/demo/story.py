@@ -16,8 +16,10 @@ JOBS = {
     "holidays": outputs.OUTAGE,
     "rocm (1/2)": outputs.NO_GPU,
     "rocm (2/2)": outputs.NO_GPU,
+    "rocm (kernels)": outputs.GPU_TEST_EXIT,
+    "lint": outputs.NO_ACTION,
     "integration": outputs.FLAKE,
-    "docs": outputs.WITHDRAWN,
+    "docs": outputs.CONFLICT,
     "sync": outputs.HANG,
     "test (experimental)": outputs.EXPERIMENT,
 }
