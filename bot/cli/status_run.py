@@ -3,9 +3,9 @@
 import asyncio
 import itertools
 import logging
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from rich.console import Console
 from rich.text import Text
@@ -14,26 +14,24 @@ from bot.app.logging import configure_logging
 from bot.cli.errors import PROBLEMS_FOUND, refuse
 from bot.cli.lookup.answer import Answer, answer, what_to_do
 from bot.cli.lookup.cache import open_cached
+from bot.cli.lookup.follow import follow
 from bot.cli.lookup.question import NotLocated, Question, parse_question
 from bot.github.errors import GitHubError
 from bot.logs.clean import printable
 from bot.render.markup import clean
-from bot.render.phrases import count
 from bot.render.status_terminal import status_text
 from bot.settings import SettingsError
 
-LONGEST_POLL = 30
-WAIT_FOR_CI_TO_START = 30
 INTERRUPTED = 130
 
 
 def show_status(
-    target: str | None, repo: str | None, *, as_json: bool, wait: bool, exit_status: bool
+    target: str | None, repo: str | None, *, as_json: bool, wait_seconds: float, exit_status: bool
 ) -> None:
     configure_logging("text", logging.WARNING)
     try:
         with _progress() as say:
-            found = asyncio.run(_follow(parse_question(target, repo), say, wait))
+            found = asyncio.run(_follow(parse_question(target, repo), say, wait_seconds))
     except SettingsError as error:
         refuse(printable(str(error)))
     except (GitHubError, NotLocated) as error:
@@ -48,22 +46,17 @@ def show_status(
         raise SystemExit(PROBLEMS_FOUND)
 
 
-async def _follow(question: Question, say: Callable[[str], None], wait: bool) -> Answer:
-    began, logs, pause = time.monotonic(), itertools.count(1), question.settings.whyred_retry_seconds
+async def _follow(question: Question, say: Callable[[str], None], seconds: float) -> Answer:
+    logs = itertools.count(1)
+
+    def on_read(job: str) -> None:
+        say(f"Reading log {next(logs)}: {clean(job, 100)}")
+
+    async def on_wait(line: str) -> None:
+        say(line)
+
     async with open_cached(question.settings) as services:
-        while True:
-            found = await answer(
-                services, question, lambda job: say(f"Reading log {next(logs)}: {clean(job, 100)}")
-            )
-            may_start = found.status.state == "none" and time.monotonic() - began < min(
-                WAIT_FOR_CI_TO_START, question.settings.whyred_no_ci_seconds
-            )
-            if not (wait and (found.summary.running or may_start)):
-                return found
-            failed = count(len(found.status.jobs), "failed job")
-            say(f"Waiting for CI on {found.status.sha[:7]}, with {failed} so far")
-            await asyncio.sleep(pause)
-            pause = min(pause * 1.5, LONGEST_POLL)
+        return await follow(partial(answer, services, question, on_read), question.settings, seconds, on_wait)
 
 
 @contextmanager

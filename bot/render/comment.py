@@ -7,6 +7,7 @@ from bot.render import phrases
 from bot.render.embedded import embed
 from bot.render.entries import Detail, Entry, group
 from bot.render.markup import code, code_html, fold, link, paragraphs, prose
+from bot.render.next_action import next_line
 from bot.render.phrases import count, some_of
 from bot.render.replies import MAX_BYTES, not_rerun, rerun_made
 from bot.render.titles import short_names
@@ -37,6 +38,7 @@ def summary_comment(summary: Summary, slug: str | None) -> str:
         return f"{MARKER}\n" + paragraphs(
             _one_line(summary),
             untested_section(summary),
+            next_line(summary),
             _broken_config(summary.broken_config),
             embed(summary, entries, with_reasons=False) if slug and summary.untested else None,
         )
@@ -46,6 +48,7 @@ def summary_comment(summary: Summary, slug: str | None) -> str:
             _merge(summary),
             untested_section(summary),
             *_sections(entries, detail),
+            next_line(summary),
             _footnotes(summary),
             _in_passing_jobs(summary),
             _broken_config(summary.broken_config),

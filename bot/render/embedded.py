@@ -33,6 +33,7 @@ class AppVerdicts(BaseModel):
     queue_sha: str | None = None
     entries: list[_Entry]
     likely: list[int] = []  # the entries whose verdict is not confirmed
+    curable: list[int] | None = None  # the entries that a re-run could cure
     waived: dict[str, str] = {}  # who waived what was not tested, by a hash of its name
 
     def with_waiver(self, untested: Untested) -> Untested:
@@ -48,8 +49,13 @@ class AppVerdicts(BaseModel):
         own = () if verdict is judgement.verdict else ("The App's history of this repository says so.",)
         is_sure = verdict in (Verdict.NEEDS_FIX, *EXCUSES)
         confidence: Confidence = "likely" if self.entries.index(entry) in self.likely else "confirmed"
+        failures = judgement.failures
+        if self.curable is not None:
+            may_rerun = self.entries.index(entry) in self.curable
+            failures = tuple(replace(one, may_rerun=may_rerun) for one in failures)
         return replace(
             judgement,
+            failures=failures,
             verdict=verdict,
             confidence=confidence if is_sure else None,
             recalled=tuple(said) or own,
@@ -76,6 +82,7 @@ def embed(summary: Summary, entries: Sequence[Entry], *, with_reasons: bool) -> 
             _hashed(one.name): one.waived_by for one in summary.untested[:_WAIVERS_KEPT] if one.waived_by
         },
         likely=[at for at, entry in enumerate(entries) if entry.first.confidence == "likely"],
+        curable=[at for at, entry in enumerate(entries) if entry.first.may_rerun],
         entries=[
             (
                 entry.first.verdict,

@@ -1,5 +1,6 @@
-"""Why a verdict is what it is, and what to do about it. All return Markdown."""
+"""Why a verdict is what it is. What to do about it is the next action's to say. All return Markdown."""
 
+import re
 from collections.abc import Callable
 
 from bot.diagnosis.model import Hang, MovedVersion, Phase
@@ -33,6 +34,10 @@ from bot.verdict.witnesses import (
 VERSIONS_NAMED = 3
 SILENT_SECONDS = 120
 
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+_AND_RERUN = re.compile(r"(?i),? (?:and|then|or) re-?run (?:the job|it)(?=\.$)")
+_SAYS_TO_RERUN = re.compile(r"(?i)(?:^|, |please )re-?run (?:the|this|it)\b|^a re-?run (?:may|usually|often)")
+
 _PHASES: dict[Phase, str] = {
     "runner": "in the runner's own steps",
     "checkout": "while checking out",
@@ -57,10 +62,18 @@ def advice(judgement: Judgement) -> list[str]:
         or (judgement.repeated and cause.blame != "change")
         or (cause.category == "test" and verdict is not Verdict.NEEDS_FIX and cause.blame == "change")
     )
-    said = [prose(cause.advice)] if cause.advice and not overruled else []
-    if not said and verdict is Verdict.INFRASTRUCTURE:
-        said = ["A re-run usually helps."]
+    kept = followable(cause.advice, judgement)
+    said = [prose(kept)] if kept and not overruled else []
     return [*said, link("More", cause.link)] if cause.link else said
+
+
+def followable(rules_advice: str | None, judgement: Judgement) -> str | None:
+    """Without its word on re-running, where the author cannot re-run or the next action is another."""
+    helps = judgement.may_rerun or (judgement.verdict is Verdict.NEEDS_FIX and not judgement.repeated)
+    if not rules_advice or (helps and judgement.extras.can_rerun and not judgement.case.in_merge_queue):
+        return rules_advice
+    sentences = (_AND_RERUN.sub("", sentence) for sentence in _SENTENCE_END.split(rules_advice))
+    return " ".join(sentence for sentence in sentences if not _SAYS_TO_RERUN.search(sentence)) or None
 
 
 def reasons(judgement: Judgement) -> list[str]:
@@ -70,9 +83,9 @@ def reasons(judgement: Judgement) -> list[str]:
     said = [_hang(case), *_for_the_verdict(judgement)]
     if failure and failure.needs_secret and case.gets_no_secrets:
         whose = "a fork" if case.gets_no_secrets == "fork" else "Dependabot"
-        said.append(f"It wants a secret or a permission that runs from {whose} do not get: ask a maintainer.")
+        said.append(f"It wants a secret or a permission that runs from {whose} do not get.")
     if judgement.repeated:
-        said.append("It failed again on a re-run, so another re-run is unlikely to help.")
+        said.append("It failed again on a re-run.")
     if judgement.is_of_earlier_attempt:
         said.append("This is what an earlier attempt found. The re-run stopped before it got as far.")
     said += _override(judgement)
@@ -140,11 +153,10 @@ def _excuse(judged: JudgedFailure, case: Case, is_shown: bool) -> str:
     failure, base = judged.failure, case.base
     subject = "It" if is_shown else code(failure.test or failure.text, 80)
     if judged.seen is Seen.ON_BASE and base and base.fixed_in:
-        fixed = f"{code(base.branch)} has been fixed since ({commit(base.fixed_in)})"
-        return f"{fixed}: rebase to pick that up. A re-run would test the old merge commit."
+        return f"{code(base.branch)} has been fixed since ({commit(base.fixed_in)})."
     if judged.confidence == "confirmed":
         witness = _witness(judged, case)
-        return witness and f"{subject} {witness}." + " A re-run may pass." * (judged.verdict is Verdict.FLAKY)
+        return witness and f"{subject} {witness}."
     how = (
         f"failed {_PHASES[failure.phase]}"
         if failure.phase
@@ -155,17 +167,9 @@ def _excuse(judged: JudgedFailure, case: Case, is_shown: bool) -> str:
     facts = " and ".join(
         filter(None, [how, "" if failure.transient and not judged.repeated else _passed(judged, case)])
     )
-    helps = (
-        " A re-run may pass."
-        if judged.may_rerun
-        else ""
-        if failure.needs_secret
-        else " Ask a maintainer to look at it."
-    )
-    said = (
+    return (
         f"{subject} is probably not this change's: it {facts}, and the change edits nothing that bears on it."
     )
-    return said + helps * (judged.verdict is Verdict.OUTSIDE_CHANGE)
 
 
 def _witness(judged: JudgedFailure, case: Case) -> str:
@@ -219,7 +223,7 @@ def _doubts(judged: JudgedFailure, case: Case) -> list[str]:
     if not any(said):
         said.append("Nothing shows whether this change caused it.")
     if failure.transient or judged.may_rerun:
-        return [*said, "It may be chance: a re-run would tell." * (not judged.repeated)]
+        return [*said, "It may be chance." * (not judged.repeated)]
     is_uncompared = judged.comparison is Comparison.UNKNOWN and case.base and case.base.state == "unknown"
     return [
         *said,
@@ -276,7 +280,7 @@ def _passed(judged: JudgedFailure, case: Case) -> str:
 
 def _lapsed(issue: KnownIssue) -> str:
     return f"It was known issue {issue_link(issue)}, " + {
-        "fixed_on_base": "which has been fixed since this job ran: rebase to pick that up.",
+        "fixed_on_base": "which has been fixed since this job ran.",
         "fixed_here": "which this pull request says that it fixes.",
         "unreadable": "which could not be read.",
     }.get(issue.state, "which is closed.")

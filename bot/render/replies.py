@@ -17,7 +17,8 @@ RERUN_TESTS_OLD_MERGE = (
     "The base branch has been fixed, but a re-run tests the old merge commit: rebase instead."
 )
 RERUN_EXCUSED_NOT_ALLOWED = (
-    "Only people with write permission can re-run jobs, and the author if `rerun.by_authors` is set."
+    "Only people with write permission can re-run jobs, and the author if `rerun.by_authors` is set. "
+    "Ask a maintainer."
 )
 KNOWN_USAGE = "Name the issue, as in `known #123`, and after it the job if several have failed."
 KNOWN_NEEDS_A_CAUSE = (
@@ -86,6 +87,12 @@ def still_running(name: str) -> str:
 
 def skipped(name: str) -> str:
     return f"{code(name)} was skipped, so it has no log."
+
+
+def instead_of_rerun(slug: str, *, by_authors: bool) -> str:
+    if not by_authors:
+        return "Ask a maintainer."
+    return f"The author may comment {code(f'@{slug} rerun excused')} for the jobs that a re-run could cure."
 
 
 def rerun_too_early(workflow: str | None) -> str:

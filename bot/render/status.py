@@ -6,11 +6,13 @@ from dataclasses import asdict, dataclass, field, replace
 
 from bot.diagnosis.model import Cause
 from bot.render import phrases
-from bot.render.entries import group, title_for
+from bot.render.entries import Entry, group, title_for
 from bot.render.markup import plain, safe_command
-from bot.render.reasons import advice, reasons
+from bot.render.next_action import how
+from bot.render.reasons import advice, followable, reasons
 from bot.rules.model import Blame, Category
 from bot.verdict.model import Confidence, Judgement, Verdict
+from bot.verdict.next_action import Do, Who, next_action
 from bot.verdict.summary import State, Summary
 
 MAX_JSON_CHARS = 65_000  # what a check run takes; also safe in an environment variable
@@ -45,6 +47,37 @@ class JobStatus:
     blocks_merge: bool | None
     waived_by: str | None
 
+    def without_details(self) -> "JobStatus":
+        return replace(self, reasons=[], cause=None, failed_tests=[], reproduce=None)
+
+
+@dataclass(frozen=True, slots=True)
+class NextActionData:
+    do: Do
+    who: Who
+    how: str
+
+
+@dataclass(frozen=True, slots=True)
+class CauseGroup:
+    """The jobs that failed in one way."""
+
+    title: str
+    verdict: Verdict
+    confidence: Confidence | None
+    jobs: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """The jobs of the workflow runs that have not ended. GitHub lists a job only once it can start."""
+
+    ended: int
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.ended:,} of {phrases.count(self.total, 'job')} ended"
+
 
 @dataclass(frozen=True, slots=True)
 class Status:
@@ -52,28 +85,50 @@ class Status:
     pull: int | None
     sha: str
     state: State
+    next_action: NextActionData
+    causes: list[CauseGroup]
     jobs: list[JobStatus]
     notes: list[str]
     untested: list[str] = field(default_factory=list)  # what a failure kept from running, unless it is waived
+    progress: Progress | None = None
 
     def as_json(self) -> str:
         return json.dumps(asdict(self))
 
 
 def status_of(summary: Summary, repo: str, pull: int | None, notes: list[str] | None = None) -> Status:
-    jobs = [job_status(judgement) for entry in group(summary.shown) for judgement in entry.judgements]
-    untested = list(dict.fromkeys(one.name for one in summary.blocking_untested))
-    return Status(repo, pull, summary.sha, summary.state, jobs, [*_notes(summary), *(notes or ())], untested)
+    entries, action = group(summary.shown), next_action(summary)
+    going = [run for run in summary.runs if not run.ended]
+    progress = Progress(sum(run.jobs_ended for run in going), sum(run.jobs for run in going))
+    return Status(
+        repo,
+        pull,
+        summary.sha,
+        summary.state,
+        NextActionData(action.do, action.who, plain(how(action, summary))),
+        causes=[_cause_group(entry) for entry in entries],
+        jobs=[job_status(judgement) for entry in entries for judgement in entry.judgements],
+        notes=[*_notes(summary), *(notes or ())],
+        untested=list(dict.fromkeys(one.name for one in summary.blocking_untested)),
+        progress=progress if summary.running and progress.total else None,
+    )
+
+
+def _cause_group(entry: Entry) -> CauseGroup:
+    first, names = entry.first, [judgement.case.name for judgement in entry.judgements]
+    return CauseGroup(title_for(first).text, first.verdict, first.confidence, names)
 
 
 def fitted_json(status: Status) -> str:
     """A merge tool needs each job's verdict most, so all else goes first. The JSON is always whole."""
     status = replace(status, untested=[name[:_NAME_CHARS] for name in status.untested[:_UNTESTED_KEPT]])
-    bare = [replace(job, reasons=[], cause=None, failed_tests=[], reproduce=None) for job in status.jobs]
+    bare = [job.without_details() for job in status.jobs]
     barest = [replace(job, title="", url="", log_url=None, source_url=None) for job in bare]
     for jobs in (status.jobs, bare, barest):
         if len(text := _json(replace(status, jobs=jobs))) <= MAX_JSON_CHARS:
             return text
+    status = replace(status, causes=[], notes=[*status.notes, "The causes did not fit."])
+    text = _json(replace(status, jobs=barest))
     kept = len(barest)
     while len(text) > MAX_JSON_CHARS:
         kept = kept * 9 // 10
@@ -120,9 +175,8 @@ def _cause(judgement: Judgement) -> CauseData | None:
         cause = Cause(line, failure.text, failure.category, failure.blame, failure.rule, veto=failure.veto)
     if cause is None:
         return None
-    return CauseData(
-        cause.line, cause.text, cause.rule, cause.category, cause.blame, cause.advice, cause.veto
-    )
+    said = followable(cause.advice, judgement)
+    return CauseData(cause.line, cause.text, cause.rule, cause.category, cause.blame, said, cause.veto)
 
 
 def _some(names: Sequence[str]) -> str:

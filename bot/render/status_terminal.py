@@ -23,18 +23,23 @@ def status_text(summary: Summary, status: Status) -> Text:
         return Text(" ".join(status.notes))
     where = f"{status.repo}{f'#{status.pull}' if status.pull else ''} at {status.sha[:7]}"
     lines = [Text.assemble((plain(headline(summary)), "bold"), "  ", (where, "dim"))]
+    if status.progress:
+        lines.append(Text(f"Still running: {status.progress}."))
     if status.untested:
         lines += [Text(), Text("Not tested:", "bold yellow")]
         lines += [Text(f"  {clean(name, 200)}") for name in status.untested[:SHOWN_IN_FULL]]
         if (more := len(status.untested) - SHOWN_IN_FULL) > 0:
             lines.append(Text(f"  and {more:,} more"))
     for place, entry in enumerate(group(summary.shown)):
-        lines += [Text(), *_entry(entry, in_full=place < SHOWN_IN_FULL)]
-    notes = [Text(printable(note), "yellow") for note in status.notes]
-    return Text("\n").join([*lines, Text(), *notes] if notes else lines)
+        lines += [Text(), *_entry(entry, summary, in_full=place < SHOWN_IN_FULL)]
+    if notes := [Text(printable(note), "yellow") for note in status.notes]:
+        lines += [Text(), *notes]
+    if status.state != "green" or status.next_action.do != "nothing":
+        lines += [Text(), Text.assemble(("Next: ", "bold"), printable(status.next_action.how))]
+    return Text("\n").join(lines)
 
 
-def _entry(entry: Entry, *, in_full: bool) -> Iterator[Text]:
+def _entry(entry: Entry, summary: Summary, *, in_full: bool) -> Iterator[Text]:
     job, source = job_status(entry.first), entry.first.extras.source
     icon, label = phrases.label(job.verdict)
     must_act = job.verdict in NEEDS_ACTION
@@ -43,6 +48,9 @@ def _entry(entry: Entry, *, in_full: bool) -> Iterator[Text]:
     )
     yield _field("Jobs", phrases.some_of(entry.names, LISTED))
     yield _field("Why", " ".join(job.reasons))
+    if blocking := [j.case.name for j in entry.judgements if summary.blocks_merge(j)]:
+        names = phrases.some_of(blocking, LISTED)
+        yield _field("Merge", f"Blocked by {names}" + ("" if must_act else ", although it is excused"))
     if in_full:
         fields = {
             "Tests": phrases.some_of(job.failed_tests, LISTED) if len(job.failed_tests) > 1 else None,

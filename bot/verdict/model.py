@@ -176,6 +176,8 @@ class Extras:
     log_url: str | None = None
     source: SourceLink | None = None
     blocks_merge: bool | None = None  # None if the branch requires no checks
+    is_required: bool = False  # by the branch itself, and not only through the `whyred` check
+    can_rerun: bool = True  # the author has the permission
     tracking_issue: KnownIssue | None = None
     suspects: tuple[Suspect, ...] = ()
 

@@ -1,9 +1,11 @@
 """The state of one pull request's head commit: all that its comment is made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from bot.diagnosis.model import Diagnosis
+from bot.rules.config import CheckConfig, RerunConfig
 from bot.verdict.model import NEEDS_ACTION, Judgement, Verdict
 from bot.verdict.untested import Untested
 
@@ -36,13 +38,41 @@ class NotRerun:
 
 
 @dataclass(frozen=True, slots=True)
+class RunState:
+    id: int
+    attempt: int = 1
+    ended: bool = True
+    in_merge_queue: bool = False
+    red: frozenset[str] = frozenset()  # the keys of its red jobs, the ignored ones included
+    has_never_flaky: bool = False  # among those
+    jobs: int = 0
+    jobs_ended: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What decides which actions are open to the author."""
+
+    can_write: bool = True
+    app: str | None = None  # the name that commands are addressed to, if an App is there to take them
+    repo: str = ""
+    base: str = "base"
+    rerun: RerunConfig = field(default_factory=RerunConfig)
+    check: CheckConfig = field(default_factory=CheckConfig)
+
+    @property
+    def has_check(self) -> bool:
+        return self.app is not None and self.check.enabled
+
+
+@dataclass(frozen=True, slots=True)
 class BrokenConfig:
     path: str
     problems: tuple[tuple[int, str], ...]  # (line, message); line 0 is the whole file
     unreadable: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Summary:
     sha: str
     judgements: tuple[Judgement, ...] = ()
@@ -66,6 +96,30 @@ class Summary:
     not_started: tuple[str, ...] = ()  # workflows and checks that normally run
     untested: tuple[Untested, ...] = ()
     allowed_to_fail: frozenset[str] = frozenset()  # the keys of red jobs with `continue-on-error`
+    runs: tuple[RunState, ...] = ()
+    options: Options = field(default_factory=Options)
+
+    def blocks_merge(self, judgement: Judgement) -> bool:
+        """It is required, or may be why a required gate of its run failed."""
+        blocks = judgement.extras.blocks_merge
+        return judgement.case.run_id in self._gated_runs if blocks is None else blocks
+
+    def holds_up_tests(self, judgement: Judgement) -> bool:
+        return judgement.case.key in self._holding_up
+
+    def urgency(self, judgement: Judgement) -> int:
+        """Sorts what the merge needs first, and what it is known not to need last."""
+        may_block = judgement.extras.blocks_merge is None
+        return (self.blocks_merge(judgement), self.holds_up_tests(judgement), may_block, True).index(True)
+
+    @cached_property
+    def _gated_runs(self) -> set[int | None]:
+        left_out = (j for j in self.judgements if j.verdict is Verdict.LEFT_OUT)
+        return {j.case.run_id for j in left_out if j.extras.is_required}
+
+    @cached_property
+    def _holding_up(self) -> set[str]:
+        return {job.key for one in self.blocking_untested for job in one.because}
 
     @property
     def blocking_untested(self) -> list[Untested]:

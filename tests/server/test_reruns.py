@@ -81,6 +81,7 @@ async def test_without_the_permission_the_bot_says_so_and_carries_on(bot, repo, 
 
     comment = await bot.summary(pr)
     assert "Infrastructure, 1 job" in comment
+    assert "**Next:** Re-run `test` with `gh run rerun " in comment
     assert "the App lacks the Actions write permission" in comment
     assert "lacks the Actions write permission" in await bot.reply_to(pr, "@bot rerun", "maintainer")
 
@@ -166,9 +167,11 @@ async def test_an_author_may_rerun_what_a_rerun_could_cure_if_the_repository_all
 
     await configure(repo, "rerun: {by_authors: true}")
     assert "Only people with write permission" in await bot.reply_to(pr, "@bot rerun excused", "passer-by")
-    assert "Not re-run: `gpu 1`, `gpu 2`, `gpu 3`, because" in await bot.reply_to(pr, "@bot rerun excused")
-    assert queued(run) == ["gpu 0"]
+    assert "The author may comment `@whyred rerun excused`" in await bot.reply_to(pr, "@bot rerun")
+    assert "Re-ran `gpu 0`, `gpu 1`, `gpu 2` and 2 more" in await bot.reply_to(pr, "@bot rerun excused")
+    assert queued(run) == ["test", "gpu 0", "gpu 1", "gpu 2", "gpu 3"]
 
+    await fail(run, "gpu 0", NETWORK)
     await run.finish()
     assert "has reached `rerun.max_attempts`" in await bot.reply_to(pr, "@bot rerun excused")
     assert run.attempt == 2

@@ -5,6 +5,7 @@ from bot.app.commands.request import Request
 from bot.app.gather.assess import assess
 from bot.app.gather.head import list_head
 from bot.app.publish.rerun import rerun_curable, rerun_on_request
+from bot.app.repo_config import read_config
 from bot.render import replies
 from bot.render.markup import paragraphs
 from bot.store import reruns
@@ -36,6 +37,11 @@ async def rerun(request: Request) -> str:
     keys = {job.latest.key for job in chosen}
     stale = any(j.case.key in keys and j.case.base and j.case.base.fixed_in for j in judged)
     return paragraphs(*problems, replies.RERUN_TESTS_OLD_MERGE if stale else None)
+
+
+async def instead_of_rerun(request: Request) -> str:
+    config = (await read_config(request.context)).config
+    return replies.instead_of_rerun(request.context.slug or "bot", by_authors=config.rerun.by_authors)
 
 
 async def rerun_excused(request: Request) -> str | None:

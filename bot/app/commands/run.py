@@ -49,5 +49,6 @@ async def run_command(
 
 async def _answer(command: Command, request: Request) -> str | None:
     if command.needs_write_to and not await request.context.api.can_write(request.login):
-        return f"Only people with write permission can {command.needs_write_to}."
+        instead = f" {await command.instead(request)}" if command.instead else ""
+        return f"Only people with write permission can {command.needs_write_to}.{instead}"
     return await command.handle(request)

@@ -7,7 +7,7 @@ from bot.app.commands.explain import explain
 from bot.app.commands.marks import known, real, waive
 from bot.app.commands.refresh import refresh
 from bot.app.commands.request import Request
-from bot.app.commands.rerun import rerun, rerun_excused
+from bot.app.commands.rerun import instead_of_rerun, rerun, rerun_excused
 from bot.render import replies
 
 
@@ -17,6 +17,7 @@ class Command:
     does: str
     argument: str = ""
     needs_write_to: str | None = None  # completes "Only people with write permission can"
+    instead: Callable[[Request], Awaitable[str]] | None = None  # what the others can do
 
 
 async def _help(request: Request) -> str:
@@ -33,7 +34,13 @@ COMMANDS = {
         explain, "Shows the evidence for the failed jobs, or for one job or test", "[job or test]"
     ),
     "refresh": Command(refresh, "Rebuilds the summary from GitHub's current state"),
-    "rerun": Command(rerun, "Re-runs the failed jobs, or one job", "[job]", needs_write_to="re-run jobs"),
+    "rerun": Command(
+        rerun,
+        "Re-runs the failed jobs, or one job",
+        "[job]",
+        needs_write_to="re-run jobs",
+        instead=instead_of_rerun,
+    ),
     "rerun excused": Command(
         rerun_excused, "Re-runs the jobs that a re-run could cure. The author may, if allowed"
     ),

@@ -11,7 +11,9 @@ from bot.app.gather.cache import Records, failed_before, standing
 from bot.app.gather.extras import with_extras
 from bot.app.gather.facts import approval_expired, gather
 from bot.app.gather.head import Head
+from bot.app.gather.options import options_of, run_states
 from bot.app.gather.usual import UsualRuns
+from bot.store import reruns
 from bot.verdict.decide import decide
 from bot.verdict.facts import FAILED, Facts
 from bot.verdict.model import Judgement
@@ -43,7 +45,8 @@ class Assessment:
         summary = await _summary(part, judgements, self.records, self.summary.unread, self.usual)
         if has_waited or summary.has_results:
             summary = await _with_not_started(summary, part, sha, self.usual, has_waited)
-        return replace(summary, sha=sha)
+        asked_for = await head.context.query(reruns.of_commit, sha) if judgements else []
+        return replace(summary, sha=sha, reruns=tuple(asked_for))
 
 
 async def assess(head: Head) -> Assessment:
@@ -122,6 +125,8 @@ async def _summary(
         ),
         reported=frozenset(job.latest.name for job in listed.jobs if job.latest.ended),
         broken_config=head.rules.broken,
+        runs=run_states(head),
+        options=await options_of(head),
     )
 
 

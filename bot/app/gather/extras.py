@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from bot.app.gather.attempts import Attempt
 from bot.app.gather.head import Head
+from bot.app.gather.options import author_can_write
 from bot.app.gather.paths import find_path
 from bot.github.errors import Unavailable
 from bot.github.models import Job, Run
@@ -27,7 +28,7 @@ async def with_extras(head: Head, judgements: Sequence[Judgement], change: Chang
         return list(judgements)
     attempts = {attempt.key: attempt for job in head.listed.jobs for attempt in job.attempts}
     required, tracked = await _required(head), await _tracked(head)
-    sources = await _sources(head, shown, change)
+    sources, can_write = await _sources(head, shown, change), await author_can_write(head)
 
     def extras(judgement: Judgement) -> Extras:
         case, failure = judgement.case, judgement.failure
@@ -35,6 +36,8 @@ async def with_extras(head: Head, judgements: Sequence[Judgement], change: Chang
             log_url=_log_url(judgement, attempts.get(case.key)),
             source=_source(head, judgement, change, sources.get(failure.path or "") if failure else None),
             blocks_merge=_blocks(head, judgement, required, judgements) if required else None,
+            is_required=_is_required(head, judgement, required),
+            can_rerun=can_write,
             tracking_issue=next(filter(None, map(tracked.get, failure.fingerprints)), None)
             if failure
             else None,
@@ -84,14 +87,20 @@ async def _required(head: Head) -> Required:
     return Required()
 
 
+def _is_required(head: Head, judgement: Judgement, requires: Required) -> bool:
+    runs = [run for run in head.listed.runs if run.id == judgement.case.run_id]
+    by_workflow = any(_is_of(run, path) for run in runs for path in requires.workflows)
+    return by_workflow or judgement.case.name in requires.checks
+
+
 def _blocks(head: Head, judgement: Judgement, requires: Required, every: Sequence[Judgement]) -> bool | None:
     """None if it is not required itself, but may be why a required job of its run did not pass."""
     case, check = judgement.case, head.rules.config.check
     required, runs = requires.checks, head.listed.runs
-    if any(run.id == case.run_id and _is_of(run, path) for run in runs for path in requires.workflows):
+    if _is_required(head, judgement, requires):
         return True
     fails_the_check = not is_accepted(judgement, check) and _counts(head, judgement)
-    if case.name in required or (check.enabled and CHECK_NAME in required and fails_the_check):
+    if check.enabled and CHECK_NAME in required and fails_the_check:
         return True
     passed = {job.latest.name for job in head.listed.jobs if job.latest.conclusion == "success"}
     shown = {other.case.name for other in every if other.verdict is not Verdict.LEFT_OUT}

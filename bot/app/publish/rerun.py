@@ -11,9 +11,8 @@ from bot.app.gather.head import Head
 from bot.app.publish.writer import Writer
 from bot.github.errors import Refused
 from bot.render import replies
-from bot.rules.globs import matches_any
 from bot.store import reruns
-from bot.verdict.reruns import plan_rerun
+from bot.verdict.reruns import plan_rerun, runs_by_urgency
 from bot.verdict.summary import NotRerun, Rerun
 
 _SETTLED = ("started", "refused")
@@ -24,39 +23,22 @@ async def rerun_curable(assessment: Assessment, command: int | None = None) -> l
 
     `command` is the comment in which the author asked. Their request goes on until each job has had its turn.
     """
-    head, left = assessment.head, []
-    context, config, sha = head.context, head.rules.config, head.origin.sha
-    stored = await context.query(reruns.of_commit, sha)
+    head, summary, left = assessment.head, assessment.summary, []
+    context = head.context
+    stored = await context.query(reruns.of_commit, head.origin.sha)
     # "asked" is a request whose answer was never recorded. If it did arrive, the run has moved on.
     settled = {(r.run_id, r.attempt) for r in stored if r.state in _SETTLED}
-    for run in head.listed.runs if context.slug and assessment.again_in != 0 else ():
+    attempts = {job.latest.key: job.latest for job in head.listed.jobs}
+    for run in runs_by_urgency(summary) if context.slug and assessment.again_in != 0 else ():
         asked = command or next((r.command for r in stored if r.run_id == run.id and r.by_author), None)
-        if not (config.rerun.enabled or asked):
+        if not (head.rules.config.rerun.enabled or asked):
             continue
-        red = {
-            job.latest.key: job.latest
-            for job in head.listed.jobs
-            if job.latest.run is run and job.latest.is_red
-        }
-        judged = [j for j in assessment.summary.judgements if j.case.key in red]
-        plan = plan_rerun(
-            judged,
-            config.rerun.max_attempts - run.run_attempt,
-            hides_jobs=len(judged) < len(red)
-            or any(matches_any(a.name, config.never_flaky) for a in red.values()),
-            only_curable=asked is not None,
-        )
-        names = tuple(judgement.case.name for judgement in plan.jobs)
-        if plan.jobs and (run.in_merge_queue or not run.ended):
-            curable = tuple(judgement.case.name for judgement in judged if judgement.may_rerun)
-            left.append(NotRerun(curable, "in_queue" if run.in_merge_queue else "running"))
-            continue
+        plan = plan_rerun(summary, run, only_excused=asked is not None)
         left += [plan.left] if plan.left else []
-        if plan.jobs and (run.id, run.run_attempt) not in settled:
-            only = None if plan.whole else red[plan.jobs[0].case.key]
-            await _within_budget(
-                head, Rerun(run.id, run.run_attempt, names, "asked", asked, bool(asked)), only
-            )
+        if plan.jobs and (run.id, run.attempt) not in settled:
+            names = tuple(judgement.case.name for judgement in plan.jobs)
+            only = None if plan.whole else attempts[plan.jobs[0].case.key]
+            await _within_budget(head, Rerun(run.id, run.attempt, names, "asked", asked, bool(asked)), only)
     return left
 
 

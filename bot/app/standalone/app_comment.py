@@ -12,6 +12,7 @@ from bot.render.embedded import AppVerdicts, read_embedded
 class AppComment(NamedTuple):
     verdicts: AppVerdicts | None = None
     untrusted_app: str | None = None  # it wrote verdicts, but is not known to be whyred
+    slug: str | None = None  # of the App whose verdicts they are
 
 
 async def find_app_comment(context: RepoContext, number: int, sha: str) -> AppComment:
@@ -24,6 +25,6 @@ async def find_app_comment(context: RepoContext, number: int, sha: str) -> AppCo
         if (found := read_embedded(body)) and found.sha == sha:
             slug, named = user.login.lower().removesuffix("[bot]"), (await read_config(context)).config.app
             if slug == named.lower() if named else "whyred" in slug:
-                return AppComment(found)
+                return AppComment(found, slug=slug)
             untrusted = slug
     return AppComment(untrusted_app=untrusted)

@@ -9,7 +9,7 @@ from bot.app.gather.assess import Assessment, assess
 from bot.app.gather.head import Head, list_commit_alone, list_head
 from bot.app.gather.outstanding import untested
 from bot.app.gather.runs import list_run
-from bot.app.standalone.app_comment import find_app_comment
+from bot.app.standalone.app_comment import AppComment, find_app_comment
 from bot.github.models import Pull, Run
 from bot.store import links
 from bot.verdict.model import Verdict
@@ -37,10 +37,10 @@ class Judged:
 
 
 async def judge_target(target: Target) -> Judged:
-    recalled, untrusted_app = (
+    recalled, untrusted_app, slug = (
         await find_app_comment(target.context, target.pull.number, target.sha)
         if target.pull
-        else (None, None)
+        else AppComment()
     )
     if recalled and recalled.queue_sha and target.pull:  # only a webhook tells of the merge queue
         await target.context.query(
@@ -48,7 +48,7 @@ async def judge_target(target: Target) -> Judged:
         )
     head = await list_target(target)
     assessment = await _assess_to_the_end(head)
-    summary = assessment.summary
+    summary = replace(assessment.summary, options=replace(assessment.summary.options, app=slug))
     lacks_history = any(not (recalled and recalled.has(judgement)) for judgement in summary.shown)
     if recalled:
         judgements = tuple(map(recalled.applied_to, summary.judgements))

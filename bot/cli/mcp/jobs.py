@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from io import BytesIO
+from pathlib import Path
 from typing import BinaryIO
 
 from cachetools import LRUCache
@@ -30,8 +31,11 @@ class NoLog(NotLocated):
     pass
 
 
-def question_about(job: str, target: str | None, repo: str | None) -> Question:
-    return parse_question(job if is_url(job) else target, repo)
+def question_about(job: str, target: str | int | None, repo: str | None, folder: str | None) -> Question:
+    where = Path(folder).expanduser() if folder else None
+    if where and not where.is_dir():
+        raise NotLocated(f"{folder!r} is not a folder")
+    return parse_question(job if is_url(job) else str(target or ""), repo, where)
 
 
 async def find_job(services: Services, question: Question, job: str) -> tuple[Target, Head, Attempt]:
