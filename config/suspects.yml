@@ -20,6 +20,9 @@ dependency: '^(?!\W*version\b).*?(?:[=<>~^]=?\s*["'']?v?\d|[:,]\s*["''](?:[\^~>=
 stale_lock: 'lockfile-stale|missing go\.sum entry|updates to go\.mod needed'
 # A row of coverage.py's or Istanbul's table, with the file and its uncovered lines in groups.
 uncovered: '\s*(\S+\.\w+)\s[\d\s.|]*?(?:%|\|)\s+(\d[\d\s,>-]*(?:exit[\d\s,>-]*)*)$'
+package: '(?:node_modules|site-packages)/((?:@[\w.-]+/)?\w[\w.-]*)/'
+# These are in the stack trace of every failed test.
+test_framework: '_?pytest|pluggy|@?(?:jest|vitest|mocha|playwright/test|rspec|junit).*|expect|chai'
 missing_command: '([\w-]+): (?:command )?not found$|[Cc]ommand not found: ([\w-]+)'
 # A name of several words, other than an exception's.
 symbol: '(?=.{8})(?!\w*(?:Error|Exception|Warning)$)(?:\w*[a-z][A-Z]\w+|_*[A-Za-z\d]+_\w+|\w+(?:-\w+){2,})'

@@ -46,6 +46,8 @@ def what_it_does(suspect: Suspect) -> str:
             return f"edits {name} at {place}, which the failing test names"
         case Clue.TESTED:
             return f"edits {place}, the file that the failing test is named after"
+        case Clue.PACKAGE:
+            return f"sets the version of {name}, in which the failure lies, at {place}"
         case Clue.TRACE_FILE:
             return f"edits {place}, a file in the stack trace"
         case Clue.TEST_FILE:

@@ -8,8 +8,8 @@ from posixpath import basename, dirname, normpath, splitext
 from typing import NamedTuple
 
 from bot.paths import read_shipped_yaml
-from bot.verdict.change import THIRD_PARTY, Change, ChangedFile
-from bot.verdict.inputs import kind_of_file
+from bot.verdict.change import THIRD_PARTY, Change, ChangedFile, spelt
+from bot.verdict.inputs import inputs, kind_of_file
 
 WORD = re.compile(r"[A-Za-z_]\w+(?:-\w+)*")
 MOST_FILES = 3  # what more files than this have in common points at none of them
@@ -131,9 +131,29 @@ class Edits:
         found = self._by_word.get((sign, word), [])
         return found if len(found) <= MOST_FILES else []
 
+    def pinning(self, package: str) -> list[Edit]:
+        """The rows of manifests that ask for a version of it."""
+        return self._pins.get(spelt(package), [])[:MOST_FILES]
+
     def adding(self, command: str) -> list[Edit]:
         """The row of each workflow that brings in a step's first line."""
         return self._commands.get(command.strip(), [])
+
+    @cached_property
+    def only_file(self) -> Patch | None:
+        """Beside prose, comments and lock files."""
+        edited = [one for one in self.relevant if not one.is_lock and (one.edits or not one.file.patch)]
+        return edited[0] if len(edited) == 1 and self.change.all_listed else None
+
+    @cached_property
+    def _pins(self) -> dict[str, list[Edit]]:
+        found = defaultdict(list)
+        for patch in (one for tool in inputs()["tools"] for one in self.of_kind(tool)):
+            for row in patch.edits:
+                name = re.search(r"@?\w[\w./-]*", row.text)
+                if name and row.sign == "+" and suspect_pattern("dependency").search(row.text):
+                    found[spelt(name[0])].append(Edit(patch, row))
+        return found
 
     @cached_property
     def _by_ending(self) -> dict[str, list[Patch]]:

@@ -149,6 +149,7 @@ class Clue(IntEnum):
     FILE = auto()
     CALLED = auto()
     TESTED = auto()
+    PACKAGE = auto()
     ADDS_SYMBOL = auto()
     TRACE_FILE = auto()
     NAMED = auto()

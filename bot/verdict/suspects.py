@@ -100,14 +100,13 @@ class _Search:
         yield from self._gone_files()
         yield from self._reached_names()
         yield from self._symbols()
+        yield from self._packages()
         yield from self._functions()
         yield from self._tested_file()
         yield from self._named_files()
         yield from self._step_inputs()
-        if len(self.edits.relevant) == 1 and self.edits.change.all_listed:
-            (patch,) = self.edits.relevant
-            if self.reaches[0].level <= Level.POSSIBLE:
-                yield _suspect(Clue.ONLY_FILE, patch, patch.only_edit())
+        if (only := self.edits.only_file) and self.reaches[0].level <= Level.POSSIBLE:
+            yield _suspect(Clue.ONLY_FILE, only, only.only_edit())
 
     def _places(self) -> Iterator[Suspect]:
         failure = self.failure
@@ -207,6 +206,12 @@ class _Search:
                 is_foreign = patch.kind == "workflow" and not self.step.is_in(patch.file)
                 if patch.kind not in ("data", "fixture") and not is_foreign:
                     yield _suspect(Clue.DROPS_SYMBOL if lost else Clue.ADDS_SYMBOL, patch, row, word)
+
+    def _packages(self) -> Iterator[Suspect]:
+        """Other people's code in which the failure lies, and whose version the change sets."""
+        for name in dict.fromkeys([*self.failure.packages, *suspect_pattern("package").findall(self.said)]):
+            if not suspect_pattern("test_framework").fullmatch(name):
+                yield from (_suspect(Clue.PACKAGE, *edit, name) for edit in self.edits.pinning(name))
 
     def _functions(self) -> Iterator[Suspect]:
         """Those that the failing test calls, as far as its output shows, or is named after."""

@@ -105,6 +105,18 @@ def step(command):
             step("git push origin HEAD"),
             (".github/workflows/ci.yml", 9, Clue.STEP),
         ),
+        (
+            failure(test="sends mail", packages=("jest-circus", "dayjs")),
+            {"package.json": MANIFEST},
+            {},
+            ("package.json", 4, Clue.PACKAGE),
+        ),
+        (
+            failure(**TEST),
+            {"uv.lock": "+x = 1", "shop/tax.py": "+# Tax."},
+            {},
+            ("shop/colours.py", 2, Clue.ONLY_FILE),
+        ),
         (failure(**TEST), {}, {}, ("shop/colours.py", 2, Clue.ONLY_FILE)),
     ],
 )
