@@ -60,8 +60,8 @@ def _ranked(failures: Sequence[Failure], case: Case, edits: Edits, is_blamed: bo
     """The failure that is shown comes first. Without a verdict against the change, weak clues are guesses."""
     best: dict[str, Suspect] = {}
     for failure in failures[:FAILURES_TRACED]:
-        weakest = Clue.ONLY_FILE if is_blamed else Clue.REMOVES if failure.transient else Clue.TRACE_FILE
-        found = [one for one in _Search(failure, case, edits).suspects() if one.clue <= weakest]
+        found = _Search(failure, case, edits).suspects()
+        found = (one for one in found if is_blamed or _stands_alone(one.clue, failure))
         for suspect in sorted(found, key=lambda one: one.clue):
             best.setdefault(suspect.path, suspect)
     # What holds of the whole step gives way to what any failure points at.
@@ -70,6 +70,13 @@ def _ranked(failures: Sequence[Failure], case: Case, edits: Edits, is_blamed: bo
     if pointed and pointed[0].clue is Clue.FILE and pointed[0].line is None:
         pointed.sort(key=lambda suspect: suspect.clue is not Clue.LINE)
     return tuple(pointed or best.values())[:MOST_SUSPECTS]
+
+
+def _stands_alone(clue: Clue, failure: Failure) -> bool:
+    """What may be chance passes through edited files too, so there the error must name what was edited."""
+    if failure.transient:
+        return clue <= Clue.REMOVES or clue is Clue.ADDS_SYMBOL
+    return clue <= Clue.TRACE_FILE
 
 
 def _suspect(clue: Clue, patch: Patch, row: Row | None, name: str = "") -> Suspect:
