@@ -12,7 +12,7 @@ from bot.render.phrases import count, some_of
 from bot.render.replies import MAX_BYTES, not_rerun, rerun_made
 from bot.render.titles import short_names
 from bot.render.untested import untested_section
-from bot.verdict.model import NEEDS_ACTION, Verdict
+from bot.verdict.model import EXCUSES, NEEDS_ACTION, Verdict
 from bot.verdict.summary import BrokenConfig, JobLink, Summary
 
 MARKER = "<!-- whyred:summary -->"
@@ -42,12 +42,16 @@ def summary_comment(summary: Summary, slug: str | None) -> str:
             _broken_config(summary.broken_config),
             embed(summary, entries, with_reasons=False) if slug and summary.untested else None,
         )
+    shown_open = int(entries[0].first.verdict in NEEDS_ACTION)
     for detail in _DETAILS:
+        sections = _sections(entries, detail)
         body = f"{MARKER}\n" + paragraphs(
             f"### {_heading(entries, summary)}",
+            *sections[:shown_open],
+            _not_yours(entries, summary),
+            *sections[shown_open:],
             _merge(summary),
             untested_section(summary),
-            *_sections(entries, detail),
             next_line(summary),
             _footnotes(summary),
             _in_passing_jobs(summary),
@@ -87,6 +91,19 @@ def _heading(entries: Sequence[Entry], summary: Summary) -> str:
     if summary.unread:
         return f"⏳ Still reading {count(summary.unread, 'failed job')}"
     return NOT_TESTED if summary.blocking_untested else "🟡 Nothing found for you to fix"
+
+
+def _not_yours(entries: Sequence[Entry], summary: Summary) -> str | None:
+    """Of the jobs that are folded away below a failure that needs the author."""
+    first = entries[0].first.verdict
+    others = [judgement for judgement in summary.shown if judgement.verdict is not first]
+    excused = [judgement for judgement in others if judgement.verdict in EXCUSES]
+    if first not in NEEDS_ACTION or not excused or summary.still_broken:
+        return None
+    jobs = "failed job" if len(others) == 1 else count(len(others), "failed job")
+    subject = f"The other {jobs}" if excused == others else f"Of the other {jobs}, {len(excused):,}"
+    probably = "probably " * any(judgement.confidence == "likely" for judgement in excused)
+    return f"{subject} {'is' if len(excused) == 1 else 'are'} {probably}not yours."
 
 
 def _merge(summary: Summary) -> str | None:

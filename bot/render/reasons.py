@@ -7,7 +7,9 @@ from bot.diagnosis.model import Hang, MovedVersion, Phase
 from bot.logs.clean import shown
 from bot.render.markup import code, link, prose
 from bot.render.phrases import GAPS, cite, commit, count, issue_link, label, span
+from bot.render.suspects import first_suspect
 from bot.verdict.comparison import moved_under
+from bot.verdict.edits import is_aside
 from bot.verdict.facts import Case, History, KnownIssue
 from bot.verdict.model import (
     EXCUSES,
@@ -89,7 +91,7 @@ def reasons(judgement: Judgement) -> list[str]:
     if judgement.is_of_earlier_attempt:
         said.append("This is what an earlier attempt found. The re-run stopped before it got as far.")
     said += _override(judgement)
-    if judgement.verdict in (*NEEDS_ACTION, Verdict.OUTSIDE_CHANGE) and case.base:
+    if judgement.verdict in (*NEEDS_ACTION, Verdict.OUTSIDE_CHANGE, Verdict.WIDESPREAD) and case.base:
         since = f"since this job passed on {code(case.base.branch)}"
         said.append(
             moved_versions(
@@ -136,7 +138,9 @@ def _for_the_verdict(judgement: Judgement) -> list[str]:
             for verdict in EXCUSES
             if verdict in excused
         ]
-    said = [_blame(judged, case)] if judged.verdict is Verdict.NEEDS_FIX else _doubts(judged, case)
+    suspect, is_blamed = first_suspect(judgement), judged.verdict is Verdict.NEEDS_FIX
+    said = [_blame(judged, case, bool(suspect))] if is_blamed else _doubts(judged, case, bool(suspect))
+    said.insert(0, suspect)
     if (issue := case.issue_of(judged.failure)) and issue.state != "open":
         said.append(_lapsed(issue))
     history = case.history_of(judged.failure)
@@ -198,15 +202,16 @@ def _why_flaky(history: History) -> str:
     return f"came and went on the default branch {times} in {FLAKY_DAYS} days{cite(history.streaks)}"
 
 
-def _blame(judged: JudgedFailure, case: Case) -> str:
-    reach = _reach(judged.reach)
-    if judged.confidence == "confirmed":
-        return "" if judged.reach.link is Link.POLICY else f"This change {reach}."
-    passed = _passed(judged, case)
-    return f"It is probably this change's, which {reach}" + (f": the job {passed}." if passed else ".")
+def _blame(judged: JudgedFailure, case: Case, has_suspect: bool) -> str:
+    """A file that is no suspect would mislead, so none is named."""
+    if judged.reach.link is Link.POLICY or (has_suspect and judged.confidence == "confirmed"):
+        return ""
+    what = "" if has_suspect else ", which edits what the step runs or reads"
+    probably, passed = "probably " * (judged.confidence == "likely"), _passed(judged, case)
+    return f"It is {probably}this change's{what}" + (f": the job {passed}." if passed else ".")
 
 
-def _doubts(judged: JudgedFailure, case: Case) -> list[str]:
+def _doubts(judged: JudgedFailure, case: Case, has_suspect: bool) -> list[str]:
     """Why it is neither blamed nor excused, and what would settle it."""
     reach, failure = judged.reach, judged.failure
     said = [_doubt(judged, case)]
@@ -216,11 +221,13 @@ def _doubts(judged: JudgedFailure, case: Case) -> list[str]:
             if reach.unread
             else "The diff could not be read in full."
         )
-    if reach.level <= Level.INPUT:
-        said.append(f"{'But this' if judged.doubt is Doubt.WITNESS else 'This'} change {_reach(reach)}.")
+    if reach.level <= Level.INPUT and judged.doubt is Doubt.WITNESS:
+        said.append(f"But this change {_reach(reach)}.")
+    elif reach.level <= Level.INPUT and not (has_suspect or is_aside(reach.path)):
+        said.append(f"This change {_reach(reach)}.")
     if failure.only_in_report and (case.base and any(map(failure.is_same_as, case.base.failures))):
         said.append("Only a test report shows it, which never excuses.")
-    if not any(said):
+    if not (any(said) or has_suspect):
         said.append("Nothing shows whether this change caused it.")
     if failure.transient or judged.may_rerun:
         return [*said, "It may be chance." * (not judged.repeated)]

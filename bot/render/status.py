@@ -7,9 +7,10 @@ from dataclasses import asdict, dataclass, field, replace
 from bot.diagnosis.model import Cause
 from bot.render import phrases
 from bot.render.entries import Entry, group, title_for
-from bot.render.markup import plain, safe_command
+from bot.render.markup import clean, plain, safe_command
 from bot.render.next_action import how
 from bot.render.reasons import advice, followable, reasons
+from bot.render.suspects import why
 from bot.rules.model import Blame, Category
 from bot.verdict.model import Confidence, Judgement, Verdict
 from bot.verdict.next_action import Do, Who, next_action
@@ -18,6 +19,7 @@ from bot.verdict.summary import State, Summary
 MAX_JSON_CHARS = 65_000  # what a check run takes; also safe in an environment variable
 _UNTESTED_KEPT = 30
 _NAME_CHARS = 150
+_PATH_CHARS = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,13 @@ class CauseData:
     blame: Blame
     advice: str | None
     veto: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class SuspectData:
+    path: str
+    line: int | None
+    why: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +55,10 @@ class JobStatus:
     source_url: str | None
     blocks_merge: bool | None
     waived_by: str | None
+    suspects: list[SuspectData] = field(default_factory=list)  # best first
 
     def without_details(self) -> "JobStatus":
-        return replace(self, reasons=[], cause=None, failed_tests=[], reproduce=None)
+        return replace(self, reasons=[], cause=None, failed_tests=[], reproduce=None, suspects=[])
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,6 +174,7 @@ def job_status(judgement: Judgement) -> JobStatus:
         source_url=extras.source.url if extras.source else None,
         blocks_merge=extras.blocks_merge,
         waived_by=case.waiver.login if case.waiver else None,
+        suspects=[SuspectData(clean(one.path, _PATH_CHARS), one.line, why(one)) for one in extras.suspects],
     )
 
 

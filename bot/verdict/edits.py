@@ -25,6 +25,10 @@ def suspect_pattern(name: str) -> re.Pattern[str]:
     return re.compile(read_shipped_yaml("suspects.yml")[name])
 
 
+def is_aside(path: str) -> bool:
+    return kind_of_file(path) in ("prose", "docs") or bool(suspect_pattern("aside").search(path))
+
+
 class Row(NamedTuple):
     line: int  # in the head's file; of a removed row, the line that took its place
     sign: str
@@ -39,7 +43,7 @@ class Patch:
     def __init__(self, file: ChangedFile) -> None:
         self.file, self.path, self.kind = file, file.path, kind_of_file(file.path)
         self.is_prose = self.kind in ("prose", "docs")
-        self.is_aside = self.is_prose or bool(suspect_pattern("aside").search(file.path))
+        self.is_aside = is_aside(file.path)
         self.is_lock = bool(suspect_pattern("lock_file").search(file.path))
         self.is_test = bool(suspect_pattern("test_file").search(file.path))
 

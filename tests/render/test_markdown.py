@@ -12,7 +12,7 @@ from bot.rules.config import RepoConfig
 from bot.verdict.facts import BaseResult
 from bot.verdict.model import Judgement, Verdict
 from bot.verdict.summary import BrokenConfig, JobLink, Rerun, Summary
-from tests.support.cases import case, failure, judge_all
+from tests.support.cases import GREEN_BASE, case, failure, judge_all
 from tests.support.markdown import Rendered, assert_inert
 
 SHA = "65d155c" + "0" * 33
@@ -86,7 +86,9 @@ def test_the_worst_case_fits_and_keeps_its_marker_and_fences():
 
 
 def test_five_hundred_jobs_with_one_failure_are_one_entry_with_every_name():
-    comment = comment_on(*(case(failure(), name=f"leg {number:03}") for number in range(500)))
+    comment = comment_on(
+        *(case(failure(), name=f"leg {number:03}", base=GREEN_BASE) for number in range(500))
+    )
 
     assert "### ❌ 1 failure needs a fix" in comment
     assert comment.count("```text") == 1
@@ -94,7 +96,7 @@ def test_five_hundred_jobs_with_one_failure_are_one_entry_with_every_name():
 
 
 def test_what_needs_a_fix_is_open_and_the_rest_is_folded():
-    comment = comment_on(case(failure("f2", "infra"), name="a"), case(failure(), name="b"))
+    comment = comment_on(case(failure("f2", "infra"), name="a"), case(failure(), name="b", base=GREEN_BASE))
 
     assert comment.index("error f1") < comment.index("<details>") < comment.index("error f2")
 

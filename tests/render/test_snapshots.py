@@ -5,7 +5,16 @@ import re
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from tests.support.outputs import BUG, COMPILE_ERROR, FAIL_FAST, FLAKE_AND_BUG, NETWORK, NO_GPU, TIMED_OUT
+from tests.support.outputs import (
+    BUG,
+    BUGGY,
+    COMPILE_ERROR,
+    FAIL_FAST,
+    FLAKE_AND_BUG,
+    NETWORK,
+    NO_GPU,
+    TIMED_OUT,
+)
 from tests.support.world import cancelled_run, fail, failed_run, green_run, rerun_passes, running_bot
 
 
@@ -32,7 +41,7 @@ def reads(snapshot):
 
 async def test_a_real_failure_beside_an_outage(bot, repo, reads):
     await green_run(repo)
-    pr = await repo.open_pull()
+    pr = await repo.open_pull(files=BUGGY)
     run = await pr.start_run()
     await fail(run, "test", FLAKE_AND_BUG)
     await fail(run, "build", COMPILE_ERROR)
@@ -70,7 +79,7 @@ async def test_a_rerun_that_passed(bot, repo, reads):
 
 @pytest.mark.parametrize("command", ["explain", "help"])
 async def test_a_reply(bot, repo, reads, command):
-    pr = await repo.open_pull()
+    pr = await repo.open_pull(files=BUGGY)
     await failed_run(pr, BUG)
 
     reads(await bot.reply_to(pr, f"@bot {command}"))

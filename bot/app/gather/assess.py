@@ -60,9 +60,7 @@ async def assess(head: Head) -> Assessment:
     ready = [job for job in red if all(a.key in records for a in job.attempts if a.conclusion in FAILED)]
     unstarted = [r for r in head.jobless if r.conclusion not in _CALLED_OFF and not approval_expired(head, r)]
     facts = await gather(head, ready, unstarted, records)
-    judgements = await with_extras(
-        head, await asyncio.to_thread(decide, facts, head.rules.config), facts.change
-    )
+    judgements = await with_extras(head, await asyncio.to_thread(decide, facts, head.rules.config), facts)
     usual = UsualRuns(head.context, head.base.branch)
     summary = await _summary(head, judgements, records, len(red) - len(ready), usual)
     if summary.state in ("green", "excused"):

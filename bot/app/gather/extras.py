@@ -1,5 +1,6 @@
-"""What is shown beside each verdict: links, whether it blocks the merge, a tracking issue."""
+"""What is shown beside each verdict: links, suspects, whether it blocks the merge, a tracking issue."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,34 +17,39 @@ from bot.github.repository import Required
 from bot.store import tracking
 from bot.verdict.change import Change
 from bot.verdict.check import CHECK_NAME, is_accepted
-from bot.verdict.facts import KnownIssue
-from bot.verdict.model import Extras, Judgement, SourceLink, Verdict
+from bot.verdict.facts import Facts, KnownIssue
+from bot.verdict.model import Extras, Judgement, SourceLink, Suspect, Verdict
+from bot.verdict.suspects import suspects_for
 
 SOURCES_LOOKED_UP = 10
 
 
-async def with_extras(head: Head, judgements: Sequence[Judgement], change: Change | None) -> list[Judgement]:
+async def with_extras(head: Head, judgements: Sequence[Judgement], facts: Facts) -> list[Judgement]:
     shown = [judgement for judgement in judgements if judgement.verdict is not Verdict.LEFT_OUT]
     if not shown:
         return list(judgements)
     attempts = {attempt.key: attempt for job in head.listed.jobs for attempt in job.attempts}
     required, tracked = await _required(head), await _tracked(head)
-    sources, can_write = await _sources(head, shown, change), await author_can_write(head)
+    sources, can_write = await _sources(head, shown, facts.change), await author_can_write(head)
+    suspects = await asyncio.to_thread(suspects_for, judgements, facts)
 
-    def extras(judgement: Judgement) -> Extras:
+    def extras(judgement: Judgement, its: Sequence[Suspect]) -> Extras:
         case, failure = judgement.case, judgement.failure
         return Extras(
             log_url=_log_url(judgement, attempts.get(case.key)),
-            source=_source(head, judgement, change, sources.get(failure.path or "") if failure else None),
+            source=_source(
+                head, judgement, facts.change, sources.get(failure.path or "") if failure else None
+            ),
             blocks_merge=_blocks(head, judgement, required, judgements) if required else None,
             is_required=_is_required(head, judgement, required),
             can_rerun=can_write,
             tracking_issue=next(filter(None, map(tracked.get, failure.fingerprints)), None)
             if failure
             else None,
+            suspects=tuple(one._replace(url=_suspect_url(head, one)) for one in its),
         )
 
-    return [replace(judgement, extras=extras(judgement)) for judgement in judgements]
+    return [replace(j, extras=extras(j, its)) for j, its in zip(judgements, suspects, strict=True)]
 
 
 def _log_url(judgement: Judgement, attempt: Attempt | None) -> str | None:
@@ -75,8 +81,18 @@ def _source(head: Head, judgement: Judgement, change: Change | None, path: str |
     if path is None or judgement.failure is None:
         return None
     line = judgement.failure.path_line
-    url = f"{head.web_url}/blob/{head.origin.sha}/{quote(path)}" + (f"#L{line}" if line else "")
-    return SourceLink(path, line, url, change is not None and change.file_at(path) is not None)
+    is_changed = change is not None and change.file_at(path) is not None
+    return SourceLink(path, line, _blob_url(head, path, line), is_changed)
+
+
+def _suspect_url(head: Head, suspect: Suspect) -> str | None:
+    if suspect.is_removed:
+        return f"{head.web_url}/pull/{head.pull.number}/files" if head.pull else None
+    return _blob_url(head, suspect.path, suspect.line)
+
+
+def _blob_url(head: Head, path: str, line: int | None) -> str:
+    return f"{head.web_url}/blob/{head.origin.sha}/{quote(path)}" + (f"#L{line}" if line else "")
 
 
 async def _required(head: Head) -> Required:
