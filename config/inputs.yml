@@ -97,7 +97,9 @@ reach:
   # Code or prose that may name what is fetched, or choose a GPU.
   searched: {outage: none, setup: none, chance: possible, code: possible, other: possible}
   code: {chance: possible, code: possible, other: possible}
-  # Another workflow, or another tool's manifest or settings.
+  # It may call this one, and pass it what is set up.
+  other_workflow: {setup: none, code: unlikely, other: unlikely}
+  # Another tool's manifest or settings.
   foreign: {code: unlikely, other: unlikely}
   prose: {other: unlikely}
 

@@ -65,7 +65,7 @@ def _by_place(failure: Failure, change: Change) -> Iterator[Reach]:
 
 def _by_kind(step: Step, files: Files) -> Iterator[Reach]:
     own = next(filter(step.is_in, files.files), None) if files.kind == "workflow" else None
-    role = "workflow" if own else "foreign" if files.kind == "workflow" else step.role_of(files.kind)
+    role = "workflow" if own else "other_workflow" if files.kind == "workflow" else step.role_of(files.kind)
     if (
         files.moved
         and step.situation == "setup"
@@ -78,7 +78,7 @@ def _by_kind(step: Step, files: Files) -> Iterator[Reach]:
     if level is not NONE:
         link = Link.INPUT if role in ("workflow", "manifest") else Link.CODE
         yield Reach(level, link, (own or files.files[0]).path)
-    if role not in ("foreign", "prose"):
+    if level is not UNLIKELY or role == "data":
         yield from _by_content(step, files)
 
 

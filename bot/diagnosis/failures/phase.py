@@ -83,14 +83,13 @@ def _is_a_download(failure: Failure, line: Candidate) -> bool:
     is_a_transfer = says(said, "fetching") and says(said, "address")
     if is_an_installers or (is_a_transfer and commands.only_builds(step)):
         return _is_from_afar(failure) or failure.category == "network"
-    # The project's own script may have asked for the wrong thing, so there only a server's fault counts.
-    if failure.trace or says(said, "own_host"):
+    command = "\n".join(script_of(step)) if step.kind == "script" else step.name or ""
+    if failure.trace or says(said, "own_host") or says(command, "runs_the_project"):
         return False
-    if line.has_infra_rule and failure.category == "network":
-        command = "\n".join(script_of(step)) if step.kind == "script" else step.name or ""
-        return is_a_transfer or not says(command, "runs_the_project")
+    # A script may have asked for the wrong thing, so there only a server's fault counts.
     is_worded_so = says(failure.with_context, "outage") and not says(failure.with_context, "callers_fault")
-    return is_a_transfer and (is_worded_so or "certificate" in failure.text)
+    is_an_outage = line.has_infra_rule and failure.category == "network"
+    return is_an_outage or (is_a_transfer and (is_worded_so or "certificate" in failure.text))
 
 
 def _phase_of_rule(rule: str | None) -> Phase | None:
