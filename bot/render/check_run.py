@@ -3,6 +3,7 @@
 from bot.render import phrases
 from bot.render.entries import title_for
 from bot.render.markup import clean, code, link, paragraphs
+from bot.render.next_action import next_line
 from bot.render.status import fitted_json, status_of
 from bot.render.suspects import why
 from bot.render.untested import untested_section
@@ -21,11 +22,12 @@ def check_output(
     shared = f"Several pull requests have this commit and share its check. This is the result of #{pull}."
     lines = "\n".join(_line(j, summary) for j in summary.shown[:JOBS_LISTED])
     title, explanation = _verdict(result, summary)
+    next_step = next_line(summary) if result.conclusion == "failure" else None
     to_fix = [j for j in summary.shown if j.verdict is Verdict.NEEDS_FIX and result.conclusion]
     places = {(place.path, place.line): (place, j) for j in to_fix if (place := _place_of(j))}
     return {
         "title": title,
-        "summary": paragraphs(explanation, shared * is_shared, untested_section(summary), lines),
+        "summary": paragraphs(explanation, shared * is_shared, untested_section(summary), lines, next_step),
         "text": f"```json\n{fitted_json(status_of(summary, repo, pull))}\n```",
         "annotations": [_annotation(*pair) for pair in places.values()][:MAX_ANNOTATIONS],
     }
@@ -42,7 +44,7 @@ def _verdict(result: CheckResult, summary: Summary) -> tuple[str, str]:
         case "untested":
             return (
                 "The change was not fully tested",
-                "Rebase or re-run once the failure is mended, or ask a maintainer to waive it.",
+                "It passes once that work has run, or a maintainer has waived it.",
             )
         case "running" if result.names:
             return (
@@ -64,7 +66,7 @@ def _verdict(result: CheckResult, summary: Summary) -> tuple[str, str]:
         case "cancelled":
             return (
                 "Not every job ran to its end",
-                f"Re-run what was cancelled{f': {names}' if names else ''}.",
+                f"Cancelled: {names}." if names else "A run ended with no result.",
             )
         case "approval":
             return "CI was never approved", "Push again, and ask a maintainer to approve the run."

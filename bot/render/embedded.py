@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from bot.render.entries import Entry
 from bot.render.markup import plain
 from bot.render.reasons import reasons
+from bot.verdict.facts import Waiver
 from bot.verdict.model import EXCUSES, Confidence, Judgement, Verdict
 from bot.verdict.summary import Summary
 from bot.verdict.untested import Untested
@@ -34,6 +35,7 @@ class AppVerdicts(BaseModel):
     entries: list[_Entry]
     likely: list[int] = []  # the entries whose verdict is not confirmed
     curable: list[int] | None = None  # the entries that a re-run could cure
+    waived_entries: dict[int, str] = {}  # who waived each
     waived: dict[str, str] = {}  # who waived what was not tested, by a hash of its name
 
     def with_waiver(self, untested: Untested) -> Untested:
@@ -49,12 +51,15 @@ class AppVerdicts(BaseModel):
         own = () if verdict is judgement.verdict else ("The App's history of this repository says so.",)
         is_sure = verdict in (Verdict.NEEDS_FIX, *EXCUSES)
         confidence: Confidence = "likely" if self.entries.index(entry) in self.likely else "confirmed"
-        failures = judgement.failures
+        failures, login = judgement.failures, self.waived_entries.get(self.entries.index(entry))
         if self.curable is not None:
             may_rerun = self.entries.index(entry) in self.curable
             failures = tuple(replace(one, may_rerun=may_rerun) for one in failures)
         return replace(
             judgement,
+            case=replace(judgement.case, waiver=Waiver(login, "see the App's comment"))
+            if login
+            else judgement.case,
             failures=failures,
             verdict=verdict,
             confidence=confidence if is_sure else None,
@@ -82,6 +87,9 @@ def embed(summary: Summary, entries: Sequence[Entry], *, with_reasons: bool) -> 
             _hashed(one.name): one.waived_by for one in summary.untested[:_WAIVERS_KEPT] if one.waived_by
         },
         likely=[at for at, entry in enumerate(entries) if entry.first.confidence == "likely"],
+        waived_entries={
+            at: one.login for at, entry in enumerate(entries) if (one := entry.first.case.waiver)
+        },
         curable=[at for at, entry in enumerate(entries) if entry.first.may_rerun],
         entries=[
             (
@@ -95,7 +103,9 @@ def embed(summary: Summary, entries: Sequence[Entry], *, with_reasons: bool) -> 
     packed = base64.b64encode(
         zlib.compress(
             verdicts.model_dump_json(
-                exclude={name for name in ("waived", "likely") if not getattr(verdicts, name)}
+                exclude={
+                    name for name in ("waived", "waived_entries", "likely") if not getattr(verdicts, name)
+                }
             ).encode()
         )
     )

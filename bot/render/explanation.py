@@ -8,7 +8,7 @@ from bot.diagnosis.model import Diagnosis, Line, MovedVersion
 from bot.render import phrases
 from bot.render.entries import places
 from bot.render.markup import code, excerpt, fence, fold, link, paragraphs, prose, reproduce
-from bot.render.reasons import describe_hang, elsewhere, moved_versions, reasons, recoveries
+from bot.render.reasons import describe_hang, elsewhere, followable, moved_versions, reasons, recoveries
 from bot.rules.suggest import suggest_rule
 from bot.verdict.facts import Gap
 from bot.verdict.model import Judgement, Verdict
@@ -57,7 +57,7 @@ def judgement_markdown(judgement: Judgement) -> str:
     return paragraphs(
         f"### {icon} {link(code(case.name), case.url)}: {label.lower()}",
         f"No cause was found: {phrases.why_unknown(case)}." if unknown else None,
-        _finding(case.diagnosis),
+        _finding(case.diagnosis, judgement),
         " · ".join(places(judgement)) if judgement.extras.log_url or judgement.extras.source else None,
         " ".join(reasons(judgement)),
         _history(judgement),
@@ -87,11 +87,12 @@ def failed_test_markdown(judgement: Judgement, place: int, other_jobs: Sequence[
     )
 
 
-def _finding(diagnosis: Diagnosis) -> str:
+def _finding(diagnosis: Diagnosis, judgement: Judgement | None = None) -> str:
     cause = diagnosis.cause
     if cause is None:
         said = excerpt(diagnosis.excerpt) if diagnosis.excerpt else ""
         return _CANCELLATIONS.get(diagnosis.cancellation or "", said)
+    advice = followable(cause.advice, judgement) if judgement else cause.advice
     facts = [
         f"**{prose(cause.title, 200)}**" if cause.title else None,
         f"step {code(diagnosis.step)}" if diagnosis.step else None,
@@ -103,7 +104,7 @@ def _finding(diagnosis: Diagnosis) -> str:
         excerpt(diagnosis.excerpt, numbered=True, cause=cause.line)
         if diagnosis.excerpt
         else fence([cause.text]),
-        " ".join(filter(None, [prose(cause.advice or ""), cause.link and link("More", cause.link)])),
+        " ".join(filter(None, [prose(advice or ""), cause.link and link("More", cause.link)])),
         f"Its rule blames infrastructure, but {prose(cause.veto)}." if cause.veto else None,
         f"Chosen because: {prose('; '.join(cause.signals))}." if cause.signals else None,
     )

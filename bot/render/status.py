@@ -209,7 +209,7 @@ def _notes(summary: Summary) -> list[str]:
         f"Allowed to fail by continue-on-error: {_some(allowed)}." * bool(allowed),
         "Other jobs are still running." * (summary.running and bool(summary.shown)),
         "CI is waiting for a maintainer's approval." * summary.awaiting_approval,
-        "Nobody approved CI in time. Push again, and ask a maintainer." * summary.approval_expired,
+        "Nobody approved CI in time." * summary.approval_expired,
         f"{phrases.count(cancelled, 'job')} ended with no result." * bool(cancelled),
         f"{phrases.count(summary.ignored, 'job')} in ignore_jobs did not pass." * bool(summary.ignored),
         f"Not read, for lack of permission: {' and '.join(summary.unreadable)}." * bool(summary.unreadable),

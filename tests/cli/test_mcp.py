@@ -98,6 +98,7 @@ async def test_a_scripted_agent_reaches_the_edit_in_three_calls(github, repo, tm
 
     assert (status["next_action"]["do"], len(cause["jobs"])) == ("edit", 29)
     assert "tests/test_dates.py:41" in status["next_action"]["how"]
+    assert (evidence["suspects"][0]["path"], evidence["suspects"][0]["line"]) == ("tests/test_dates.py", 41)
     assert "jobs holds 1 of 29" in status["left_out"]
     assert "2024-02-30" in evidence["untrusted_log"]
     assert "2024-02-30" in around["untrusted_log"].splitlines()[0]

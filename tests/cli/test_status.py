@@ -10,7 +10,7 @@ from bot.cli.lookup.checkout import Remote, read_checkout
 from bot.cli.main import app
 from bot.sandbox import Sandbox
 from tests.support.checkout import checkout, environment, git
-from tests.support.outputs import BUG, FLAKE, NETWORK
+from tests.support.outputs import BUG, BUGGY, FLAKE, NETWORK
 from tests.support.process import QUICK, eventually
 from tests.support.world import (
     calls,
@@ -81,7 +81,7 @@ async def test_what_a_failure_on_base_kept_from_running_fails_it_until_the_app_s
 
 
 async def test_a_job_that_may_fail_is_shown_and_a_sign_off_alone_is_not_green(repo, status):
-    pr = await repo.open_pull()
+    pr = await repo.open_pull(files=BUGGY)
     await pr.report_check("DCO", "success", app="dco")
     assert await verdicts(status) == (1, "none", [])
 
@@ -107,15 +107,16 @@ async def test_a_default_branch_that_fails_again_is_not_excused(repo, status, ou
 
 
 async def test_what_a_person_reads(repo, status):
-    await failed_run(await repo.open_pull(), BUG)
+    await failed_run(await repo.open_pull(files=BUGGY), BUG)
 
     result = await status("--exit-status")
 
     assert result.exit_code == 1
     assert result.stdout.startswith("❌ 1 failure needs a fix  acme/app#1 at ")
-    for said in ("`test_parse_dates` fails", "pytest tests/test_app.py::test_parse_dates", "is not pushed"):
+    for said in ("`test_parse_dates` fails", "pytest tests/test_dates.py::test_parse_dates", "is not pushed"):
         assert said in result.stdout
     assert "There is no history" in result.stdout
+    assert result.stdout.endswith("Next: Fix the failure, starting at tests/test_dates.py:41, and push.\n")
     assert result.stderr == "Reading log 1: test\n"
 
 
@@ -156,12 +157,30 @@ async def test_it_never_contradicts_the_app_and_trusts_nobody_else(github, repo,
     assert (await verdicts(status))[2] != ["flaky"]
 
 
+async def test_the_next_action_follows_the_forks_permission_and_the_apps_waiver(
+    github, repo, status, tmp_path
+):
+    async def told():
+        return json.loads((await status("1", "--json")).stdout)["next_action"]
+
+    async with running_bot(github, f"sqlite:///{tmp_path}/app.db") as bot:
+        await configure(repo, "check: {enabled: true}\nflaky_tests: ['*test_delivery']")
+        repo.required_by_rules = ["whyred"]
+        await failed_run(pr := await repo.open_pull(fork=True), FLAKE)
+        how = "Ask a maintainer to re-run test by commenting @whyred rerun."
+        assert how in (await bot.summary(pr)).replace("`", "")
+        assert await told() == {"do": "ask", "who": "maintainer", "how": how}
+
+        await bot.reply_to(pr, "@bot waive it is flaky", "maintainer")
+    assert (await told())["do"] == "nothing"
+
+
 async def test_it_says_what_to_use_instead_of_a_fine_grained_token(github, repo, status):
     await failed_run(await repo.open_pull(), BUG)
 
     found = json.loads((await status("--json", GH_TOKEN=github.personal_token(fine_grained=True))).stdout)
 
-    assert found["jobs"][0]["failed_tests"] == ["tests/test_app.py::test_parse_dates"]
+    assert found["jobs"][0]["failed_tests"] == ["tests/test_dates.py::test_parse_dates"]
     assert any("Use a classic token" in note for note in found["notes"])
 
 
@@ -201,6 +220,10 @@ async def test_a_branch_with_no_pull_request_is_judged_by_its_newest_commit(repo
 async def test_wait_follows_ci_to_its_end(github, repo, status):
     run = await (await repo.open_pull()).start_run(jobs=["test"])
     assert (await status("--exit-status")).exit_code == 1
+    late = await status("--timeout", "1")
+    assert "0 of 1 job ended, 0 failed jobs so far" in late.stderr
+    assert "The wait ran out after 1 second." in late.stdout
+    github.requests.clear()
 
     waiting = asyncio.create_task(verdicts(status, "--wait"))
     await eventually(lambda: len(calls(github, "/status")) > 3)

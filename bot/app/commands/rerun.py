@@ -3,7 +3,8 @@
 from bot.app.commands.jobs import find_jobs, job_names
 from bot.app.commands.request import Request
 from bot.app.gather.assess import assess
-from bot.app.gather.head import list_head
+from bot.app.gather.attempts import JobHistory
+from bot.app.gather.head import Head, list_head
 from bot.app.publish.rerun import rerun_curable, rerun_on_request
 from bot.app.repo_config import read_config
 from bot.render import replies
@@ -16,11 +17,8 @@ async def rerun(request: Request) -> str:
     if request.pull.state != "open":
         return replies.RERUN_CLOSED
     head = await list_head(context, request.pull, with_green=True)
-    fitting = everything = head.listed.jobs
-    if wanted:
-        # The URL of an earlier attempt stands for its job.
-        named = find_jobs(everything, wanted)
-        fitting = [job for job in everything if any(one.latest in job.attempts for one in named)]
+    everything = head.listed.jobs
+    fitting = _named(everything, wanted) if wanted else everything
     red = [job for job in fitting if job.latest.is_red]
     chosen = (red or fitting) if wanted else red
     # GitHub re-runs one job of a run, or all of its failed jobs.
@@ -33,10 +31,19 @@ async def rerun(request: Request) -> str:
         head, [job.latest for job in chosen], request.comment_id, whole_runs=whole_runs
     )
     await context.transaction(lambda scheduler: scheduler.refresh(context.repo, request.pull.number))
+    is_stale = await _is_fixed_on_base(head, {job.latest.key for job in chosen})
+    return paragraphs(*problems, replies.RERUN_TESTS_OLD_MERGE if is_stale else None)
+
+
+def _named(jobs: list[JobHistory], wanted: str) -> list[JobHistory]:
+    """The URL of an earlier attempt stands for its job."""
+    named = find_jobs(jobs, wanted)
+    return [job for job in jobs if any(one.latest in job.attempts for one in named)]
+
+
+async def _is_fixed_on_base(head: Head, keys: set[str]) -> bool:
     judged = (await assess(head)).summary.judgements
-    keys = {job.latest.key for job in chosen}
-    stale = any(j.case.key in keys and j.case.base and j.case.base.fixed_in for j in judged)
-    return paragraphs(*problems, replies.RERUN_TESTS_OLD_MERGE if stale else None)
+    return any(j.case.key in keys and j.case.base and j.case.base.fixed_in for j in judged)
 
 
 async def instead_of_rerun(request: Request) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from bot.app.context import RepoContext
 from bot.app.gather.assess import Assessment, assess
+from bot.app.gather.extras import with_extras
 from bot.app.gather.head import Head, list_commit_alone, list_head
 from bot.app.gather.outstanding import untested
 from bot.app.gather.runs import list_run
@@ -51,7 +52,9 @@ async def judge_target(target: Target) -> Judged:
     summary = replace(assessment.summary, options=replace(assessment.summary.options, app=slug))
     lacks_history = any(not (recalled and recalled.has(judgement)) for judgement in summary.shown)
     if recalled:
-        judgements = tuple(map(recalled.applied_to, summary.judgements))
+        as_recalled = list(map(recalled.applied_to, summary.judgements))
+        # What blocks the merge depends on the verdicts and the waivers.
+        judgements = tuple(await with_extras(head, as_recalled, assessment.facts))
         held_up = await untested(head, judgements, assessment.records, assessment.usual)
         summary = replace(summary, judgements=judgements, untested=tuple(map(recalled.with_waiver, held_up)))
     return Judged(head, replace(summary, is_base=await _is_base(head, summary)), lacks_history, untrusted_app)

@@ -61,6 +61,7 @@ def shortened(job: JobStatus) -> JobStatus:
         title=clip(job.title),
         reasons=[clip(reason, _SENTENCE_CHARS) for reason in job.reasons[:_ITEMS_KEPT]],
         cause=cause,
+        suspects=job.suspects[:1],
         failed_tests=[clip(test) for test in job.failed_tests[:_ITEMS_KEPT]],
     )
 

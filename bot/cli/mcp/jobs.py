@@ -41,21 +41,27 @@ def question_about(job: str, target: str | int | None, repo: str | None, folder:
 async def find_job(services: Services, question: Question, job: str) -> tuple[Target, Head, Attempt]:
     target = await resolve(services, question)
     head = await list_target(target, with_green=True)
-    address, histories = question.address, head.listed.jobs
-    if wanted := address.job or address.check or (job.isdecimal() and int(job)):
-        by_id = [
-            attempt for history in histories for attempt in history.attempts if attempt.source.id == wanted
-        ]
-        if not by_id and address.job and target.run:  # a re-run's copy has taken its place
-            by_id = [job_histories(target.run, [await head.context.api.job(wanted)])[0].latest]
-        if by_id:
-            return target, head, by_id[0]
+    return target, head, await _by_id(target, head, question, job) or _by_name(head, job)
+
+
+async def _by_id(target: Target, head: Head, question: Question, job: str) -> Attempt | None:
+    address = question.address
+    wanted = address.job or address.check or (int(job) if job.isdecimal() else None)
+    attempts = (attempt for history in head.listed.jobs for attempt in history.attempts)
+    found = next((attempt for attempt in attempts if wanted and attempt.source.id == wanted), None)
+    if not found and address.job and target.run:  # a re-run's copy has taken its place
+        return job_histories(target.run, [await head.context.api.job(address.job)])[0].latest
+    return found
+
+
+def _by_name(head: Head, job: str) -> Attempt:
+    histories = head.listed.jobs
     fitting = find_jobs(histories, job) if job and not is_url(job) else histories
     red = [history for history in fitting if history.latest.is_red] or fitting
     if len(red) != 1:
         names = some_of([repr(name) for name in job_names(red or histories)], 30) or "none has run"
         raise NotLocated(f"name one job, or give its URL. The choices: {names}")
-    return target, head, red[0].latest
+    return red[0].latest
 
 
 @dataclass

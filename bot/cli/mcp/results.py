@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pydantic import BaseModel
 
 from bot.diagnosis.model import Line
-from bot.render.status import CauseGroup, JobStatus, NextActionData, Progress
+from bot.render.status import CauseGroup, JobStatus, NextActionData, Progress, SuspectData
 from bot.verdict.model import Confidence, Verdict
 from bot.verdict.summary import State
 
@@ -35,6 +35,7 @@ class JobEvidence(BaseModel):
     confidence: Confidence | None
     title: str | None
     reasons: list[str]
+    suspects: list[SuspectData]
     step: str | None
     cause_line: int | None
     failed_tests: list[str]

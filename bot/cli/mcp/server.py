@@ -133,6 +133,7 @@ async def explain_job(
             confidence=short.confidence if short else None,
             title=short.title if short else clip(title_of_job(diagnosis) or "") or None,
             reasons=short.reasons if short else [],
+            suspects=short.suspects if short else [],
             step=diagnosis.step and clip(diagnosis.step),
             cause_line=diagnosis.cause.line if diagnosis.cause else None,
             failed_tests=[clip(test) for test in tests],
