@@ -32,7 +32,7 @@ def is_accepted(judgement: Judgement, config: CheckConfig) -> bool:
     return judgement.case.waiver is not None or {judgement.verdict, *excuses} <= set(config.accept)
 
 
-def decide(summary: Summary, config: CheckConfig, *, has_waited: bool) -> CheckResult:
+def conclude(summary: Summary, config: CheckConfig, *, has_waited: bool) -> CheckResult:
     """`has_waited` says that CI has had time to start."""
     if summary.broken_config:  # what is accepted and expected is then not known
         return CheckResult("failure", "configuration")
@@ -41,10 +41,7 @@ def decide(summary: Summary, config: CheckConfig, *, has_waited: bool) -> CheckR
     missing = tuple(
         glob for glob in config.expect if not any(matches_any(n, [glob]) for n in summary.reported)
     )
-    judged = [j for j in summary.counted if j.verdict is not Verdict.LEFT_OUT]
-    failed = tuple(j.case.name for j in judged if not is_accepted(j, config))
-    left_out = [j.case for j in summary.counted if j.verdict is Verdict.LEFT_OUT and not j.case.waiver]
-    cancelled = tuple(case.name for case in left_out if case.conclusion == "cancelled")
+    failed, cancelled = _in_the_way(summary, config)
     if failed:
         return CheckResult("failure", "failures", failed)
     if summary.blocking_untested:
@@ -60,3 +57,11 @@ def decide(summary: Summary, config: CheckConfig, *, has_waited: bool) -> CheckR
     if summary.not_started:
         return CheckResult(None, "not_started", summary.not_started)
     return CheckResult("success" if summary.has_results else "neutral" if has_waited else None)
+
+
+def _in_the_way(summary: Summary, config: CheckConfig) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The jobs that failed and are not accepted, and those that were cancelled and not waived."""
+    judged = [j for j in summary.counted if j.verdict is not Verdict.LEFT_OUT]
+    left_out = [j.case for j in summary.counted if j.verdict is Verdict.LEFT_OUT and not j.case.waiver]
+    failed = tuple(j.case.name for j in judged if not is_accepted(j, config))
+    return failed, tuple(case.name for case in left_out if case.conclusion == "cancelled")

@@ -147,7 +147,7 @@ def _states(run: RunState, summary: Summary) -> set[str]:
 def _for_the_commit(summary: Summary) -> Iterator[NextAction]:
     """What no single failure accounts for."""
     has_check = summary.options.has_check
-    result = check.decide(summary, summary.options.check, has_waited=True)
+    result = check.conclude(summary, summary.options.check, has_waited=True)
     expected = result.names if has_check and result.obstacle == "expected" else ()
     unfinished = _unfinished(summary)
     rows = (

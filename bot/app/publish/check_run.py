@@ -14,7 +14,7 @@ from bot.github.errors import NotFound, Refused
 from bot.github.models import CheckRun
 from bot.render.check_run import check_output
 from bot.store import links
-from bot.verdict.check import CHECK_NAME, CheckResult, decide
+from bot.verdict.check import CHECK_NAME, CheckResult, conclude
 from bot.verdict.summary import Summary
 
 log = structlog.get_logger()
@@ -61,7 +61,9 @@ async def _decide(assessment: Assessment, sha: str) -> _Decision:
     deadline = first_seen + context.settings.whyred_no_ci_seconds
     has_waited = time.time() >= deadline
     summary = await assessment.for_check(sha, has_waited=has_waited)
-    return _Decision(decide(summary, head.rules.config.check, has_waited=has_waited), summary, pull, deadline)
+    return _Decision(
+        conclude(summary, head.rules.config.check, has_waited=has_waited), summary, pull, deadline
+    )
 
 
 async def _others_on(sha: str, head: Head) -> list[Assessment]:
