@@ -32,6 +32,7 @@ disable: []                               # ids from `whyred rules list`
 ignore_jobs: ["nightly*"]
 ignore_labels: [no-ci-comment]
 skip_drafts: false
+silent: false                             # judge and record, but write nothing
 flaky_tests: ["tests/test_net.py::*"]
 never_flaky: ["lint*", "security*"]       # never excused, never re-run
 unstable_jobs: ["*experimental*"]         # listed apart

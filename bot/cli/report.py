@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.errors import refuse
-from bot.cli.names import repository_name
+from bot.cli.names import owner_or_repository
 
 if TYPE_CHECKING:
     from bot.insights.report import Report
@@ -17,7 +17,12 @@ NAMES_LISTED = 20
 
 
 def report(
-    repository: Annotated[str, typer.Argument(metavar="OWNER/REPO", help="The repository, or its URL.")],
+    repository: Annotated[
+        str,
+        typer.Argument(
+            metavar="OWNER[/REPO]", help="A repository or its URL, or an owner for all of theirs."
+        ),
+    ],
     days: Annotated[int, typer.Option(min=1, max=3650, help="The period, today included.")] = 30,
     top: Annotated[int, typer.Option(min=1, help="Rows in each table. JSON has them all.")] = 10,
     json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
@@ -25,14 +30,14 @@ def report(
         Path | None, typer.Option(metavar="FILE", help="Write one self-contained page.", dir_okay=False)
     ] = None,
 ) -> None:
-    """Show flaky tests, recurring causes and time lost, from the server's database."""
+    """Show the scorecard, flaky tests, recurring causes and time lost, from the server's database."""
     from rich.console import Console
 
     from bot.render.report import as_json
     from bot.render.report_html import report_as_html
     from bot.render.report_terminal import report_for_terminal
 
-    found = _read(repository_name(repository), days)
+    found = _read(owner_or_repository(repository), days)
     if html:
         try:
             html.write_text(report_as_html(found, top), encoding="utf-8")
@@ -51,7 +56,7 @@ def _read(full_name: str, days: int) -> "Report":
     from bot.settings import SettingsError, load_settings
     from bot.store import repositories
     from bot.store.database import DatabaseError
-    from bot.store.report import known_repositories, report_on
+    from bot.store.report import known_repositories, report_on, report_on_all
     from bot.store.schema import open_for_reading
 
     try:
@@ -62,6 +67,8 @@ def _read(full_name: str, days: int) -> "Report":
         try:
             if repo := database.call(repositories.named, full_name):
                 return database.call(report_on, repo, time.time(), days)
+            if "/" not in full_name and (repos := database.call(repositories.of_owner, full_name)):
+                return database.call(report_on_all, repos[0].owner, repos, time.time(), days)
             refuse(_unknown(full_name, database.call(known_repositories)))
         except DBAPIError as error:
             refuse(str(database.describe_error(error)))

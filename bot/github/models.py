@@ -60,6 +60,7 @@ class Branch(Model):
 class BaseBranch(Model):
     ref: str
     repo: Repository
+    sha: str = ""  # the branch's tip when the pull request was last pushed to
 
 
 class Label(Model):
@@ -84,6 +85,14 @@ class Pull(Model):
     changed_files: int | None = None  # not in lists
     commits: int | None = None
     stack: Stack | None = None
+    updated_at: datetime | None = None
+    closed_at: datetime | None = None
+    merged_at: datetime | None = None
+    merge_commit_sha: str | None = None  # until it is merged, that of a trial merge
+
+    @property
+    def merged_as(self) -> str | None:
+        return self.merge_commit_sha if self.merged_at else None
 
     @property
     def trunk(self) -> str:
@@ -363,6 +372,7 @@ class Issue(Model):
     html_url: str = ""
     body: str | None = None
     user: User | None = None
+    created_at: datetime | None = None
     closed_at: datetime | None = None
     pull_request: dict[str, object] | None = None
 
@@ -391,6 +401,7 @@ class Commit(Model):
 
 class Comparison(Model):
     behind_by: int = 0
+    merge_base_commit: Commit | None = None
     commits: tuple[Commit, ...] = ()
     files: tuple[ChangedFile, ...] = ()
 

@@ -69,11 +69,11 @@ def red_streaks(timeline: Sequence[Result], keys: Collection[str]) -> list[RedSt
     return streaks
 
 
-def health_of(runs: Iterable[BranchRun], now: float) -> BranchHealth | None:
-    """The branch is red while the newest run of any workflow has failed."""
+def health_of(runs: Iterable[BranchRun], now: float, start: float = 0) -> BranchHealth | None:
+    """It is red while the newest run of any workflow has failed, even if that was before `start`."""
     decided = sorted((r for r in runs if r.conclusion in (*FAILED, "success")), key=lambda run: run.ended_at)
     newest: dict[int, BranchRun] = {}
-    streaks: list[float] = []
+    repaired: list[tuple[float, float]] = []  # when each stretch began and ended
     red_since = None
     for run in decided:
         if run.at >= newest.get(run.workflow_id, run).at:
@@ -81,16 +81,19 @@ def health_of(runs: Iterable[BranchRun], now: float) -> BranchHealth | None:
         if any(last.conclusion in FAILED for last in newest.values()):
             red_since = red_since or run.ended_at
         elif red_since:
-            streaks.append(run.ended_at - red_since)
+            repaired += [(red_since, run.ended_at)] if run.ended_at >= start else []
             red_since = None
-    if not decided:
+    counted = sum(run.at >= start for run in decided)
+    if not (counted or repaired or red_since):
         return None
-    seconds = sum(streaks) + (max(now - red_since, 0) if red_since else 0)
+    stretches = [*repaired, (red_since, now)] if red_since else repaired
+    seconds = sum(max(ended - max(began, start), 0) for began, ended in stretches)
+    hours = [(ended - began) / 3600 for began, ended in repaired]
     return BranchHealth(
-        runs=len(decided),
+        runs=counted,
         hours_red=round(seconds / 3600, 1),
-        share_red=round(min(seconds / max(now - decided[0].ended_at, 1), 1), 3),
-        repairs=len(streaks),
-        median_hours_to_repair=round(median(streaks) / 3600, 1) if streaks else None,
+        share_red=round(min(seconds / max(now - max(decided[0].ended_at, start), 1), 1), 3),
+        repairs=len(repaired),
+        median_hours_to_repair=round(median(hours), 1) if hours else None,
         is_red=red_since is not None,
     )

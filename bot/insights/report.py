@@ -8,15 +8,17 @@ from enum import StrEnum
 
 from bot.diagnosis.model import Diagnosis
 from bot.insights.branch import BranchHealth, BranchRun, health_of
+from bot.insights.outcomes import JudgedJob, Outcome
 from bot.insights.runners import Runner, RunnerCounts, failing_runners
+from bot.insights.scorecard import Dispute, Scorecard, scorecard_of
 from bot.verdict.facts import FAILED
 from bot.verdict.model import Verdict
 
 RECURRING_COMMITS = 2
 
 
-class Kind(StrEnum):
-    """What a failure turned out to be, with the hindsight of its re-run."""
+class FailureClass(StrEnum):
+    """What a failure turned out to be, with the hindsight of its outcome."""
 
     FLAKY = "flaky"
     INFRASTRUCTURE = "infrastructure"
@@ -26,13 +28,26 @@ class Kind(StrEnum):
     UNCLEAR = "unclear"
 
 
-_KINDS: dict[str, Kind] = {
+_CLASSES: dict[str, FailureClass] = {
     **dict.fromkeys(
-        (Verdict.INFRASTRUCTURE, Verdict.WIDESPREAD, Verdict.OUTSIDE_CHANGE), Kind.INFRASTRUCTURE
+        (Verdict.INFRASTRUCTURE, Verdict.WIDESPREAD, Verdict.OUTSIDE_CHANGE), FailureClass.INFRASTRUCTURE
     ),
-    **{kind: kind for kind in (Kind.FLAKY, Kind.BROKEN_ON_BASE, Kind.KNOWN_ISSUE, Kind.NEEDS_FIX)},
+    **{
+        kind: kind
+        for kind in (
+            FailureClass.FLAKY,
+            FailureClass.BROKEN_ON_BASE,
+            FailureClass.KNOWN_ISSUE,
+            FailureClass.NEEDS_FIX,
+        )
+    },
 }
-LOST = (Kind.FLAKY, Kind.INFRASTRUCTURE, Kind.BROKEN_ON_BASE, Kind.KNOWN_ISSUE)
+LOST = (
+    FailureClass.FLAKY,
+    FailureClass.INFRASTRUCTURE,
+    FailureClass.BROKEN_ON_BASE,
+    FailureClass.KNOWN_ISSUE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +61,8 @@ class PastJob:
     verdict: str | None = None  # None where no comment was due, as on the default branch
     rerun_passed: bool | None = None
     issue: int | None = None
+    judged: JudgedJob | None = None
+    repository: str = ""  # in a report on several
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +84,9 @@ class Past:
     branch_runs: Sequence[BranchRun] = ()
     job_rates: Sequence[JobRate] = ()
     corrections: Mapping[str, int] = field(default_factory=dict)
+    judged: Sequence[JudgedJob] = ()
+    disputes: Sequence[Dispute] = ()
+    branches: Mapping[str, Sequence[BranchRun]] = field(default_factory=dict)  # of several repositories
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +96,7 @@ class IssueHits:
     jobs: int
     last_seen: date
     url: str
+    repository: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +108,7 @@ class Correction:
 @dataclass(frozen=True, slots=True)
 class Day:
     date: date
-    failed_jobs: dict[Kind, int]
+    failed_jobs: dict[FailureClass, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +120,7 @@ class FlakyTest:
     other_failures: int
     last_seen: date
     url: str
+    repository: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,8 +149,8 @@ class Report:
     repository: str
     first_day: date
     last_day: date
-    failed_jobs: dict[Kind, int]
-    minutes: dict[Kind, float]
+    failed_jobs: dict[FailureClass, int]
+    minutes: dict[FailureClass, float]
     minutes_lost: float
     trend: list[Day]
     flaky_tests: list[FlakyTest]
@@ -141,6 +163,11 @@ class Report:
     job_failure_rates: list[JobRate]
     known_issues: list[IssueHits]
     corrections: list[Correction]
+    # Of the failed jobs that had a verdict. Others may be a skewed sample, such as re-runs alone.
+    judged_jobs: int
+    judged_jobs_lost: int
+    scorecard: Scorecard
+    default_branches: dict[str, BranchHealth]  # in a report on several repositories
 
     @property
     def total_failed(self) -> int:
@@ -152,7 +179,8 @@ class Report:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.total_failed or self.flaky_tests or self.runners or self.default_branch)
+        has_branch = self.default_branch or self.default_branches
+        return not (self.total_failed or self.flaky_tests or self.runners or has_branch)
 
 
 def period_start(now: float, days: int) -> float:
@@ -165,14 +193,15 @@ def build_report(repository: str, past: Past, now: float, days: int) -> Report:
     for job in past.jobs:
         history.add(job)
     dates = [history.today - timedelta(back) for back in reversed(range(days))]
-    trend = [Day(day, {kind: history.by_day[day, kind] for kind in Kind}) for day in dates]
-    causes = history.recurring()
+    trend = [Day(day, {kind: history.by_day[day, kind] for kind in FailureClass}) for day in dates]
+    causes, start = history.recurring(), period_start(now, days)
+    branches = {name: health_of(runs, now, start) for name, runs in past.branches.items()}
     return Report(
         repository=repository,
         first_day=dates[0],
         last_day=dates[-1],
-        failed_jobs={kind: sum(day.failed_jobs[kind] for day in trend) for kind in Kind},
-        minutes={kind: _minutes(history.seconds[kind]) for kind in Kind},
+        failed_jobs={kind: sum(day.failed_jobs[kind] for day in trend) for kind in FailureClass},
+        minutes={kind: _minutes(history.seconds[kind]) for kind in FailureClass},
         minutes_lost=_minutes(sum(history.seconds[kind] for kind in LOST)),
         trend=trend,
         flaky_tests=history.flaky_tests(),
@@ -181,25 +210,36 @@ def build_report(repository: str, past: Past, now: float, days: int) -> Report:
         rerun_cures=history.cures(),
         runners=failing_runners(past.runner_counts),
         runs_counted=len(past.runner_counts),
-        default_branch=health_of(past.branch_runs, now),
+        default_branch=health_of(past.branch_runs, now, start),
         job_failure_rates=sorted(past.job_rates, key=lambda rate: (-rate.failed / rate.runs, rate.job)),
         known_issues=history.known_issues(),
         corrections=[Correction(*counted) for counted in Counter(past.corrections).most_common()],
+        judged_jobs=history.judged.total(),
+        judged_jobs_lost=sum(history.judged[kind] for kind in LOST),
+        scorecard=scorecard_of(past.judged, past.disputes),
+        default_branches={name: health for name, health in branches.items() if health},
     )
 
 
-def kind_of(job: PastJob) -> Kind | None:
-    """Its stored verdict, corrected by its re-run. None if it did not fail, or only repeats another."""
+def class_of(job: PastJob) -> FailureClass | None:
+    """Its verdict, corrected by what happened next. None if it did not fail, or only repeats another."""
     diagnosis = job.diagnosis
     failed = job.conclusion in FAILED or (job.conclusion == "cancelled" and diagnosis.outcome == "failed")
     if not failed or diagnosis.gate or job.verdict == Verdict.LEFT_OUT:
         return None
-    kind = _KINDS.get(job.verdict or "", Kind.UNCLEAR)
-    if job.rerun_passed and kind is not Kind.INFRASTRUCTURE:
+    kind = _CLASSES.get(job.verdict or "", FailureClass.UNCLEAR)
+    if job.judged and job.judged.was_the_authors:
+        return FailureClass.NEEDS_FIX
+    outcome = job.judged and job.judged.outcome
+    if kind not in LOST and outcome is Outcome.FIXED_BY_BASE:
+        return FailureClass.BROKEN_ON_BASE
+    passed_on_base = kind not in LOST and outcome is Outcome.MERGED_AND_PASSED
+    was_cured = job.rerun_passed or outcome is Outcome.PASSED_ON_RERUN or passed_on_base
+    if was_cured and kind is not FailureClass.INFRASTRUCTURE:
         is_an_outage = {failure.blame for failure in diagnosis.failures} == {"infra"}
-        return Kind.INFRASTRUCTURE if is_an_outage else Kind.FLAKY
+        return FailureClass.INFRASTRUCTURE if is_an_outage else FailureClass.FLAKY
     was_by_chance = job.verdict in (Verdict.FLAKY, Verdict.INFRASTRUCTURE)
-    return Kind.UNCLEAR if was_by_chance and job.rerun_passed is False else kind
+    return FailureClass.UNCLEAR if was_by_chance and job.rerun_passed is False else kind
 
 
 @dataclass(slots=True)
@@ -224,11 +264,13 @@ class _Tally:
 class _History:
     def __init__(self, today: date) -> None:
         self.today = today
-        self.by_day = Counter[tuple[date, Kind]]()
-        self.seconds = dict.fromkeys(Kind, 0.0)
-        self._flakes = defaultdict[str, _Tally](_Tally)
-        self._issues = defaultdict[int, _Tally](_Tally)
-        self._other_failures = Counter[str]()
+        self.by_day = Counter[tuple[date, FailureClass]]()
+        self.seconds = dict.fromkeys(FailureClass, 0.0)
+        self.judged = Counter[FailureClass]()
+        # These three are by repository too.
+        self._flakes = defaultdict[tuple[str, str], _Tally](_Tally)
+        self._issues = defaultdict[tuple[str, int], _Tally](_Tally)
+        self._other_failures = Counter[tuple[str, str]]()
         # By title, rule and fingerprint.
         self._causes = defaultdict[tuple[str | None, str | None, str | None], _Tally](_Tally)
         self._reruns = defaultdict[str, Counter[bool]](Counter)
@@ -237,20 +279,21 @@ class _History:
     def add(self, job: PastJob) -> None:
         diagnosis = job.diagnosis
         for test in {*diagnosis.flaky_tests, *(f.test for f in diagnosis.recovered if f.test)}:
-            self._flakes[test].add(job, "retry")
-        if kind := kind_of(job):
+            self._flakes[job.repository, test].add(job, "retry")
+        if kind := class_of(job):
             # GitHub's clock may be ahead of ours.
             self.by_day[min(_date(job.at), self.today), kind] += 1
             self.seconds[kind] += job.seconds
+            self.judged[kind] += job.verdict is not None
             self._add_tests(job)
             self._add_cause(job)
         if job.issue:
-            self._issues[job.issue].add(job)
+            self._issues[job.repository, job.issue].add(job)
 
     def known_issues(self) -> list[IssueHits]:
         hits = [
-            IssueHits(n, len(t.commits), t.counts["jobs"], _date(t.at), t.url)
-            for n, t in self._issues.items()
+            IssueHits(n, len(t.commits), t.counts["jobs"], _date(t.at), t.url, repository)
+            for (repository, n), t in self._issues.items()
         ]
         return sorted(hits, key=lambda hit: (-hit.jobs, hit.issue))
 
@@ -261,11 +304,12 @@ class _History:
                 len(tally.commits),
                 tally.counts["rerun"],
                 tally.counts["retry"],
-                self._other_failures[test],
+                self._other_failures[repository, test],
                 _date(tally.at),
                 tally.url,
+                repository,
             )
-            for test, tally in self._flakes.items()
+            for (repository, test), tally in self._flakes.items()
         ]
         return sorted(tests, key=lambda t: (-t.commits, -t.passed_on_rerun - t.passed_on_retry, t.test))
 
@@ -286,9 +330,9 @@ class _History:
     def _add_tests(self, job: PastJob) -> None:
         for test in {*job.diagnosis.failed_tests, *(f.test for f in job.diagnosis.failures if f.test)}:
             if job.rerun_passed:
-                self._flakes[test].add(job, "rerun")
+                self._flakes[job.repository, test].add(job, "rerun")
             else:
-                self._other_failures[test] += 1
+                self._other_failures[job.repository, test] += 1
 
     def _add_cause(self, job: PastJob) -> None:
         cause, failures = job.diagnosis.cause, job.diagnosis.failures

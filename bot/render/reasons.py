@@ -8,6 +8,7 @@ from bot.logs.clean import shown
 from bot.render.markup import code, link, prose
 from bot.render.phrases import GAPS, cite, commit, count, issue_link, label, span
 from bot.render.suspects import first_suspect
+from bot.render.track_record import odds, why_doubted
 from bot.verdict.comparison import moved_under
 from bot.verdict.edits import is_aside
 from bot.verdict.facts import Case, History, KnownIssue
@@ -88,6 +89,7 @@ def reasons(judgement: Judgement) -> list[str]:
         said.append(f"It wants a secret or a permission that runs from {whose} do not get.")
     if judgement.repeated:
         said.append("It failed again on a re-run.")
+    said.append(odds(judgement))
     if judgement.is_of_earlier_attempt:
         said.append("This is what an earlier attempt found. The re-run stopped before it got as far.")
     said += _override(judgement)
@@ -183,6 +185,8 @@ def _witness(judged: JudgedFailure, case: Case) -> str:
             return f"is known issue {issue_link(issue)}"
         case Seen.WIDESPREAD:
             return elsewhere(history)
+        case Seen.CALLED_FLAKY:
+            return f"is a flake, says {code(case.who_called_flaky(judged.failure) or '')}"
         case Seen.LISTED:
             return "is listed in `flaky_tests`"
         case Seen.ONE_RUNNER:
@@ -245,6 +249,8 @@ def _doubt(judged: JudgedFailure, case: Case) -> str:
             return f"It {witness}."
         case Doubt.VERSION_MOVED if moved := moved_under(failure, case, judged.reach):
             return f"It may come from {code(moved.name)}, which is not what it was on base."
+        case Doubt.OFTEN_WRONG:
+            return why_doubted(judged, case)
         case Doubt.SEEN_BY_OTHERS:
             others = case.history_of(failure).unrelated
             whose = count(len(others), "other author")

@@ -2,62 +2,38 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from urllib.parse import quote
+from dataclasses import asdict, replace
 
-from bot.insights.report import Kind, Recurring, Report
-from bot.render.markup import clean
+from bot.insights.report import FailureClass, Recurring, Report
+from bot.insights.scorecard import Scorecard
 from bot.render.phrases import count
+from bot.render.scorecard import scorecard_json, scorecard_sections
+from bot.render.tables import Section, percent, row
 from bot.render.titles import all_shards
 
-TEXT_WIDTH = 240
-
-KINDS = {
-    Kind.FLAKY: "Flaky",
-    Kind.INFRASTRUCTURE: "Infrastructure",
-    Kind.BROKEN_ON_BASE: "Broken on base",
-    Kind.KNOWN_ISSUE: "Known issue",
-    Kind.NEEDS_FIX: "Needed a fix",
-    Kind.UNCLEAR: "Unclear",
+CLASS_NAMES = {
+    FailureClass.FLAKY: "Flaky",
+    FailureClass.INFRASTRUCTURE: "Infrastructure",
+    FailureClass.BROKEN_ON_BASE: "Broken on base",
+    FailureClass.KNOWN_ISSUE: "Known issue",
+    FailureClass.NEEDS_FIX: "Needed a fix",
+    FailureClass.UNCLEAR: "Unclear",
 }
 
 NO_HISTORY = (
     "whyred records a job when it fails on a pull request or on the default branch, "
-    "from the day the App is installed. Try a longer period with --days. "
+    "from two weeks before the App is installed. Try a longer period with --days. "
     "If jobs did fail, `whyred doctor` can tell why they did not arrive."
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
-    """Its text is safe to print, and its URL safe to follow."""
-
-    name: str
-    figures: tuple[str, ...]
-    detail: str = ""
-    url: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Section:
-    id: str
-    title: str
-    about: str
-    columns: tuple[str, ...]
-    rows: Sequence[Row]
-    if_empty: str
-
-
 def as_json(report: Report) -> str:
-    return json.dumps(asdict(report), default=str)
+    figures = asdict(replace(report, scorecard=Scorecard()))
+    return json.dumps(figures | scorecard_json(report.scorecard), default=str)
 
 
 def period(report: Report) -> str:
     return f"{report.first_day} to {report.last_day} (UTC)"
-
-
-def percent(part: float, whole: float) -> str:
-    return f"{part / whole:.0%}" if whole else "0%"
 
 
 def headlines(report: Report) -> list[tuple[str, str]]:
@@ -65,15 +41,24 @@ def headlines(report: Report) -> list[tuple[str, str]]:
     failed, flaky = report.total_failed, len(report.flaky_tests)
     return [
         (f"{failed:,}", "failed job" if failed == 1 else "failed jobs"),
-        (percent(report.jobs_lost, failed), "not the change's fault"),
+        _share_lost(report),
         (f"{report.minutes_lost:,.0f}", "runner minutes lost"),
         (f"{flaky:,}", "flaky test" if flaky == 1 else "flaky tests"),
     ]
 
 
+def _share_lost(report: Report) -> tuple[str, str]:
+    judged = report.judged_jobs
+    if not judged:
+        return "0", "judged on a pull request"
+    among = "" if judged == report.total_failed else f"of the {judged:,} judged "
+    return percent(report.judged_jobs_lost, judged), f"{among}not the change's fault"
+
+
 def sections(report: Report) -> list[Section]:
     return [
         _default_branch(report),
+        *scorecard_sections(report.scorecard),
         _job_rates(report),
         _flaky_tests(report),
         _known_issues(report),
@@ -98,10 +83,11 @@ def sections(report: Report) -> list[Section]:
 
 def _default_branch(report: Report) -> Section:
     rows = []
-    if health := report.default_branch:
+    branches = {"": report.default_branch} if report.default_branch else report.default_branches
+    for name, health in sorted(branches.items(), key=lambda item: -item[1].hours_red):
         repair = "-" if health.median_hours_to_repair is None else health.median_hours_to_repair
         figures = (health.runs, health.hours_red, percent(health.share_red, 1), health.repairs, repair)
-        rows = [_row("Red" if health.is_red else "Green", *figures)]
+        rows.append(row("Red" if health.is_red else "Green", *figures, detail=name))
     return Section(
         "branch",
         "The default branch",
@@ -119,7 +105,7 @@ def _job_rates(report: Report) -> Section:
         "On the default branch, by each run's last attempt. A job counts as passed in a run that passed.",
         ("Job", "Runs", "Failed", "Rate"),
         [
-            _row(all_shards(r.job), r.runs, r.failed, percent(r.failed, r.runs), detail=r.workflow)
+            row(all_shards(r.job), r.runs, r.failed, percent(r.failed, r.runs), detail=r.workflow)
             for r in report.job_failure_rates
         ],
         "No job failed there.",
@@ -133,7 +119,7 @@ def _known_issues(report: Report) -> Section:
         "The failed jobs that each issue excused.",
         ("Issue", "Commits", "Jobs", "Last seen"),
         [
-            _row(f"#{hit.issue}", hit.commits, hit.jobs, hit.last_seen, url=hit.url)
+            row(f"{hit.repository}#{hit.issue}", hit.commits, hit.jobs, hit.last_seen, url=hit.url)
             for hit in report.known_issues
         ],
         "None excused a job.",
@@ -146,15 +132,22 @@ def _corrections(report: Report) -> Section:
         "Corrections",
         "Excuses that a maintainer withdrew with `real`, by the rule that gave them, or else by verdict.",
         ("Rule", "Withdrawn"),
-        [_row(correction.rule, correction.withdrawn) for correction in report.corrections],
+        [row(correction.rule, correction.withdrawn) for correction in report.corrections],
         "No excuse was withdrawn.",
     )
 
 
 def _flaky_tests(report: Report) -> Section:
     rows = [
-        _row(
-            t.test, t.commits, t.passed_on_rerun, t.passed_on_retry, t.other_failures, t.last_seen, url=t.url
+        row(
+            t.test,
+            t.commits,
+            t.passed_on_rerun,
+            t.passed_on_retry,
+            t.other_failures,
+            t.last_seen,
+            detail=t.repository,
+            url=t.url,
         )
         for t in report.flaky_tests
     ]
@@ -170,7 +163,7 @@ def _flaky_tests(report: Report) -> Section:
 
 def _recurring(id: str, title: str, about: str, causes: Sequence[Recurring]) -> Section:
     rows = [
-        _row(
+        row(
             _plain(cause.title) or cause.text,
             *(cause.commits, cause.jobs, round(cause.minutes), cause.last_seen),
             detail=_message(cause),
@@ -185,15 +178,15 @@ def _recurring(id: str, title: str, about: str, causes: Sequence[Recurring]) -> 
 def _minutes(report: Report) -> Section:
     total = sum(report.minutes.values())
     rows = [
-        _row(label, jobs, round(report.minutes[kind]), percent(report.minutes[kind], total))
-        for kind, label in KINDS.items()
+        row(label, jobs, round(report.minutes[kind]), percent(report.minutes[kind], total))
+        for kind, label in CLASS_NAMES.items()
         if (jobs := report.failed_jobs[kind])
     ]
     return Section(
         "minutes",
         "Runner minutes",
         "How long the failed jobs ran. Flakes, infrastructure, a broken base and known issues count as lost.",
-        ("Kind", "Jobs", "Minutes", "Share"),
+        ("Class", "Jobs", "Minutes", "Share"),
         rows,
         "No job failed.",
     )
@@ -207,14 +200,14 @@ def _runners(report: Report) -> Section:
         f"This covers only the {count(report.runs_counted, 'run')} that whyred looked at, mostly red ones. "
         "A runner may also stand out because of the jobs that it is given.",
         ("Runner", "Jobs", "Failed", "Expected to fail"),
-        [_row(r.name, r.jobs, r.failed, f"{r.expected:,.1f}") for r in report.runners],
+        [row(r.name, r.jobs, r.failed, f"{r.expected:,.1f}") for r in report.runners],
         "None stands out by more than chance would explain.",
     )
 
 
 def _cures(report: Report) -> Section:
     rows = [
-        _row(
+        row(
             _plain(cure.title) or cure.rule,
             *(cure.reruns, cure.passed, percent(cure.passed, cure.reruns)),
             detail=f"{cure.rule}, blame: {cure.blame}",
@@ -240,13 +233,3 @@ def _message(cause: Recurring) -> str:
     if not cause.title:
         return ""
     return cause.text.partition(f"{cause.title} - ")[2] or cause.text
-
-
-def _row(name: str, *figures: object, detail: str = "", url: str = "") -> Row:
-    is_web = url.startswith(("https://", "http://"))
-    return Row(
-        clean(name, TEXT_WIDTH).strip(),
-        tuple(f"{figure:,}" if isinstance(figure, int) else str(figure) for figure in figures),
-        clean(detail, TEXT_WIDTH).strip(),
-        quote(url, safe=":/?#=&%+,;", errors="replace") if is_web else None,
-    )

@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass
 from datetime import date
 
-from bot.insights.report import Kind, Report
+from bot.insights.report import FailureClass, Report
 
 
 @dataclass(frozen=True, slots=True)
 class Bar:
     first_day: date
     last_day: date
-    jobs: dict[Kind, int]
+    jobs: dict[FailureClass, int]
 
     @property
     def total(self) -> int:
@@ -31,7 +31,7 @@ def chart(report: Report, most_bars: int) -> Chart:
     # From the end, so that the bar that comes up short is the oldest, not the newest.
     for end in reversed(range(len(report.trend), 0, -days)):
         span = report.trend[max(end - days, 0) : end]
-        jobs = {kind: sum(day.failed_jobs[kind] for day in span) for kind in Kind}
+        jobs = {kind: sum(day.failed_jobs[kind] for day in span) for kind in FailureClass}
         bars.append(Bar(span[0].date, span[-1].date, jobs))
     return Chart(bars, "day" if days == 1 else f"{days} days", _round_up(max(bar.total for bar in bars)))
 

@@ -1,7 +1,7 @@
 """The report as one page that loads nothing and runs no script."""
 
 from bot.insights.report import Report
-from bot.render.report import KINDS, NO_HISTORY, headlines, period, sections
+from bot.render.report import CLASS_NAMES, NO_HISTORY, headlines, period, sections
 from bot.render.report_chart import chart
 from bot.render.templates import render_page
 
@@ -16,7 +16,7 @@ def report_as_html(report: Report, top: int) -> str:
         headlines=headlines(report),
         chart=chart(report, MOST_BARS),
         sections=sections(report),
-        kinds=KINDS,
+        kinds=CLASS_NAMES,
         no_history=NO_HISTORY,
         top=top,
     )

@@ -10,8 +10,9 @@ from rich.text import Text
 
 from bot.insights.report import Report
 from bot.render.markup import clean
-from bot.render.report import NO_HISTORY, Section, headlines, period, sections
+from bot.render.report import NO_HISTORY, headlines, period, sections
 from bot.render.report_chart import chart
+from bot.render.tables import Section
 
 _BLOCKS = "·▁▂▃▄▅▆▇█"
 _TREND_WIDTH = 45
@@ -24,7 +25,7 @@ def report_for_terminal(report: Report, top: int) -> RenderableType:
     figures = Text(" · ").join(
         Text.assemble((figure, "bold"), f" {what}") for figure, what in headlines(report)
     )
-    tables = (part for section in sections(report) for part in _section(section, top))
+    tables = (part for section in sections(report) for part in section_for_terminal(section, top))
     return Group(title, figures, _trend(report), *tables)
 
 
@@ -36,7 +37,7 @@ def _trend(report: Report) -> Text:
     return Text.assemble((line, "cyan"), (f"  per {trend.unit}, at most {peak:,}", "dim"))
 
 
-def _section(section: Section, top: int) -> Iterator[RenderableType]:
+def section_for_terminal(section: Section, top: int) -> Iterator[RenderableType]:
     yield Text(f"\n{section.title}", "bold cyan")
     yield Text(section.about, "dim")
     if not section.rows:
@@ -48,7 +49,8 @@ def _section(section: Section, top: int) -> Iterator[RenderableType]:
         table.add_column(column.replace(" ", "\n", 1), justify="right", no_wrap=True)
     for row in section.rows[:top]:
         name = Text.assemble(
-            (row.name, Style(link=row.url)), (f"\n{row.detail}" if row.detail else "", "dim")
+            (row.name, Style(link=row.url)),
+            (f"\n{row.detail}" if row.detail else "", Style(dim=True, link=row.detail_url)),
         )
         table.add_row(name, *map(Text, row.figures))
     yield table

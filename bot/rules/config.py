@@ -211,6 +211,8 @@ class RepoConfig(Section):
     """A pull request with one of these labels gets no comment."""
     skip_drafts: bool = False
     """Do not comment on draft pull requests."""
+    silent: bool = False
+    """Judge and record, but write nothing to this repository."""
     flaky_tests: Names = ()
     """Globs of test ids that are known to be flaky."""
     never_flaky: Names = ()

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from bot.logs.redact import redact
 from bot.render.markup import plain
@@ -30,6 +30,9 @@ class StoredVerdict:
     verdict: Verdict
     confidence: Confidence | None
     reasons: list[str]
+
+
+_VERDICTS = TypeAdapter(list[StoredVerdict])
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,15 +64,20 @@ def pack(pull: int, facts: Facts, judgements: Sequence[Judgement], *, with_chang
         for j in judgements
     )
     rest = replace(
-        facts, change=None, pushed_since={sha: _redacted(c) for sha, c in facts.pushed_since.items()}
+        facts, change=None, pushed_since={sha: redacted(c) for sha, c in facts.pushed_since.items()}
     )
-    change = _packed(_CHANGE, _redacted(facts.change)) if facts.change and with_change else None
+    change = _packed(_CHANGE, redacted(facts.change)) if facts.change and with_change else None
     return Packed(pull, facts.sha, facts.as_of, _packed(_FACTS, rest), list(map(asdict, verdicts)), change)
 
 
 def has_change(connection: Connection, repository_id: int, pull: int, sha: str) -> bool:
     stored = select(assessments.c.at).filter_by(repository_id=repository_id, pull=pull, sha=sha)
     return connection.scalar(stored.where(assessments.c.change.is_not(None))) is not None
+
+
+def assessed_at(connection: Connection, repository_id: int, pull: int, sha: str) -> float:
+    stored = select(assessments.c.at).filter_by(repository_id=repository_id, pull=pull, sha=sha)
+    return connection.scalar(stored) or 0
 
 
 def save(connection: Connection, repository_id: int, packed: Packed) -> None:
@@ -82,12 +90,21 @@ def since(connection: Connection, repository_id: int, start: float) -> Iterator[
     found = select(assessments).filter_by(repository_id=repository_id).where(assessments.c.at >= start)
     with connection.execute(found.order_by(assessments.c.at.desc()).execution_options(yield_per=10)) as rows:
         for row in rows:
-            change = _CHANGE.validate_python(_unpacked(row.change)) if row.change else None
-            facts = replace(_FACTS.validate_python(_unpacked(row.facts)), change=change)
-            yield Stored(row.pull, facts, TypeAdapter(list[StoredVerdict]).validate_python(row.verdicts))
+            yield _stored(row)
 
 
-def _redacted(change: Change) -> Change:
+def get(connection: Connection, repository_id: int, pull: int, sha: str) -> Stored | None:
+    found = select(assessments).filter_by(repository_id=repository_id, pull=pull, sha=sha)
+    return next(map(_stored, connection.execute(found).all()), None)
+
+
+def _stored(row: Row[Any]) -> Stored:
+    change = _CHANGE.validate_python(_unpacked(row.change)) if row.change else None
+    facts = replace(_FACTS.validate_python(_unpacked(row.facts)), change=change)
+    return Stored(row.pull, facts, _VERDICTS.validate_python(row.verdicts))
+
+
+def redacted(change: Change) -> Change:
     files = (replace(file, patch=file.patch and redact(file.patch)) for file in change.files)
     return Change(tuple(files), change.all_listed)
 

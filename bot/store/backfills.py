@@ -13,13 +13,19 @@ from bot.verdict.witnesses import FLAKY_DAYS
 class Backfill:
     repository_id: int
     since: float
-    reached: float
+    reached: float  # later runs are left out: release 0.2.0 read the newest first, and had got this far
     runs: int
     due_at: float | None
+    walked: float | None = None  # all that happened up to this time has been read
+
+    @property
+    def began(self) -> float:
+        return self.since + FLAKY_DAYS * 86400
 
     @property
     def days_read(self) -> float:
-        return min(max(FLAKY_DAYS - (self.reached - self.since) / 86400, 0), FLAKY_DAYS)
+        days = ((self.walked or self.since) - self.since) / 86400
+        return FLAKY_DAYS if self.due_at is None else min(max(days, 0), FLAKY_DAYS)
 
 
 def new(repository_id: int, now: float) -> Backfill:
@@ -43,6 +49,6 @@ def unfinished(connection: Connection, repository_id: int) -> Backfill | None:
 
 
 def next_due(connection: Connection, now: float) -> Backfill | None:
-    """The one that has waited longest, so that repositories take turns."""
+    """The one that has waited longest."""
     due = select(backfills).where(backfills.c.due_at <= now).order_by(backfills.c.due_at).limit(1)
     return next((Backfill(*row) for row in connection.execute(due)), None)

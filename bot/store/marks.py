@@ -15,7 +15,7 @@ from bot.verdict.facts import Case
 
 EVERY_PULL = 0
 
-MarkKind = Literal["known", "real", "waive"]
+MarkKind = Literal["known", "real", "flaky", "waive"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +64,9 @@ def _has_fingerprints(diagnosis: Diagnosis) -> bool:
 
 
 def save(connection: Connection, repository_id: int, new: Iterable[Mark]) -> None:
-    """Calling a failure known takes back an earlier "real"."""
+    """Calling a failure known or flaky takes back an earlier "real"."""
     for mark in new:
-        if mark.kind == "known":
+        if mark.kind in ("known", "flaky"):
             connection.execute(
                 delete(marks).filter_by(repository_id=repository_id, kind="real", subject=mark.subject)
             )

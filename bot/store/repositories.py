@@ -1,15 +1,18 @@
 """Installations and their repositories. Deleting one deletes all that is stored about it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import Connection, case, select, update
+from sqlalchemy import Connection, case, func, select, update
 
 from bot.rules.config import RepoConfig
 from bot.store import erasure
 from bot.store.database import put
 from bot.store.tables import installations, repositories
+
+_ASKS_FOR_SILENCE = re.compile(rb"(?im)^[\x80-\xff]{0,3}silent: *(?:true|yes|on)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,11 @@ def named(connection: Connection, full_name: str) -> Repo | None:
     return Repo(*row) if row else None
 
 
+def of_owner(connection: Connection, owner: str) -> list[Repo]:
+    its = func.lower(repositories.c.full_name).startswith(f"{owner.lower()}/", autoescape=True)
+    return [Repo(*row) for row in connection.execute(_REPOS.where(its).order_by(repositories.c.full_name))]
+
+
 def of_installation(connection: Connection, installation: int) -> list[Repo]:
     return [Repo(*row) for row in connection.execute(_REPOS.filter_by(installation=installation))]
 
@@ -98,6 +106,9 @@ def save_config(
     values["scan_passing"] = config is not None and config.scan_passing
     if config:
         values |= {"check_enabled": config.check.enabled, "issues_enabled": config.issues.enabled}
+        values["silent"] = config.silent
+    elif _ASKS_FOR_SILENCE.search(file.data.replace(b"\0", b"")):
+        values["silent"] = True
     connection.execute(update(repositories).where(ours).values(values))
     return config is not None and config.check.enabled and not had_check
 
@@ -105,6 +116,11 @@ def save_config(
 def has_enabled(connection: Connection, repository_id: int, feature: Literal["check", "issues"]) -> bool:
     """As of the last valid configuration, for webhooks, which must not wait for it to be read."""
     return bool(connection.scalar(select(repositories.c[f"{feature}_enabled"]).filter_by(id=repository_id)))
+
+
+def is_silent(connection: Connection, repository_id: int) -> bool:
+    """A mistake elsewhere in the configuration does not break the silence."""
+    return bool(connection.scalar(select(repositories.c.silent).filter_by(id=repository_id)))
 
 
 def with_tracking_issues(connection: Connection) -> list[Repo]:

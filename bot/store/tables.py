@@ -65,6 +65,7 @@ repositories = Table(
     Column("config_read_at", Double),
     Column("check_enabled", Boolean),
     Column("issues_enabled", Boolean),
+    Column("silent", Boolean),
     Index("repositories_by_installation", "installation"),
 )
 
@@ -191,6 +192,52 @@ assessments = Table(
     Index("assessments_by_time", "repository_id", "at"),
 )
 
+# Each judged failure of a pull request, with what happened next.
+outcomes = Table(
+    "outcomes",
+    metadata,
+    _repository(),
+    Column("pull", BigInteger, primary_key=True),
+    Column("key", Text, primary_key=True),
+    _required("sha", AnyText),
+    _required("name", AnyText),
+    _required("url", AnyText),
+    Column("workflow_id", BigInteger),
+    _required("from_fork", Boolean),
+    _required("started_at", Double),  # when its run was created
+    _required("at", Double),
+    _required("verdict", Text),
+    Column("confidence", Text),
+    Column("likely", Text),  # the verdict that the table called likely, even if outcomes put it in doubt
+    _required("rule", AnyText),
+    Column("cause", AnyText),
+    _required("title", AnyText),
+    Column("merged_as", AnyText),
+    Column("outcome", Text),  # null while one may still come
+    Column("outcome_url", AnyText),
+    Column("outcome_at", Double),
+    Column("correction", Text),
+    Index("outcomes_by_time", "repository_id", "at"),
+    Index("outcomes_by_rule", "repository_id", "rule", "at"),
+    Index("outcomes_by_cause", "repository_id", "cause", "at"),
+    Index("outcomes_by_merge", "repository_id", "merged_as"),
+)
+
+# Who said `@bot wrong` of which verdict.
+disputes = Table(
+    "disputes",
+    metadata,
+    _repository(),
+    Column("key", Text, primary_key=True),
+    Column("login", AnyText, primary_key=True),
+    _required("pull", BigInteger),
+    _required("name", AnyText),
+    _required("verdict", Text),
+    _required("why", AnyText),
+    _required("url", AnyText),
+    _required("at", Double),
+)
+
 # For each run that was looked at: {runner: [jobs, failed jobs]}.
 runner_counts = Table(
     "runner_counts",
@@ -240,7 +287,7 @@ commands = Table(
     Index("commands_by_pull", "repository_id", "pull", "at"),
 )
 
-# What people with write permission have said of failures: "known", "real" or "waive".
+# What people with write permission have said of failures: "known", "real", "flaky" or "waive".
 marks = Table(
     "marks",
     metadata,
@@ -294,9 +341,10 @@ backfills = Table(
     metadata,
     _repository(),
     _required("since", Double),
-    _required("reached", Double),  # runs created before this are still to be read
+    _required("reached", Double),  # runs created after this are not to be read
     _required("runs", Integer),
     Column("due_at", Double),  # null once it is done
+    Column("walked", Double),  # all that happened up to this time has been read
 )
 
 tracking_issues = Table(

@@ -22,6 +22,8 @@ def prune_some(connection: Connection, now: float, retention_days: int) -> bool:
         (tables.baselines.c.at, BASELINE_DAYS),
         (tables.base_waits.c.at, BASELINE_DAYS),
         (tables.assessments.c.at, retention_days),
+        (tables.outcomes.c.at, retention_days),
+        (tables.disputes.c.at, retention_days),
         (tables.sightings.c.at, retention_days),
         (tables.jobs.c.at, retention_days),
         (tables.runner_counts.c.at, retention_days),

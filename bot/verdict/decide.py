@@ -23,6 +23,7 @@ from bot.verdict.model import (
     Verdict,
 )
 from bot.verdict.reach import reach_of
+from bot.verdict.track_record import contradicted
 from bot.verdict.witnesses import has_own_rule, has_steps_to_compare, new_errors, seen_without_the_change
 
 _EXCUSES = {
@@ -32,9 +33,11 @@ _EXCUSES = {
     Seen.OWN_RULE: Verdict.INFRASTRUCTURE,
     Seen.ONE_RUNNER: Verdict.INFRASTRUCTURE,
     Seen.LISTED: Verdict.FLAKY,
+    Seen.CALLED_FLAKY: Verdict.FLAKY,
     Seen.FLAKED: Verdict.FLAKY,
 }
-_BY_CHANCE = (Seen.OWN_RULE, Seen.ONE_RUNNER, Seen.LISTED, Seen.FLAKED)  # these fall when the failure repeats
+# These fall when the failure repeats.
+_BY_CHANCE = (Seen.OWN_RULE, Seen.ONE_RUNNER, Seen.LISTED, Seen.CALLED_FLAKY, Seen.FLAKED)
 _WORST_FIRST = list(Verdict).index
 
 
@@ -92,7 +95,16 @@ def _judge(case: Case, facts: Facts, config: RepoConfig) -> Judgement:
     if all(one.verdict in EXCUSES for one in judged):
         errors = _unexplained(case, judged, facts, config)
         judged += [_rule(error.as_failure(), case, facts, config) for error in errors]
-    return _of_the_job(case, judged)
+    return _of_the_job(case, [_unless_contradicted(one, case) for one in judged])
+
+
+def _unless_contradicted(judged: JudgedFailure, case: Case) -> JudgedFailure:
+    """It comes last and allows no new re-run, so outcomes can do nothing but add doubt."""
+    if judged.confidence != "likely" or not contradicted(judged.verdict, judged.failure, case):
+        return judged
+    return replace(
+        judged, verdict=Verdict.NEEDS_LOOK, confidence=None, doubt=Doubt.OFTEN_WRONG, doubted=judged.verdict
+    )
 
 
 def _of_the_job(case: Case, judged: list[JudgedFailure]) -> Judgement:

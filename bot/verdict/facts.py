@@ -87,6 +87,25 @@ class GreenRun:
 
 
 @dataclass(frozen=True, slots=True)
+class Tally:
+    yes: int = 0
+    no: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.yes + self.no
+
+
+@dataclass(frozen=True, slots=True)
+class TrackRecord:
+    """What happened after failures like this job's, on other pull requests that are not forks'."""
+
+    # By rule and `likely` verdict: on how many pull requests it proved right.
+    verdicts: Mapping[str, Mapping[str, Tally]] = field(default_factory=dict)
+    reruns: Mapping[str, Tally] = field(default_factory=dict)  # by cause: how many passed
+
+
+@dataclass(frozen=True, slots=True)
 class Case:
     """One red job, with all that is known about it."""
 
@@ -119,6 +138,8 @@ class Case:
     issues: Mapping[int, KnownIssue] = field(default_factory=dict)  # by the failure's place in the diagnosis
     called_real_by: str | None = None
     waiver: Waiver | None = None
+    called_flaky_by: Mapping[int, str] = field(default_factory=dict)  # by the failure's place, like `issues`
+    record: TrackRecord = field(default_factory=TrackRecord)
 
     @property
     def is_provisional(self) -> bool:
@@ -132,6 +153,10 @@ class Case:
     def issue_of(self, failure: Failure) -> KnownIssue | None:
         failures = self.diagnosis.failures
         return next((issue for place, issue in self.issues.items() if failures[place] is failure), None)
+
+    def who_called_flaky(self, failure: Failure) -> str | None:
+        failures = self.diagnosis.failures
+        return next((who for place, who in self.called_flaky_by.items() if failures[place] is failure), None)
 
 
 @dataclass(frozen=True, slots=True)

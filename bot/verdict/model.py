@@ -80,6 +80,7 @@ class Seen(StrEnum):
     WIDESPREAD = auto()
     NO_STEP_RAN = auto()
     OWN_RULE = auto()
+    CALLED_FLAKY = auto()
     LISTED = auto()
     ONE_RUNNER = auto()
     FLAKED = auto()
@@ -97,6 +98,7 @@ class Doubt(StrEnum):
     LIKE_BASE = auto()
     BASE_PENDING = auto()
     OUTAGE_NEARBY = auto()
+    OFTEN_WRONG = auto()
     NONE = auto()
 
 
@@ -122,6 +124,7 @@ class JudgedFailure:
     verdict: Verdict = Verdict.NEEDS_LOOK
     confidence: Confidence | None = None
     may_rerun: bool = False
+    doubted: Verdict | None = None  # the `likely` verdict that outcomes have put in doubt
 
 
 class SourceLink(NamedTuple):

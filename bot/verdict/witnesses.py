@@ -44,6 +44,7 @@ def _word_on(failure: Failure, case: Case, config: RepoConfig) -> Seen:
         Seen.KNOWN_ISSUE: issue and issue.state == "open",
         Seen.NO_STEP_RAN: is_listed(failure.rule, "before_any_step"),
         Seen.OWN_RULE: has_own_rule(failure, config, "infra"),
+        Seen.CALLED_FLAKY: case.who_called_flaky(failure),
         Seen.LISTED: failure.test and matches_any(failure.test, _spellings(config.flaky_tests)),
     }
     return next((seen for seen, holds in words.items() if holds), Seen.NOWHERE)

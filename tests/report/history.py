@@ -3,7 +3,9 @@
 from datetime import UTC, datetime
 
 from bot.diagnosis.model import Cause, Diagnosis, Failure
+from bot.insights.outcomes import JudgedJob, Outcome
 from bot.insights.report import Past, PastJob, build_report
+from bot.verdict.model import Verdict
 
 NOW = datetime(2030, 3, 15, 12, tzinfo=UTC).timestamp()
 
@@ -23,6 +25,10 @@ def retried(sha, test, days_ago=0):
 def job(sha, conclusion, diagnosis, days_ago=0, minutes=10, url=None, **details):
     url = url or f"https://github.example/acme/app/job/{sha}"
     return PastJob(url, sha, conclusion, NOW - days_ago * 86400, minutes * 60, diagnosis, **details)
+
+
+def outcome(name):
+    return JudgedJob(1, "a", "test", "", NOW, Verdict.NEEDS_FIX, outcome=Outcome(name))
 
 
 def report_of(*jobs, runs=(), days=30):

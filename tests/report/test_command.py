@@ -13,16 +13,20 @@ from tests.support.outputs import BUG, FLAKE, NO_GPU
 from tests.support.process import whyred
 from tests.support.world import fail, failed_run, rerun_passes, running_bot, succeed
 
+PROSE = {"README.md": "Hello\n"}
+
 
 async def test_it_sums_up_what_the_server_saw_of_one_repository(github, repo, database_url, tmp_path):
     async with running_bot(github, database_url) as bot:
         for _ in range(3):
-            run = await (await repo.open_pull()).start_run(ago=timedelta(hours=1))
+            run = await (await repo.open_pull(files=PROSE)).start_run(ago=timedelta(hours=1))
             await fail(run, "gpu", NO_GPU, runner="gpu-7", seconds=600)
             for shard in range(9):
                 await succeed(run, f"shard {shard}", runner="gpu-1")
             await run.finish()
-        await rerun_passes(await failed_run(await repo.open_pull(), FLAKE))
+        flake = await failed_run(await repo.open_pull(), FLAKE)
+        await bot.settle()
+        await rerun_passes(flake)
         await failed_run(await repo.open_pull(), BUG, ago=timedelta(days=10))
         await failed_run(await github.repository("acme/other").open_pull(), BUG)
         await bot.settle()
@@ -31,6 +35,7 @@ async def test_it_sums_up_what_the_server_saw_of_one_repository(github, repo, da
         arguments = ("ACME/app", "--days", "7", "--json", "--html", "page.html")
         status, out, _ = await whyred("report", *arguments, env=env, cwd=tmp_path)
         _, terminal, _ = await whyred("report", "https://github.com/acme/app/", env=env, cwd=tmp_path)
+        owners = json.loads((await whyred("report", "Acme", "--json", env=env, cwd=tmp_path))[1])
 
     report = json.loads(out)
     assert (status, report["repository"], len(report["trend"])) == (0, "acme/app", 7)
@@ -41,6 +46,9 @@ async def test_it_sums_up_what_the_server_saw_of_one_repository(github, repo, da
     assert [runner["name"] for runner in report["runners"]] == ["gpu-7"]
     assert "gpu-7" in (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "5 failed jobs · 80% not the change's fault" in terminal
+    assert (owners["repository"], sum(owners["failed_jobs"].values())) == ("acme", 6)
+    assert [test["repository"] for test in owners["flaky_tests"]] == ["acme/app"]
+    assert sum(sum(score.values()) for score in owners["scorecard"].values()) == 6
 
 
 @pytest.mark.parametrize(
@@ -48,6 +56,7 @@ async def test_it_sums_up_what_the_server_saw_of_one_repository(github, repo, da
     [
         (["acme/app"], 0, "No failures are recorded"),
         (["acme/ap"], 2, "Known: acme/app, abc/tools"),
+        (["acm"], 2, "nothing is recorded for 'acm'"),
         (["acme/app", "--html", "missing/page.html"], 2, "cannot write"),
     ],
 )

@@ -5,9 +5,11 @@ from datetime import date
 import pytest
 
 from bot.diagnosis.model import Diagnosis
-from bot.insights.report import Kind, failing_runners, kind_of, period_start
+from bot.insights.branch import BranchRun, health_of
+from bot.insights.report import FailureClass, class_of, failing_runners, period_start
+from bot.render.report import headlines
 from bot.render.report_chart import chart
-from tests.report.history import NOW, failed, job, report_of, retried
+from tests.report.history import NOW, failed, job, outcome, report_of, retried
 
 
 def test_a_test_is_flaky_only_if_it_failed_and_then_passed_on_one_commit():
@@ -29,22 +31,25 @@ def test_a_test_is_flaky_only_if_it_failed_and_then_passed_on_one_commit():
 @pytest.mark.parametrize(
     ("details", "kind"),
     [
-        ({"verdict": "needs_fix"}, Kind.NEEDS_FIX),
-        ({"verdict": "needs_fix", "rerun_passed": True}, Kind.FLAKY),
-        ({"verdict": "flaky"}, Kind.FLAKY),
-        ({"verdict": "flaky", "rerun_passed": False}, Kind.UNCLEAR),
-        ({"verdict": "widespread", "rerun_passed": False}, Kind.INFRASTRUCTURE),
-        ({"verdict": "broken_on_base"}, Kind.BROKEN_ON_BASE),
-        ({"verdict": "needs_look", "blame": "infra"}, Kind.UNCLEAR),
+        ({"verdict": "needs_fix"}, FailureClass.NEEDS_FIX),
+        ({"verdict": "needs_fix", "rerun_passed": True}, FailureClass.FLAKY),
+        ({"verdict": "flaky"}, FailureClass.FLAKY),
+        ({"verdict": "flaky", "rerun_passed": False}, FailureClass.UNCLEAR),
+        ({"verdict": "widespread", "rerun_passed": False}, FailureClass.INFRASTRUCTURE),
+        ({"verdict": "broken_on_base"}, FailureClass.BROKEN_ON_BASE),
+        ({"verdict": "needs_look", "blame": "infra"}, FailureClass.UNCLEAR),
         ({"verdict": "left_out"}, None),
-        ({"blame": "infra"}, Kind.INFRASTRUCTURE),
-        ({"blame": "infra", "rerun_passed": True}, Kind.INFRASTRUCTURE),
-        ({"blame": "infra", "rerun_passed": False}, Kind.UNCLEAR),
-        ({"blame": "change"}, Kind.NEEDS_FIX),
+        ({"blame": "infra"}, FailureClass.UNCLEAR),
+        ({"blame": "infra", "rerun_passed": True}, FailureClass.INFRASTRUCTURE),
+        ({"blame": "infra", "rerun_passed": False}, FailureClass.UNCLEAR),
+        ({"blame": "change"}, FailureClass.UNCLEAR),
+        ({"verdict": "flaky", "judged": outcome("broke_base")}, FailureClass.NEEDS_FIX),
+        ({"verdict": "needs_fix", "judged": outcome("fixed_by_base")}, FailureClass.BROKEN_ON_BASE),
+        ({"verdict": "needs_look", "judged": outcome("merged_and_passed")}, FailureClass.FLAKY),
     ],
 )
-def test_a_re_run_outweighs_the_verdict(details, kind):
-    assert kind_of(failed("a", **details)) is kind
+def test_what_happened_next_outweighs_the_verdict(details, kind):
+    assert class_of(failed("a", **details)) is kind
 
 
 def test_passing_cancelled_and_gate_jobs_are_not_failures_but_a_time_out_is():
@@ -55,7 +60,7 @@ def test_passing_cancelled_and_gate_jobs_are_not_failures_but_a_time_out_is():
         replace(failed("a", rule="job-timeout", blame="unclear", minutes=60), conclusion="cancelled"),
     )
 
-    assert (report.total_failed, report.minutes[Kind.UNCLEAR], report.minutes_lost) == (1, 60, 0)
+    assert (report.total_failed, report.minutes[FailureClass.UNCLEAR], report.minutes_lost) == (1, 60, 0)
 
 
 def test_minutes_are_lost_only_to_failures_that_the_change_did_not_cause():
@@ -68,6 +73,27 @@ def test_minutes_are_lost_only_to_failures_that_the_change_did_not_cause():
     )
 
     assert (report.minutes_lost, report.jobs_lost, sum(report.minutes.values())) == (7, 3, 31)
+
+
+def test_the_share_that_was_not_the_changes_is_only_of_jobs_that_were_judged():
+    reruns = [failed(sha, rerun_passed=True) for sha in "abc"]
+    judged = [failed("d", verdict="needs_fix"), failed("e", verdict="flaky")]
+
+    assert headlines(report_of(*reruns))[1] == ("0", "judged on a pull request")
+    assert headlines(report_of(*reruns, *judged))[1] == ("50%", "of the 2 judged not the change's fault")
+
+
+def test_a_branch_that_turned_red_before_the_period_is_red_all_through_it():
+    def run(conclusion, days_ago):
+        at = NOW - days_ago * 86400
+        return BranchRun(days_ago, 1, "CI", "a", "", conclusion, at, at)
+
+    start, red = NOW - 7 * 86400, [run("success", 20), run("failure", 8)]
+    health, repaired = health_of(red, NOW, start), health_of([*red, run("success", 6)], NOW, start)
+
+    assert (health.is_red, health.hours_red, health.share_red, health.runs) == (True, 168, 1, 0)
+    assert (repaired.hours_red, repaired.median_hours_to_repair) == (24, 48)
+    assert health_of([*red, run("success", 7.5)], NOW, start) is None
 
 
 def test_a_cause_recurs_across_commits_not_across_one_commits_jobs():

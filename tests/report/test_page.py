@@ -27,7 +27,7 @@ async def test_the_page_draws_its_figures_and_loads_nothing(page, tmp_path):
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("console", lambda message: complaints.append(message.text))
-    flakes = [failed(sha, test="test_net", rerun_passed=True) for sha in "abc"]
+    flakes = [failed(sha, test="test_net", verdict="flaky", rerun_passed=True) for sha in "abc"]
 
     await show(page, tmp_path, report_of(*flakes, failed("d", days_ago=9, verdict="needs_fix")))
 

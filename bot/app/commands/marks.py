@@ -1,4 +1,4 @@
-"""`@bot known`, `real` and `waive`: what a person with write permission says of a failure."""
+"""`@bot known`, `flaky`, `real` and `waive`: what a person with write permission says of a failure."""
 
 import re
 import time
@@ -9,11 +9,12 @@ from bot.app.commands.request import Request
 from bot.app.gather.assess import assess
 from bot.app.gather.head import list_head
 from bot.app.repo_config import read_config
+from bot.diagnosis.model import Failure
 from bot.github.errors import NotFound
-from bot.render import replies
+from bot.render import replies, track_record
 from bot.render.entries import group
-from bot.store import links, marks, repositories
-from bot.store.marks import EVERY_PULL, Mark
+from bot.store import links, marks, outcomes, repositories
+from bot.store.marks import EVERY_PULL, Mark, MarkKind
 from bot.verdict.model import EXCUSES, Judgement, Verdict
 
 
@@ -30,27 +31,59 @@ async def known(request: Request) -> str:
         issue = None
     if issue is None or issue.pull_request is not None or issue.state != "open":
         return replies.no_open_issue(int(asked[1]))
-    wanted = (asked[2] or "").strip("`\"' ")
+    chosen = await _one_failure(request, (asked[2] or "").strip("`\"' "))
+    if isinstance(chosen, str):
+        return chosen
+    if (failure := _failure_to_mark(chosen[0])) is None:
+        return replies.KNOWN_NEEDS_A_CAUSE
+    if failure.in_compiler:
+        return replies.KNOWN_NOT_FOR_CODE_ERRORS
+    await _mark_everywhere(request, chosen, failure, "known", issue.number)
+    return replies.marked_known(failure, issue.number)
+
+
+async def flaky(request: Request) -> str:
+    chosen = await _one_failure(request, request.argument)
+    if isinstance(chosen, str):
+        return chosen
+    if (failure := _failure_to_mark(chosen[0])) is None:
+        return track_record.FLAKY_NEEDS_A_CAUSE
+    if failure.in_compiler:
+        return track_record.FLAKY_NOT_FOR_CODE_ERRORS
+    await _mark_everywhere(request, chosen, failure, "flaky")
+    return track_record.marked_flaky(failure)
+
+
+async def _one_failure(request: Request, wanted: str) -> Sequence[Judgement] | str:
+    """The jobs that have it, or a reply that asks which is meant."""
     failed = [j for j in await _judged(request, wanted) if j.verdict is not Verdict.LEFT_OUT]
     entries = group([j for j in failed if j.verdict not in EXCUSES] or failed)
     if len(entries) != 1:
         return replies.which_failure(wanted, [entry.first.case.name for entry in entries])
-    failure = entries[0].first.failure
-    first = entries[0].first
-    if (
-        failure is None
-        or not first.failures
-        or first.place >= len(first.case.diagnosis.failures)
-        or (failure.dismissed and not failure.test)
-    ):
-        return replies.KNOWN_NEEDS_A_CAUSE
-    if failure.in_compiler:
-        return replies.KNOWN_NOT_FOR_CODE_ERRORS
-    subjects = {failure.fingerprint or f"{_subject(j)}:{j.place}" for j in entries[0].judgements}
-    await _save(
-        request, [Mark(EVERY_PULL, "known", s, request.login, time.time(), issue.number) for s in subjects]
-    )
-    return replies.marked_known(failure, issue.number)
+    return entries[0].judgements
+
+
+def _failure_to_mark(judgement: Judgement) -> Failure | None:
+    failure = judgement.failure
+    if failure is None or not judgement.failures or judgement.place >= len(judgement.case.diagnosis.failures):
+        return None
+    return None if failure.dismissed and not failure.test else failure
+
+
+async def _mark_everywhere(
+    request: Request, chosen: Sequence[Judgement], failure: Failure, kind: MarkKind, issue: int | None = None
+) -> None:
+    subjects = {failure.fingerprint or f"{_subject(j)}:{j.place}" for j in chosen}
+    # A word on one failure does not clear a job that has another without an excuse.
+    cleared = [j for j in chosen if all(one or at == j.place for at, one in enumerate(j.excuses))]
+    await _correct(request, cleared, kind)
+    await _save(request, [Mark(EVERY_PULL, kind, s, request.login, time.time(), issue) for s in subjects])
+
+
+async def _correct(request: Request, judgements: Sequence[Judgement], said: MarkKind) -> None:
+    """Before the mark is saved, so that the verdict which is graded is the one that was corrected."""
+    keys = [judgement.case.key for judgement in judgements]
+    await request.context.query(outcomes.correct, request.pull.number, keys, said, request.url, time.time())
 
 
 async def real(request: Request) -> str:
@@ -70,6 +103,7 @@ async def real(request: Request) -> str:
         subject = (failure and failure.fingerprint) or _subject(judgement)
         note = by_rule or judgement.verdict.value
         new[subject] = Mark(request.pull.number, "real", subject, request.login, time.time(), note=note)
+    await _correct(request, excused, "real")
     await _save(request, list(new.values()))
     return replies.marked_real([judgement.case.name for judgement in excused])
 

@@ -14,3 +14,8 @@ class Request:
     login: str
     argument: str
     said_at: float | None = None  # by GitHub's clock
+
+    @property
+    def url(self) -> str:
+        """Of the comment that holds the command."""
+        return f"{self.pull.base.repo.html_url}/pull/{self.pull.number}#issuecomment-{self.comment_id}"

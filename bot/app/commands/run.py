@@ -30,8 +30,8 @@ async def run_command(
         return
     verb = verb if verb in COMMANDS else "help"
     key, command, writer = f"{comment_id}-{index}", COMMANDS[verb], Writer(context)
-    # Others must not be able to use up a maintainer's turns.
-    throttle = f"{verb} {login}" if command.needs_write_to else verb
+    # Others must not be able to use up a maintainer's turns, or keep a dispute from being counted.
+    throttle = f"{verb} {login}" if command.needs_write_to or verb == "wrong" else verb
     state = await context.query(commands.begin, number, key, throttle, time.time())
     if state == "done":
         return

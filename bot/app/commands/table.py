@@ -4,10 +4,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bot.app.commands.explain import explain
-from bot.app.commands.marks import known, real, waive
+from bot.app.commands.marks import flaky, known, real, waive
 from bot.app.commands.refresh import refresh
 from bot.app.commands.request import Request
 from bot.app.commands.rerun import instead_of_rerun, rerun, rerun_excused
+from bot.app.commands.wrong import wrong
 from bot.render import replies
 
 
@@ -48,6 +49,8 @@ COMMANDS = {
         known, "Ties a failure to an open issue", "#N [job]", needs_write_to="mark a failure as known"
     ),
     "real": Command(real, "Withdraws an excuse", "[job]", needs_write_to="withdraw an excuse"),
+    "flaky": Command(flaky, "Says that a failure is a flake", "[job]", needs_write_to="call a failure flaky"),
+    "wrong": Command(wrong, "Disputes a verdict. It is recorded, and changes nothing", "[job] [why]"),
     "waive": Command(
         waive,
         "Lets the `whyred` check pass with the failures shown",

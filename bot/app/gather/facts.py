@@ -19,7 +19,7 @@ from bot.github.errors import Refused, Unavailable
 from bot.github.models import CheckRun, Run
 from bot.insights.runners import failing_runners
 from bot.rules.model import Blame
-from bot.store import history, jobs, marks
+from bot.store import history, jobs, marks, outcomes
 from bot.store.jobs import JobRecord
 from bot.store.marks import Mark, MarkKind
 from bot.verdict.change import Change
@@ -155,6 +155,9 @@ async def _with_history(case: Case, shared: _Shared) -> Case:
     found = await head.context.query(
         history.of_failures, head.origin, case.diagnosis.failures, case.at, head.as_of
     )
+    now = min(head.as_of, max(time.time(), case.at))
+    record = await head.context.query(outcomes.track_record, head.origin.pull, case.diagnosis.failures, now)
+    case = replace(case, record=record)
     try:
         found = {name: await independent(its, head, shared.change) for name, its in found.items()}
     except Unavailable:
@@ -211,14 +214,22 @@ def _who_gets_no_secrets(run: Run | None, head: Head) -> Literal["fork", "Depend
 
 async def _issues_of(case: Case, attempt: Attempt, shared: _Shared) -> dict[int, KnownIssue]:
     by_rule = {rule.id: rule.issue for rule in shared.head.rules.config.rules}
-    whole_job = marks.subject_of_job(case.sha, case.name, case.diagnosis)
-    issues = {}
+    issues, known = {}, _marks_by_place(case, "known", shared)
     for place, failure in enumerate(case.diagnosis.failures):
-        subjects = failure.fingerprints or (f"{whole_job}:{place}",)
-        mark = next(filter(None, (shared.marks.get(("known", subject)) for subject in subjects)), None)
+        mark = known.get(place)
         if number := mark.issue if mark else by_rule.get(failure.rule or ""):
             issues[place] = await shared.issues.state_of(number, attempt)
     return issues
+
+
+def _marks_by_place(case: Case, kind: MarkKind, shared: _Shared) -> dict[int, Mark]:
+    whole_job = marks.subject_of_job(case.sha, case.name, case.diagnosis)
+    return {
+        place: shared.marks[kind, subject]
+        for place, failure in enumerate(case.diagnosis.failures)
+        for subject in reversed(failure.fingerprints or (f"{whole_job}:{place}",))
+        if (kind, subject) in shared.marks
+    }
 
 
 def _with_marks(case: Case, shared: _Shared) -> Case:
@@ -226,8 +237,10 @@ def _with_marks(case: Case, shared: _Shared) -> Case:
     subjects = [whole_job, *(name for failure in case.diagnosis.failures for name in failure.fingerprints)]
     real = next(filter(None, (shared.marks.get(("real", subject)) for subject in subjects)), None)
     waiver = marks.waiver_of(case, shared.head.origin.sha, shared.marks)
+    flaky, start = _marks_by_place(case, "flaky", shared), case.at - FLAKY_DAYS * 86400
     return replace(
         case,
         called_real_by=real.login if real else None,
+        called_flaky_by={place: mark.login for place, mark in flaky.items() if mark.at >= start},
         waiver=Waiver(waiver.login, waiver.note or "") if waiver else None,
     )

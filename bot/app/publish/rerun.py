@@ -8,7 +8,7 @@ from bot.app.context import RepoContext
 from bot.app.gather.assess import Assessment
 from bot.app.gather.attempts import Attempt
 from bot.app.gather.head import Head
-from bot.app.publish.writer import Writer
+from bot.app.publish.writer import Writer, writes_nothing
 from bot.github.errors import Refused
 from bot.render import replies
 from bot.store import reruns
@@ -46,7 +46,7 @@ async def _within_budget(head: Head, rerun: Rerun, only: Attempt | None) -> None
     context, sha = head.context, head.origin.sha
     if head.pull is None or (await context.api.pull(head.pull.number)).head.sha != sha:
         return
-    if context.settings.whyred_dry_run or await context.query(
+    if await writes_nothing(context) or await context.query(
         reruns.save_within_budget, sha, rerun, time.time(), context.settings.whyred_reruns_per_hour
     ):
         await request_rerun(context, sha, rerun, only)
@@ -55,8 +55,8 @@ async def _within_budget(head: Head, rerun: Rerun, only: Attempt | None) -> None
 
 
 async def _record(context: RepoContext, sha: str, rerun: Rerun) -> None:
-    """A dry run asks for nothing, and its record would keep a later, real run from asking."""
-    if not context.settings.whyred_dry_run:
+    """A dry or silent run asks for nothing, and its record would keep a real one from asking."""
+    if not await writes_nothing(context):
         await context.query(reruns.save, sha, rerun, time.time())
 
 

@@ -1,4 +1,4 @@
-"""The one way to write to a repository, and so the one place that a dry run stops."""
+"""The one way to write to a repository, and so the one place that a dry run or `silent` stops."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,8 +7,17 @@ from typing import Any
 import structlog
 
 from bot.app.context import RepoContext
+from bot.app.repo_config import read_config
+from bot.store import repositories
 
 log = structlog.get_logger()
+
+
+async def writes_nothing(context: RepoContext) -> bool:
+    if context.settings.whyred_dry_run:
+        return True
+    await read_config(context)
+    return await context.query(repositories.is_silent)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +58,10 @@ class Writer:
         return await self._send("issue", "PATCH", f"issues/{number}", fields) is not None
 
     async def _send(self, what: str, method: str, path: str, fields: Mapping[str, Any]) -> Any:
-        """GitHub's answer, or None in a dry run."""
+        """GitHub's answer, or None if nothing is written."""
         if self.context.settings.whyred_dry_run:
             log.info(f"dry_run_{what}", path=path, **fields)
+        if await writes_nothing(self.context):
             return None
         client, url = self.context.api.client, f"{self.context.api.root}/{path}"
         if method == "DELETE":

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from bot.app.context import RepoContext
 from bot.app.gather.assess import Assessment, assess
 from bot.app.gather.head import fetch_pull, list_head
+from bot.app.gather.outcomes import record_outcomes
+from bot.app.gather.save import prepare_to_save
 from bot.app.publish.check_run import publish_checks
 from bot.app.publish.comment import find_summary, write_summary
 from bot.app.publish.rerun import rerun_curable
@@ -17,7 +19,7 @@ from bot.queue.work import Priority
 from bot.render.comment import paused_comment, summary_comment
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
-from bot.store import assessments, jobs, links, pulls, repositories, reruns
+from bot.store import links, outcomes, pulls, repositories, reruns
 from bot.verdict.model import Judgement, Verdict
 from bot.verdict.summary import NotRerun, Summary
 
@@ -51,6 +53,8 @@ async def _refresh(context: RepoContext, number: int) -> Refreshed:
     pull = await fetch_pull(context, number)
     if pull.state != "open" or pull.base.repo.archived:
         await context.query(links.wait_for_base, number, pull.base.ref, (), time.time())
+        if await context.query(outcomes.pending, number):
+            await record_outcomes(await list_head(context, pull))
         return Refreshed()
     head = await list_head(context, pull)
     is_muted = _is_muted(pull, head.rules.config)
@@ -68,6 +72,7 @@ async def _refresh(context: RepoContext, number: int) -> Refreshed:
         if not pull.locked:
             raise
         result = Refreshed()
+    await record_outcomes(head)
     pending = result.pending or check_due is not None
     return replace(result, pending=pending, again_in=assessment.again_in, check_due=check_due)
 
@@ -111,18 +116,11 @@ def _is_muted(pull: Pull, config: RepoConfig) -> bool:
 
 async def _save(assessment: Assessment, pull: Pull) -> None:
     """With the work that it gives rise to. This task stays stored until it has published it."""
-    context, facts, judgements = assessment.head.context, assessment.facts, assessment.summary.judgements
-    packed = None
-    if judgements:
-        with_change = not await context.query(assessments.has_change, pull.number, facts.sha)
-        packed = await asyncio.to_thread(
-            assessments.pack, pull.number, facts, judgements, with_change=with_change
-        )
+    context = assessment.head.context
+    store = await prepare_to_save(assessment, pull.number, assessment.summary.judgements)
 
     def save(scheduler: Scheduler) -> list[Judgement]:
-        if packed:
-            assessments.save(scheduler.connection, context.repo.id, packed)
-        changed = jobs.note_verdicts(scheduler.connection, context.repo.id, judgements)
+        changed = store(scheduler.connection)
         _share_news(scheduler, assessment, changed, pull)
         return changed
 

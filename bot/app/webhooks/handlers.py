@@ -16,7 +16,7 @@ from bot.app.webhooks import payloads
 from bot.github.models import Run, numbers_in, queued_pull
 from bot.logs.redact import redact
 from bot.queue.work import Priority
-from bot.store import branch, links, pulls, repositories
+from bot.store import branch, links, outcomes, pulls, repositories
 from bot.store.repositories import Repo
 from bot.verdict.facts import RED
 from bot.verdict.witnesses import FLAKY_DAYS
@@ -57,7 +57,9 @@ async def run_changed(event: payloads.RunEvent, services: Services) -> Plan | No
         return None
     on_default = run.ended and is_on_branch(run, repo.id, repo.default_branch)
     must_locate = run.ended and (run.conclusion in RED or (on_default and run.run_attempt > 1))
-    numbers = () if must_locate else await services.database.read(_red_pulls_of, repo.id, run)
+    numbers = set() if must_locate else await services.database.read(_red_pulls_of, repo.id, run)
+    if run.ended and run.event == "push":  # it may show whether a red pull request broke its base
+        numbers = {*numbers, *await services.database.read(outcomes.pulls_merged_as, repo.id, run.head_sha)}
     if run.ended and not (
         must_locate or numbers or on_default
     ):  # a pull request that we missed may await its check
@@ -165,12 +167,14 @@ async def pull_changed(event: payloads.PullEvent, services: Services) -> Plan | 
 
 
 async def pull_closed(event: payloads.PullEvent, services: Services) -> Plan | None:
-    """Pull requests on one commit share its check, which this one may have held."""
-    pull, repo = event.pull_request, event.repo
-    if not await services.database.read(repositories.has_enabled, repo.id, "check"):
-        return None
-    others = set(await services.database.read(links.pulls_at, repo.id, pull.head.sha)) - {pull.number}
-    return (lambda scheduler: scheduler.refresh_all(repo, others)) if others else None
+    """A merge may settle an outcome. Pull requests on one commit share its check, which this one may hold."""
+    pull, repo, database = event.pull_request, event.repo, services.database
+    numbers = set()
+    if await database.read(repositories.has_enabled, repo.id, "check"):
+        numbers = set(await database.read(links.pulls_at, repo.id, pull.head.sha)) - {pull.number}
+    if pull.merged_as is not None and await database.read(outcomes.pending, repo.id, pull.number):
+        numbers.add(pull.number)
+    return (lambda scheduler: scheduler.refresh_all(repo, numbers)) if numbers else None
 
 
 async def comment_created(event: payloads.CommentEvent, services: Services) -> Plan | None:

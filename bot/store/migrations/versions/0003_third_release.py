@@ -21,6 +21,40 @@ def upgrade() -> None:
         sa.Column("verdicts", sa.JSON(), nullable=False),
     )
     op.create_index("assessments_by_time", "assessments", ["repository_id", "at"])
+    _add_outcomes()
+
+
+def _add_outcomes() -> None:
+    op.add_column("repositories", sa.Column("silent", sa.Boolean()))
+    op.add_column("backfills", sa.Column("walked", sa.Double()))
+    _create_table(
+        "outcomes",
+        sa.Column("pull", sa.BigInteger(), primary_key=True),
+        sa.Column("key", sa.Text(), primary_key=True),
+        *(
+            sa.Column(n, sa.Text(), nullable=False)
+            for n in ("sha", "name", "url", "verdict", "rule", "title")
+        ),
+        *(sa.Column(name, sa.Text()) for name in ("confidence", "likely", "cause", "merged_as")),
+        *(sa.Column(name, sa.Text()) for name in ("outcome", "outcome_url", "correction")),
+        sa.Column("workflow_id", sa.BigInteger()),
+        sa.Column("from_fork", sa.Boolean(), nullable=False),
+        sa.Column("started_at", sa.Double(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("outcome_at", sa.Double()),
+    )
+    op.create_index("outcomes_by_time", "outcomes", ["repository_id", "at"])
+    op.create_index("outcomes_by_rule", "outcomes", ["repository_id", "rule", "at"])
+    op.create_index("outcomes_by_cause", "outcomes", ["repository_id", "cause", "at"])
+    op.create_index("outcomes_by_merge", "outcomes", ["repository_id", "merged_as"])
+    _create_table(
+        "disputes",
+        sa.Column("key", sa.Text(), primary_key=True),
+        sa.Column("login", sa.Text(), primary_key=True),
+        sa.Column("pull", sa.BigInteger(), nullable=False),
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("name", "verdict", "why", "url")),
+        sa.Column("at", sa.Double(), nullable=False),
+    )
 
 
 def _create_table(name: str, *columns: sa.schema.SchemaItem) -> None:
