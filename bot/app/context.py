@@ -27,6 +27,7 @@ from bot.settings import Settings, SettingsError
 from bot.store import repositories
 from bot.store.database import Database
 from bot.store.repositories import Repo
+from bot.store.saved import SavedAnswers
 from bot.store.schema import open_for_writing
 
 P = ParamSpec("P")
@@ -36,6 +37,10 @@ LOGS_AT_ONCE = 4
 POLL_SECONDS = 0.25
 CACHED_BYTES = 20_000_000
 CACHED_SECONDS = 600
+
+
+def new_answers() -> TTLCache[object, tuple[Any, int]]:
+    return TTLCache(CACHED_BYTES, CACHED_SECONDS, getsizeof=itemgetter(1))
 
 
 @dataclass
@@ -48,9 +53,9 @@ class Services:
     # Bounds the temporary files and the scanning threads.
     log_slots: FairSlots = field(default_factory=lambda: FairSlots(LOGS_AT_ONCE))
     # Answers of GitHub's that hold for a while, each with its size in bytes.
-    answers: TTLCache[object, tuple[Any, int]] = field(
-        default_factory=lambda: TTLCache(CACHED_BYTES, CACHED_SECONDS, getsizeof=itemgetter(1))
-    )
+    answers: TTLCache[object, tuple[Any, int]] = field(default_factory=new_answers)
+    saved: SavedAnswers | None = None  # those that hold for good, in a replay
+    backfills: dict[object, Any] = field(default_factory=dict)  # the listed past of the one under way
     _locks: WeakValueDictionary[object, asyncio.Lock] = field(default_factory=WeakValueDictionary)
     _app: GitHubApp | None = None
 
@@ -146,6 +151,22 @@ class RepoContext:
         answer = await fetch()
         with suppress(ValueError):  # too large
             answers[key] = answer, size(answer) + 1000
+        return answer
+
+    async def saved(
+        self,
+        key: tuple[object, ...],
+        kind: type[T],
+        fetch: Callable[[], Awaitable[T]],
+        is_final: Callable[[T], bool] = lambda answer: True,
+    ) -> T:
+        """Keeps an answer on disk, if there is a place for such."""
+        saved, key = self.services.saved, (self.repo.id, *key)
+        if saved and (kept := saved.get(key, kind)) is not None:
+            return kept
+        answer = await fetch()
+        if saved and is_final(answer):
+            saved.put(key, kind, answer)
         return answer
 
 

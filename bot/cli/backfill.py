@@ -13,7 +13,7 @@ from bot.cli.names import repository_name
 def backfill(
     repository: Annotated[str, typer.Argument(metavar="OWNER/REPO", help="The repository, or its URL.")],
 ) -> None:
-    """Learn flaky failures from a repository's last two weeks. The server may be running meanwhile."""
+    """Judge a repository's last two weeks, and learn its flakes. The server may be running meanwhile."""
     from bot.app.logging import configure_logging
     from bot.cli.running import run_command
 

@@ -5,6 +5,7 @@ from typing import NoReturn
 
 PROBLEMS_FOUND = 1
 UNUSABLE_INPUT = 2
+INTERRUPTED = 130
 
 
 def refuse(message: str) -> NoReturn:

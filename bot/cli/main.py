@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import backfill, comment, demo, doctor, mcp, report, rules, serve, status
+from bot.cli import backfill, comment, demo, doctor, mcp, replay, report, rules, serve, status
 from bot.cli.errors import refuse
 
 
@@ -41,6 +41,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(status.status)
+app.command()(replay.replay)
 app.command()(serve.serve)
 app.command()(serve.worker)
 app.command()(demo.demo)

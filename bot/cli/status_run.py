@@ -3,26 +3,23 @@
 import asyncio
 import itertools
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 
 from rich.console import Console
-from rich.text import Text
 
 from bot.app.logging import configure_logging
-from bot.cli.errors import PROBLEMS_FOUND, refuse
+from bot.cli.errors import INTERRUPTED, PROBLEMS_FOUND, refuse
 from bot.cli.lookup.answer import Answer, answer, what_to_do
 from bot.cli.lookup.cache import open_cached
 from bot.cli.lookup.follow import follow
 from bot.cli.lookup.question import NotLocated, Question, parse_question
+from bot.cli.progress import show_progress
 from bot.github.errors import GitHubError
 from bot.logs.clean import printable
 from bot.render.markup import clean
 from bot.render.status_terminal import status_text
 from bot.settings import SettingsError
-
-INTERRUPTED = 130
 
 
 def show_status(
@@ -30,7 +27,7 @@ def show_status(
 ) -> None:
     configure_logging("text", logging.WARNING)
     try:
-        with _progress() as say:
+        with show_progress() as say:
             found = asyncio.run(_follow(parse_question(target, repo), say, wait_seconds))
     except SettingsError as error:
         refuse(printable(str(error)))
@@ -57,20 +54,3 @@ async def _follow(question: Question, say: Callable[[str], None], seconds: float
 
     async with open_cached(question.settings) as services:
         return await follow(partial(answer, services, question, on_read), question.settings, seconds, on_wait)
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str], None]]:
-    """On standard error: one moving line in a terminal, and elsewhere each new line."""
-    console, last = Console(stderr=True, soft_wrap=True), ""
-
-    def print_if_new(line: str) -> None:
-        nonlocal last
-        if line != last:
-            console.print(Text(last := line))
-
-    if console.is_terminal:
-        with console.status("Asking GitHub") as spinner:
-            yield lambda line: spinner.update(Text(line))
-    else:
-        yield print_if_new

@@ -30,6 +30,7 @@ from bot.github.models import (
 )
 
 MAX_ANNOTATIONS = 500
+MAX_COMPARED = 300  # GitHub lists no more files in a comparison
 SMALL_PAGE = 30
 
 
@@ -68,6 +69,9 @@ class RepositoryApi:
     def recent_open_pulls(self, limit: int) -> AsyncIterator[Pull]:
         path = f"{self.root}/pulls"
         return self.client.each(Pull, path, limit=limit, state="open", sort="updated", direction="desc")
+
+    def recent_pulls(self) -> AsyncIterator[Pull]:
+        return self.client.each(Pull, f"{self.root}/pulls", state="all", sort="updated", direction="desc")
 
     def changed_files(self, number: int) -> AsyncIterator[ChangedFile]:
         return self.client.each(ChangedFile, f"{self.root}/pulls/{number}/files")
@@ -205,6 +209,14 @@ class RepositoryApi:
 
     async def comments(self, number: int) -> list[Comment]:
         return await self.client.all(Comment, f"{self.root}/issues/{number}/comments")
+
+
+async def repositories_of(client: Client, owner: str) -> list[Repository]:
+    """An organisation's that the token can see, or a person's public ones."""
+    try:
+        return await client.all(Repository, f"/orgs/{quote(owner)}/repos")
+    except NotFound:
+        return await client.all(Repository, f"/users/{quote(owner)}/repos")
 
 
 def _timestamp(moment: datetime) -> str:

@@ -91,6 +91,13 @@ def since(connection: Connection, repository_id: int, start: float) -> Iterator[
         yield from map(_record, rows)
 
 
+def gaps_since(connection: Connection, repository_id: int, start: float) -> list[Gap]:
+    """For each failed job whose log could not be read, why."""
+    gaps = select(jobs.c.gap).filter_by(repository_id=repository_id)
+    failed = gaps.where(jobs.c.at >= start, jobs.c.gap.is_not(None), jobs.c.conclusion != "cancelled")
+    return list(connection.scalars(failed))
+
+
 def note_rerun(
     connection: Connection, repository_id: int, key: str, passed: bool, runner: str | None, at: float
 ) -> None:

@@ -16,7 +16,7 @@ async def test_the_demo_shows_every_verdict_and_keeps_clear_of_the_users_setting
 
     status, out, error = await whyred("demo", env=env, cwd=tmp_path)
 
-    _, first, updated, reply, green, issue, failed, known, rerun, passed, closed = out.split("━━ ")
+    _, first, updated, reply, green, issue, failed, known, rerun, passed, closed, replay = out.split("━━ ")
     assert (status, error, list(tmp_path.iterdir())) == (0, "", [])
     assert "### ❌ 1 failure needs a fix" in first
     assert "`tzdata` went from `2025.1` to `2025.2`" in first
@@ -28,6 +28,7 @@ async def test_the_demo_shows_every_verdict_and_keeps_clear_of_the_users_setting
     assert ("failure: 2 jobs failed" in failed, "success: " in passed) == (True, True)
     assert ("is now known issue" in known, "Re-ran `rocm (1/2)`" in rerun) == (True, True)
     assert "is closed" in closed
+    assert ("not their authors'" in replay, "Scorecard" in replay) == (True, True)
 
 
 async def test_the_demo_takes_a_log_of_your_own(tmp_path):

@@ -2,11 +2,14 @@
 
 from datetime import timedelta
 
-from bot.store import tables
-from tests.support.outputs import BUG, FLAKE
+from bot.store import outcomes, tables
+from tests.support.futures import OUTCOMES, PastClock, every_outcome
+from tests.support.outputs import BUG, BUGGY, FLAKE
 from tests.support.process import QUICK, eventually, whyred
 from tests.support.world import (
+    LOOK,
     NOT_YOURS,
+    PROBABLY_YOURS,
     YOURS,
     failed_run,
     green_run,
@@ -15,6 +18,8 @@ from tests.support.world import (
     running_bot,
     summaries,
 )
+
+NOT_EXCUSED = (PROBABLY_YOURS, LOOK)
 
 
 async def flakes_unseen(github, repo, times=3, days_ago=3):
@@ -48,10 +53,25 @@ async def test_flakes_from_before_the_installation_are_known_and_nothing_is_post
     assert [pr.comments for pr in repo.pulls.values()][:3] == [[], [], []]
 
 
+async def test_first_attempts_are_judged_and_graded_as_in_a_replay(bot, github, repo):
+    async def nothing():
+        pass
+
+    github.clock = PastClock(timedelta(days=1))
+    with github.webhooks.dropped():
+        await every_outcome(repo, nothing)
+    await repo.open_pull()
+    await bot.settle()
+
+    judged = await bot.services.database.run(outcomes.since, repo.id, 0, "")
+    assert [(job.verdict, job.outcome) for job in judged.values()] == OUTCOMES
+    assert not any(pr.comments for pr in repo.pulls.values())
+
+
 async def test_older_runs_are_left_alone(bot, github, repo):
     await flakes_unseen(github, repo, days_ago=15)
 
-    assert heading(await verdict_on_a_flake(bot, repo)) == YOURS
+    assert heading(await verdict_on_a_flake(bot, repo)) in NOT_EXCUSED
     assert len(github.downloads) == 1
 
 
@@ -68,13 +88,13 @@ async def test_three_red_streaks_on_main_make_a_flake_in_a_one_author_repository
 async def test_one_long_breakage_is_no_flake(bot, repo):
     await results_on_main(repo, FLAKE, FLAKE, BUG, FLAKE, BUG, FLAKE, None)
 
-    assert heading(await verdict_on_a_flake(bot, repo)) == YOURS
+    assert heading(await verdict_on_a_flake(bot, repo)) in NOT_EXCUSED
 
 
 async def test_half_the_quota_is_left_for_comments(bot, github, repo):
     github.rate_limit = 80
     await flakes_unseen(github, repo, times=20)
-    pr = await repo.open_pull()
+    pr = await repo.open_pull(files=BUGGY)
     await bot.settle()
 
     assert 30 < github.auth.quota(github.auth.identify(as_installation(github, repo))).used <= 40
@@ -88,7 +108,7 @@ def as_installation(github, repo):
 
 async def test_it_delays_no_comment_and_resumes_after_a_restart(github, repo, database_url):
     await flakes_unseen(github, repo, times=4)
-    old_logs = [f"/jobs/{run.attempts[0][0].id}/logs" for run in repo.runs.values()]
+    old_logs = [f"/jobs/{run.attempts[0][0].id}/logs" for run in reversed(repo.runs.values())]
     stuck = github.faults.hang("GET", old_logs[2], times=None)
     async with running_bot(github, database_url):
         pr = await repo.open_pull()
@@ -142,11 +162,11 @@ async def test_a_change_that_was_reverted_for_flaking_is_not_excused_when_it_is_
     await repo.commit()
     await green_run(repo)
 
-    assert heading(await verdict_on_a_flake(bot, repo)) == YOURS
+    assert heading(await verdict_on_a_flake(bot, repo)) in NOT_EXCUSED
 
 
 async def test_a_forks_recovery_adds_nothing_to_a_streak(bot, repo):
     await results_on_main(repo, FLAKE, None)
     await recovers(repo, author="stranger", fork=True)
 
-    assert heading(await verdict_on_a_flake(bot, repo)) == YOURS
+    assert heading(await verdict_on_a_flake(bot, repo)) in NOT_EXCUSED

@@ -232,7 +232,7 @@ class BaseBranch:
                 return None
             self._baselines_left -= 1
             try:
-                found = await self._cache.fetcher.digest(job_id)
+                found = await self._cache.read_green(job_id)
             except NotFound as refusal:
                 if refusal.status != 410:
                     raise

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from bot.app.context import LOGS_AT_ONCE, RepoContext
 from bot.app.gather.attempts import Attempt, JobHistory
-from bot.app.gather.fetch import JobFetcher
+from bot.app.gather.fetch import FetchedJob, GreenLog, JobFetcher
 from bot.app.repo_config import LoadedConfig
 from bot.diagnosis.baseline import Baseline
 from bot.store import jobs
@@ -50,7 +50,11 @@ class DiagnosisCache:
             async with context.services.log_slots.take(context.repo.installation):
                 if context.on_read:
                     context.on_read(attempt.name)
-                fetched = await self.fetcher.read(attempt, baseline_for and partial(baseline_for, attempt))
+                fetch = partial(self.fetcher.read, attempt, baseline_for and partial(baseline_for, attempt))
+                key = ("job", attempt.key, self._digest)
+                fetched = await context.saved(
+                    key, FetchedJob, fetch, lambda job: job.gap in (None, "expired")
+                )
             record = JobRecord(
                 key=attempt.key,
                 job_id=attempt.source.id if attempt.run else None,
@@ -72,6 +76,15 @@ class DiagnosisCache:
                 record = _merged(before, record)
             await context.query(jobs.save, record)
             return record
+
+    async def read_green(self, job_id: int) -> GreenLog:
+        async def fetch() -> tuple[str, dict[str, str]]:
+            found = await self.fetcher.digest(job_id)
+            return found.baseline.to_bytes().hex(), found.versions
+
+        key = ("green log", job_id, self._digest)
+        hashes, versions = await self._context.saved(key, tuple[str, dict[str, str]], fetch)
+        return GreenLog(Baseline.from_bytes(bytes.fromhex(hashes)), versions)
 
     async def read_many(
         self, attempts: Sequence[Attempt], origin: Origin, limit: int, baseline_for: BaselineFor | None = None

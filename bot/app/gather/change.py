@@ -8,10 +8,10 @@ from bot.app.context import RepoContext
 from bot.github import models
 from bot.github.errors import Refused, Unavailable
 from bot.github.models import Pull
+from bot.github.repository import MAX_COMPARED
 from bot.verdict.change import Change, ChangedFile
 
 MAX_FILES = 3000  # GitHub lists no more
-MAX_COMPARED = 300  # nor more in a comparison
 MAX_PATCH_CHARS = 5_000_000  # of all files together; the rest count as unread
 
 

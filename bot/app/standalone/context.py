@@ -1,6 +1,7 @@
 """A repository as a plain token sees it."""
 
 import time
+from collections.abc import Callable, Mapping
 
 from bot.app.context import RepoContext, Services
 from bot.github.client import Client, PlainToken
@@ -11,10 +12,18 @@ from bot.store import repositories
 from bot.store.repositories import Repo
 
 
-def plain_client(services: Services) -> Client:
+def plain_client(
+    services: Services, watch: Callable[[Mapping[str, str]], None] = lambda headers: None
+) -> Client:
+    """`watch` sees the headers of each answer."""
     if (token := services.settings.gh_token) is None:
         raise SettingsError("GH_TOKEN or GITHUB_TOKEN must be set")
-    return Client(services.session, services.settings.gh_api_url, PlainToken(token.get_secret_value()))
+    return Client(
+        services.session,
+        services.settings.gh_api_url,
+        PlainToken(token.get_secret_value()),
+        on_response=lambda status, headers: watch(headers),
+    )
 
 
 async def context_for(services: Services, found: Repository, login: str = "") -> RepoContext:

@@ -1,42 +1,35 @@
-"""Reads a repository's recent re-runs and default-branch failures, newest first. It posts nothing."""
+"""Walks the last two weeks of a repository that is new to the server, a step at a time. It posts nothing."""
 
 import time
-from collections.abc import AsyncIterator, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import partial
 from urllib.parse import quote
 
 import structlog
 
-from bot.app.context import RepoContext, Services
-from bot.app.gather.attempts import job_histories
-from bot.app.gather.branch_runs import is_on_branch
+from bot.app.context import Services
+from bot.app.gather.past import list_past
+from bot.app.gather.past_api import PastApi
+from bot.app.gather.rewind import went_wrong
+from bot.app.quota import QuotaShareUsed, leave
 from bot.app.repo_config import read_config
 from bot.app.retry import with_retries
 from bot.app.scheduler import Scheduler
-from bot.app.tasks.record_history import as_branch_run, record_branch_run, record_jobs
-from bot.github.client import PAGE_SIZE
+from bot.app.tasks.walk import Walk
 from bot.github.errors import GitHubError, NotFound, RateLimited, Unavailable
 from bot.github.models import Identified, Run
 from bot.queue.work import Priority
-from bot.store import backfills, branch, pulls, repositories
+from bot.store import backfills, pulls, repositories
 from bot.store.backfills import Backfill
-from bot.store.jobs import Origin
 from bot.store.repositories import Repo
-from bot.verdict.facts import RED
 
-RUNS_A_STEP = 10
+RUNS_A_STEP = 25
+LEFT_FOR_COMMENTS = 0.5  # of the quota
 WAIT_AFTER_REFUSAL = 6 * 3600
 PULLS_TOLD = 50
 
 log = structlog.get_logger()
-
-
-class QuotaShareUsed(Exception):
-    def __init__(self, until: float) -> None:
-        self.until = until
 
 
 async def backfill_next(services: Services) -> None:
@@ -50,7 +43,7 @@ async def backfill_next(services: Services) -> None:
         paused = (await database.run(repositories.installation_state, repo.installation)).paused_until
         if paused > time.time():
             raise QuotaShareUsed(paused)
-        state = await step(services, repo, state)
+        state = await step(services, repo, state, is_server=True)
     except (QuotaShareUsed, GitHubError) as error:
         state = await postpone(services, repo, error)
     log.info(
@@ -87,25 +80,27 @@ async def backfill_now(services: Services, repo: Repo) -> AsyncIterator[Backfill
         yield await postpone(services, repo, error)
 
 
-async def step(services: Services, repo: Repo, state: Backfill) -> Backfill:
-    """Reads up to one page of runs, and saves its place after each run that it reads."""
-    context = await services.context(repo, None, _leave_half_the_quota)
-    since, until = (datetime.fromtimestamp(moment, UTC) for moment in (state.since, state.reached))
-    page = sorted(await context.api.runs_created(since, until), key=lambda run: run.created_at, reverse=True)
-    began, reached = state.runs, state.since if len(page) < PAGE_SIZE else page[-1].created_at.timestamp()
-    for run in page:
+async def step(services: Services, repo: Repo, state: Backfill, *, is_server: bool = False) -> Backfill:
+    """Saves its place after each run that it reads. It stays due, so its list serves the next step too."""
+    context = await services.context(repo, None, partial(leave, LEFT_FOR_COMMENTS))
+    if (api := services.backfills.get((repo, state.since))) is None:
+        api = PastApi(context, await list_past(context, state.since))
+        services.backfills = {(repo, state.since): api}
+
+    def leaves(run: Run) -> bool:
         created = run.created_at.timestamp()
-        if state.runs - began >= RUNS_A_STEP and created < state.reached:
-            reached = created
-            break
-        with suppress(NotFound):  # deleted since it was listed
-            if await _learn_from(context, run):
-                state = replace(state, reached=created, runs=state.runs + 1)
-                await services.database.run(backfills.save, state)
-    # Runs of the same second are listed again, unless a whole page has that second.
-    reached = min(reached, until.timestamp() - 1)
-    state = replace(state, reached=reached, due_at=time.time() if reached > state.since else None)
-    await services.database.run(backfills.save, state)
+        is_news = is_server and created >= int(state.began) and run.run_attempt == 1 and went_wrong(run)
+        return is_news or created > state.reached  # news has its webhook
+
+    walk, began = Walk(context, api, partial(read_config, context), 1, leaves=leaves), state.runs
+    async for progress in walk.after(state.walked or 0):
+        if progress.runs:
+            state = replace(state, walked=progress.walked, runs=state.runs + progress.runs)
+            await services.database.run(backfills.save, state)
+        if state.runs - began >= RUNS_A_STEP:
+            return state
+    services.backfills = {}
+    await services.database.run(backfills.save, state := replace(state, due_at=None))
     return state
 
 
@@ -122,42 +117,6 @@ async def postpone(services: Services, repo: Repo, error: Exception) -> Backfill
     state = await services.database.run(backfills.unfinished, repo.id) or backfills.new(repo.id, time.time())
     await services.database.run(backfills.save, state := replace(state, due_at=until))
     return state
-
-
-async def _learn_from(context: RepoContext, run: Run) -> bool:
-    """False if the run had nothing to read."""
-    on_default = is_on_branch(run, context.repo.id, context.repo.default_branch)
-    if not (run.ended and run.is_ci):
-        return False
-    if on_default:
-        await context.query(branch.save_run, as_branch_run(run))
-    if run.run_attempt == 1 and not (on_default and run.conclusion in RED):
-        return False
-    rules = await read_config(context)
-    if on_default:
-        await record_branch_run(context, rules, run, at_once=1)
-    else:
-        histories = job_histories(run, await context.api.jobs_of_all_attempts(run.id))
-        rerun = [job for job in histories if job.earlier]
-        await record_jobs(context, rules, rerun, await _origin(context, run), at_once=1)
-    return True
-
-
-async def _origin(context: RepoContext, run: Run) -> Origin:
-    """GitHub forgets which pull request a run was for once that is closed. The run's actor then stands in."""
-    from_fork = not run.is_from(context.repo.id)
-    if run.head_repository and run.head_branch and not run.in_merge_queue:
-        for pull in await context.api.open_pulls_from(run.head_repository.owner, run.head_branch):
-            return Origin(run.head_sha, pull.number, pull.author, from_fork, pull.base.ref)
-    return Origin(
-        run.head_sha, None, run.actor.login if run.actor else "", from_fork, context.repo.default_branch
-    )
-
-
-def _leave_half_the_quota(headers: Mapping[str, str]) -> None:
-    with suppress(KeyError, ValueError):  # Enterprise Server may have no limit
-        if int(headers["x-ratelimit-remaining"]) <= int(headers["x-ratelimit-limit"]) // 2 + 1:
-            raise QuotaShareUsed(float(headers["x-ratelimit-reset"]) + 1)
 
 
 def _plan_next(scheduler: Scheduler, repo: Repo, state: Backfill) -> None:

@@ -1,10 +1,15 @@
-"""One pull request that meets every verdict and is put right, and then what a maintainer sees."""
+"""One pull request that meets every verdict and is put right, what a maintainer sees, and a replay."""
 
 from datetime import timedelta
 
+from pydantic import SecretStr
+
+from bot.app.standalone.replay import Replayer
 from bot.cli.demo import outputs
 from bot.cli.demo.stage import Stage, open_stage
+from bot.cli.replay_run import open_for_replay
 from bot.insights.tracking import PASSES_TO_CLOSE
+from bot.render.replay import replay_for_terminal
 from bot.sandbox import Run, Step, runner_log
 
 JOBS = {
@@ -38,6 +43,7 @@ async def tell_story() -> None:
         await _make_history(stage)
         await _for_the_author(stage)
         await _for_the_maintainer(stage)
+        await _replay(stage)
 
 
 async def _for_the_author(stage: Stage) -> None:
@@ -86,6 +92,17 @@ async def _for_the_maintainer(stage: Stage) -> None:
     for _ in range(PASSES_TO_CLOSE):
         await _run_on_main(stage, broken=False)
     stage.show("`macos` is repaired, and passes three times:", f"Issue #{tracked.number} is {tracked.state}.")
+
+
+async def _replay(stage: Stage) -> None:
+    token = SecretStr(stage.repo.github.auth.personal_token("visitor"))
+    async with open_for_replay(
+        stage.services.settings.model_copy(update={"gh_token": token}), None
+    ) as services:
+        found = await Replayer(services, stage.repo.full_name, days=30).run()
+    with stage.console.capture() as summary:
+        stage.console.print(replay_for_terminal(found))
+    stage.show(f"A visitor with only a token runs `whyred replay {stage.repo.full_name}`:", summary.get())
 
 
 async def _run_on_main(stage: Stage, *, broken: bool, ago: timedelta = timedelta(0)) -> None:

@@ -120,6 +120,24 @@ def convert_manifest(call: Call) -> web.Response:
     return web.json_response(accounts.app(github, app) | credentials, status=201)
 
 
+@routes("GET", "/orgs/{login}/repos")
+def list_repositories_of_organization(call: Call) -> web.Response:
+    found(call.part("login") if call.part("login") in call.github.organizations else None)
+    return _repositories(call, with_private=True)
+
+
+@routes("GET", "/users/{login}/repos")
+def list_repositories_of_user(call: Call) -> web.Response:
+    return _repositories(call, with_private=False)
+
+
+def _repositories(call: Call, *, with_private: bool) -> web.Response:
+    every, owner = call.github.repositories_by_id.values(), call.part("login").lower()
+    owned = found([repo for repo in every if repo.owner.lower() == owner] or None)
+    seen = [r for r in owned if not r.private or (with_private and call.caller.login in r.collaborators)]
+    return call.page(seen, accounts.repository)
+
+
 @routes("GET", "/user")
 def get_user(call: Call) -> web.Response:
     call.require_login()

@@ -1,0 +1,78 @@
+"""Runs `whyred replay`: finds the token and the cache, shows progress, and explains an error."""
+
+import asyncio
+import logging
+import re
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import structlog
+from platformdirs import user_cache_path
+from sqlalchemy import URL
+
+from bot.app.context import Services, open_services
+from bot.app.logging import configure_logging
+from bot.app.repo_config import LoadedConfig
+from bot.app.standalone.replay import Replayer
+from bot.cli.errors import INTERRUPTED, refuse
+from bot.cli.lookup.answer import what_to_do
+from bot.cli.lookup.hosts import default_site, for_site
+from bot.cli.names import owner_or_repository
+from bot.cli.progress import show_progress
+from bot.github.errors import GitHubError
+from bot.insights.replay import Replay
+from bot.logs.clean import printable
+from bot.rules.config import RepoConfig
+from bot.settings import Settings, SettingsError, load_settings
+from bot.store.saved import SavedAnswers
+
+log = structlog.get_logger()
+
+
+def run_replay(typed: str, days: int, config: RepoConfig | None, *, with_comments: bool) -> Replay:
+    configure_logging("text", logging.WARNING)
+    name, rules = owner_or_repository(typed), LoadedConfig(config, config.book()) if config else None
+
+    async def replay(settings: Settings) -> Replay:
+        with show_progress() as say:
+            async with open_for_replay(settings, _cache_folder(settings)) as services:
+                return await Replayer(services, name, days, rules, with_comments, say).run()
+
+    try:
+        settings, site = load_settings(), re.match(r"https?://[^/]+", typed.strip())
+        return asyncio.run(replay(for_site(settings, site[0] if site else default_site(settings))))
+    except SettingsError as error:
+        refuse(printable(str(error)))
+    except GitHubError as error:
+        refuse(printable(what_to_do(error)))
+    except KeyboardInterrupt:
+        print("Interrupted. The same command goes on from its cache.", file=sys.stderr)
+        raise SystemExit(INTERRUPTED) from None
+
+
+@asynccontextmanager
+async def open_for_replay(settings: Settings, cache: Path | None) -> AsyncIterator[Services]:
+    """History begins empty each time, so no replay depends on another. Only GitHub's answers are kept."""
+    with tempfile.TemporaryDirectory() as scratch:
+        url = URL.create("sqlite", database=f"{scratch}/whyred.db").render_as_string()
+        async with open_services(settings.model_copy(update={"database_url": url})) as services:
+            services.saved = SavedAnswers(cache) if cache else None
+            yield services
+
+
+def _cache_folder(settings: Settings) -> Path | None:
+    # Ids are unique only within one host.
+    host = re.sub(r"[^\w.-]", "_", urlsplit(settings.web_url).netloc)
+    folder = user_cache_path("whyred") / f"replay-{host}"
+    try:
+        for each in (folder.parent, folder):
+            each.mkdir(mode=0o700, parents=True, exist_ok=True)  # it quotes private logs and diffs
+        SavedAnswers(folder).prune()
+    except OSError as error:
+        log.warning("cache_not_used", reason=str(error))
+        return None
+    return folder
