@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any
 
 from bot.diagnosis.categories import COMPILE_OR_LINT, MACHINE
@@ -25,6 +25,9 @@ _SAYS_LESS = frozenset({Wording.HARMLESS, Wording.WARNING, Wording.FRAME})
 _MAX_CHARS = 500
 _SANITIZER = "sanitizer-report"
 _GOT_OR_WANT = re.compile(r" +(?:got|want): ")
+_TABLE_ROW = re.compile(r"\s*│(?: +│)? +[^\s│]")
+_TABLE_ROWS = 4
+_BARE_PLACE = re.compile(r"\s*[\w./\\-]+\.\w+:\d+(?:(?: to |[:-])\d+)?")
 _NEXT_TEST = ("___", "===", "● ")
 
 
@@ -37,6 +40,8 @@ def detail_lines(cause: Candidate) -> list[int]:
     if cause.category in MACHINE and len(tests := cause.lines.tests.failed) == 1:  # it may have come first
         return _of_test(tests[0], cause.lines)
     rows, below = cause.lines.rows, cause.index + 1
+    if found := _table_below(rows, cause.index) or _heading_of_places(rows, cause.index):
+        return found
     if cause.kind in (LineKind.SUMMARY, LineKind.VAGUE):
         return _errors_near(rows, cause.index)
     return _file_above(cause) + [below for row in rows[below : below + 1] if row.bare.startswith("Reason: ")]
@@ -73,6 +78,20 @@ def _file_above(cause: Candidate) -> list[int]:
             above = _next_to(rows, cause.index, -1)
             return [at for at in above if re.search(linter["heading"], rows[at].bare[:_MAX_CHARS])][:1]
     return []
+
+
+def _table_below(rows: list[LabelledLine], at: int) -> list[int]:
+    """A scanner's count stands over a table of its findings. A wrapped row's first cells are empty."""
+    below = takewhile(lambda index: rows[index].bare.lstrip()[:1] in "┌├│", _next_to(rows, at, 1))
+    return [index for index in below if _TABLE_ROW.match(rows[index].bare[:_MAX_CHARS])][:_TABLE_ROWS]
+
+
+def _heading_of_places(rows: list[LabelledLine], at: int) -> list[int]:
+    """In a list of bare places, only the line above it says what is wrong with them."""
+    if not _BARE_PLACE.fullmatch(rows[at].bare[:_MAX_CHARS]):
+        return []
+    above = (i for i in _next_to(rows, at, -1) if not _BARE_PLACE.fullmatch(rows[i].bare[:_MAX_CHARS]))
+    return [index for index in islice(above, 1) if rows[index].bare]
 
 
 def _of_test(test: FailedTest, lines: StepLines) -> list[int]:
