@@ -150,7 +150,7 @@ def places(judgement: Judgement) -> list[str]:
     step = case.diagnosis.step if judgement.cause or judgement.failure is None else None
     where = f"{'step' if case.run_id else 'stage'} {code(step, 80)}" if step else None
     said = [link(where or "log", judgement.extras.log_url)] if where or judgement.extras.log_url else []
-    suspected = [(one.path, one.line) for one in judgement.extras.suspects[:1]]
+    suspected = [(one.path, line) for one in judgement.extras.suspects[:1] for line in (one.line, None)]
     if source and (source.path, source.line) not in suspected:
         place = link(code(f"{source.path}:{source.line}" if source.line else source.path), source.url)
         said.append(place + ", which this change touches" * source.is_changed)

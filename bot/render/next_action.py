@@ -61,6 +61,8 @@ def _edit(step: Step, judgement: Judgement) -> str:
         )
     if place:
         return f"Check whether {place} causes the failure of {job}, and fix it if so."
+    if judgement.verdict is Verdict.NEEDS_LOOK and judgement.override != "incomplete":
+        return f"Check whether this change causes the failure of {job}, and fix it if so."
     return f"Read the log of {job}, and fix the failure if this change caused it."
 
 

@@ -10,7 +10,7 @@ from bot.render.phrases import GAPS, cite, commit, count, issue_link, label, spa
 from bot.render.suspects import first_suspect
 from bot.render.track_record import odds, why_doubted
 from bot.verdict.comparison import moved_under
-from bot.verdict.edits import is_aside
+from bot.verdict.edits import is_aside, is_lock
 from bot.verdict.facts import Case, History, KnownIssue
 from bot.verdict.model import (
     EXCUSES,
@@ -210,8 +210,8 @@ def _blame(judged: JudgedFailure, case: Case, has_suspect: bool) -> str:
     """A file that is no suspect would mislead, so none is named."""
     if judged.reach.link is Link.POLICY or (has_suspect and judged.confidence == "confirmed"):
         return ""
-    what = "" if has_suspect else ", which edits what the step runs or reads"
     probably, passed = "probably " * (judged.confidence == "likely"), _passed(judged, case)
+    what = "" if has_suspect or passed else ", which edits what the step runs or reads"
     return f"It is {probably}this change's{what}" + (f": the job {passed}." if passed else ".")
 
 
@@ -222,12 +222,12 @@ def _doubts(judged: JudgedFailure, case: Case, has_suspect: bool) -> list[str]:
     if reach.unread is not None:
         said.append(
             f"The diff of {code(reach.unread)} is too large to read."
-            if reach.unread
+            if reach.unread and not is_aside(reach.unread)
             else "The diff could not be read in full."
         )
     if reach.level <= Level.INPUT and judged.doubt is Doubt.WITNESS:
         said.append(f"But this change {_reach(reach)}.")
-    elif reach.level <= Level.INPUT and not (has_suspect or is_aside(reach.path)):
+    elif reach.level <= Level.INPUT and not (has_suspect or is_aside(reach.path) or is_lock(reach.path)):
         said.append(f"This change {_reach(reach)}.")
     if failure.only_in_report and (case.base and any(map(failure.is_same_as, case.base.failures))):
         said.append("Only a test report shows it, which never excuses.")

@@ -29,6 +29,10 @@ def is_aside(path: str) -> bool:
     return kind_of_file(path) in ("prose", "docs") or bool(suspect_pattern("aside").search(path))
 
 
+def is_lock(path: str) -> bool:
+    return bool(suspect_pattern("lock_file").search(path))
+
+
 class Row(NamedTuple):
     line: int  # in the head's file; of a removed row, the line that took its place
     sign: str
@@ -44,7 +48,7 @@ class Patch:
         self.file, self.path, self.kind = file, file.path, kind_of_file(file.path)
         self.is_prose = self.kind in ("prose", "docs")
         self.is_aside = is_aside(file.path)
-        self.is_lock = bool(suspect_pattern("lock_file").search(file.path))
+        self.is_lock = is_lock(file.path)
         self.is_test = bool(suspect_pattern("test_file").search(file.path))
 
     @cached_property

@@ -137,7 +137,7 @@ class SourceLink(NamedTuple):
 
 
 class Clue(IntEnum):
-    """What makes a place in a change a suspect, strongest first. docs/verdicts.md describes each."""
+    """What makes a place in a change a suspect, strongest first. docs/suspects.md describes them."""
 
     LINE = auto()
     TRACE_LINE = auto()

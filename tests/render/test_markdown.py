@@ -90,7 +90,7 @@ def test_five_hundred_jobs_with_one_failure_are_one_entry_with_every_name():
         *(case(failure(), name=f"leg {number:03}", base=GREEN_BASE) for number in range(500))
     )
 
-    assert "### ❌ 1 failure needs a fix" in comment
+    assert "### ❌ 1 failure probably needs a fix" in comment
     assert comment.count("```text") == 1
     assert all(f"`leg {number:03}`" in comment for number in range(500))
 
