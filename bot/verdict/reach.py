@@ -106,7 +106,8 @@ def _names_in_error(step: Step) -> Iterator[_Search]:
     missing = "\n".join(filter(pattern("missing").search, said.split("\n")))
     if missing and failure.phase not in ("transfer", "login"):
         found = pattern("name").findall(missing) or pattern("name").findall("" if step.is_located else said)
-        names = _telling(NAME.findall(" ".join(map(" ".join, found))))
+        # Of a path, only a package at its start or the file at its end can be what is missing.
+        names = _telling(NAME.findall(re.sub(r"/\S*/", " ", " ".join(map(" ".join, found)))))
         # What a change adds elsewhere cannot be missing from a file that it leaves alone.
         signs = "" if not names else "-" if step.is_located else "+-"
         yield from ((FILE if failure.transient else LINE, sign, NAME, names) for sign in signs)

@@ -123,19 +123,23 @@ class _Search:
             patch = self.edits.at(place.path)
             if patch is None or patch.file.status == "removed" or (patch.is_prose and not is_own):
                 continue
-            near = patch.nearest(place.line) if place.line else patch.only_edit()
-            if row := patch.added(place.line):
-                yield _suspect(Clue.TRACE_LINE if is_frame and not is_own else Clue.LINE, patch, row)
-            elif place.line and near and self._is_in_function(patch, near, place.line):
-                clue = Clue.TEST_FILE if patch.is_test and failure.test else Clue.FUNCTION
-                yield _suspect(clue, patch, near, near.function)
-            elif failure.test and patch.is_test:
-                if near and (self.edits.only_tests or 0 <= (place.line or 0) - near.line <= TEST_LINES):
-                    yield _suspect(Clue.TEST_FILE, patch, near)
-            elif is_own and not failure.test:
-                yield _suspect(Clue.FILE, patch, self._row_for(patch, place.line))
-            elif is_own or is_frame:
-                yield _suspect(Clue.TRACE_FILE, patch, self._row_for(patch, place.line))
+            yield from self._at(patch, place.line, is_own, is_frame)
+
+    def _at(self, patch: Patch, line: int | None, is_own: bool, is_frame: bool) -> Iterator[Suspect]:
+        test, near = self.failure.test, patch.nearest(line) if line else patch.only_edit()
+        if row := patch.added(line):
+            yield _suspect(Clue.TRACE_LINE if is_frame and not is_own else Clue.LINE, patch, row)
+        elif line and near and self._is_in_function(patch, near, line):
+            yield _suspect(
+                Clue.TEST_FILE if patch.is_test and test else Clue.FUNCTION, patch, near, near.function
+            )
+        elif test and patch.is_test:
+            if near and (self.edits.only_tests or 0 <= (line or 0) - near.line <= TEST_LINES):
+                yield _suspect(Clue.TEST_FILE, patch, near)
+        elif is_own or is_frame:
+            yield _suspect(
+                Clue.FILE if is_own and not test else Clue.TRACE_FILE, patch, self._row_for(patch, line)
+            )
 
     def _is_in_function(self, patch: Patch, edit: Row, line: int) -> bool:
         shown = patch.by_line.get(line)

@@ -55,29 +55,36 @@ def find_untested(
     """
     judged = {judgement.case.key: judgement for judgement in judgements}
     ignored = {job.key for job in jobs if matches_any(job.name, config.ignore_jobs)}
+    set_aside = _set_aside(jobs, judged, ignored)
+    work = (job for job in jobs if job.key not in ignored and _is_work(job.name, config))
+    found = (one for job in work for one in _held_up(job, judged.get(job.key), set_aside[job.run_id]))
+    return [replace(one, waived_by=_waived_by(one, judged)) for one in found]
+
+
+def _set_aside(
+    jobs: Sequence[JobResult], judged: dict[str, Judgement], ignored: set[str]
+) -> dict[int | None, list[JobResult]]:
+    """Each run's failures that need no action. None where one does, as that may be what held up the rest."""
     set_aside: dict[int | None, list[JobResult]] = defaultdict(list)
-    for job in jobs:
+    to_fix = {key for key, one in judged.items() if one.verdict in NEEDS_ACTION and not one.case.waiver}
+    runs_to_fix = {job.run_id for job in jobs if job.key in to_fix}
+    for job in (job for job in jobs if job.run_id not in runs_to_fix):
         is_excused = job.key in judged and judged[job.key].verdict in (*EXCUSES, Verdict.UNSTABLE)
         if is_excused or (job.key in ignored and job.conclusion in RED):
             set_aside[job.run_id].append(job)
+    return set_aside
 
-    to_fix = {key for key, one in judged.items() if one.verdict in NEEDS_ACTION and not one.case.waiver}
-    for job in (job for job in jobs if job.key in to_fix):  # it may be what held up the run's other jobs
-        set_aside[job.run_id].clear()
 
-    found: list[Untested] = []
-    for job in (job for job in jobs if job.key not in ignored and _is_work(job.name, config)):
-        failures, judgement = set_aside[job.run_id], judged.get(job.key)
-        if judgement and judgement.verdict is Verdict.LEFT_OUT:
-            is_held_up = job.run_id and job.conclusion == "cancelled" and failures
-            found += [Untested("rest", job, None, tuple(failures))] if is_held_up else []
-        elif judgement and judgement.verdict in (*EXCUSES, Verdict.UNSTABLE):
-            found += _left_undone(job, judgement)
-        elif job.run_id and job.conclusion == "skipped":
-            # A job that was skipped before another began did not wait for it.
-            before = tuple(one for one in failures if not 0 < job.ended_at < one.began_at)
-            found += [Untested("job", job, None, before)] if before else []
-    return [replace(one, waived_by=_waived_by(one, judged)) for one in found]
+def _held_up(job: JobResult, judgement: Judgement | None, failures: list[JobResult]) -> Iterator[Untested]:
+    if judgement and judgement.verdict is Verdict.LEFT_OUT:
+        if job.run_id and job.conclusion == "cancelled" and failures:
+            yield Untested("rest", job, None, tuple(failures))
+    elif judgement and judgement.verdict in (*EXCUSES, Verdict.UNSTABLE):
+        yield from _left_undone(job, judgement)
+    elif job.run_id and job.conclusion == "skipped":
+        # A job that was skipped before another began did not wait for it.
+        before = tuple(one for one in failures if not 0 < job.ended_at < one.began_at)
+        yield from [Untested("job", job, None, before)] if before else []
 
 
 def is_usually_skipped(untested: Untested, green_runs: Sequence[Sequence[JobResult]]) -> bool:

@@ -52,6 +52,7 @@ requests.exceptions.HTTPError: 503 Server Error: Service Unavailable for url: ht
         ("+ shop/other.py: import os", TEST, "POSSIBLE"),
         ("+ shop/other.py: import os", FETCH, "POSSIBLE"),
         ("+ shop/urls.py: import os", f"$ python -m shop.sync\n{FETCH.splitlines()[-1]}", "POSSIBLE"),
+        ("+ a.js: // cjs", "$ node a/b\nError: Cannot find module 'bidi/lib/cjs/mapper'", "POSSIBLE"),
         ("+ requirements.txt: other", TEST, "POSSIBLE"),
         ("+ src/b.cc: int b;", DISK, "POSSIBLE"),
         ("+ tests/fixtures/page.md: Hello", TEST, "POSSIBLE"),
