@@ -108,6 +108,39 @@ async def test_each_attempt_is_judged_and_earlier_flakes_are_learned_but_not_cou
     assert verdicts(await replay(days=7)) == ["flaky", "needs_fix"]
 
 
+async def test_a_red_merge_into_another_branch_is_graded_there(repo, replay):
+    await repo.commit(branch="release")
+    pull = await repo.open_pull(base="release", files=BUGGY)
+    await failed_run(pull, BUG)
+    await pull.merge()
+    await failed_run(repo, BUG, branch="release")
+
+    assert [job.outcome for job in (await replay()).jobs] == ["broke_base"]
+
+
+async def test_the_merge_queue_is_judged_and_a_replaced_run_costs_one_call(github, repo, replay):
+    pull = await repo.open_pull(files=BUGGY)
+    replaced = await pull.start_run(jobs=["test"])
+    await pull.push()
+    await green_run(pull)
+    await replaced.finish("cancelled")
+    await fail(queued := await pull.enqueue(), "test", BUG)
+    await queued.finish()
+
+    (job,) = (await replay()).jobs
+
+    assert (job.sha, job.verdict, job.outcome) == (pull.head.sha, "needs_fix", "unknown")
+    assert not [request for request in github.requests if str(replaced.job("test").id) in request.path]
+
+
+async def test_more_runs_than_a_page_are_all_listed(repo, replay):
+    await failed_run(await repo.open_pull(files=BUGGY), BUG)
+    for _ in range(105):
+        await green_run(repo)
+
+    assert verdicts(await replay()) == ["needs_fix"]
+
+
 async def test_a_branch_name_that_is_used_again_is_told_apart(repo, replay):
     for _ in range(2):
         pull = await repo.open_pull(branch="patch-1", fork=True, files=BUGGY)

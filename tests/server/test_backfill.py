@@ -68,6 +68,16 @@ async def test_first_attempts_are_judged_and_graded_as_in_a_replay(bot, github, 
     assert not any(pr.comments for pr in repo.pulls.values())
 
 
+async def test_a_pass_that_the_server_heard_of_first_still_ends_an_older_streak(bot, github, repo):
+    with github.webhooks.dropped():
+        await results_on_main(repo, FLAKE, None, FLAKE, None, FLAKE)
+    await repo.commit()
+    await green_run(repo)
+    await bot.settle()
+
+    assert await bot.rows(tables.branch_jobs) == 6
+
+
 async def test_older_runs_are_left_alone(bot, github, repo):
     await flakes_unseen(github, repo, days_ago=15)
 

@@ -120,9 +120,10 @@ class PastApi(RepositoryApi):
         return pull.base.sha if pull and pull.base.ref == base and pull.base.sha else base
 
     async def run(self, run_id: int) -> Run:
-        if run_id not in self._by_id:
+        run = self._by_id.get(run_id)
+        if run is None or run.created_at.timestamp() > self.now:
             raise NotFound(404, "the run is not of this period")
-        return await self._rewound(self._by_id[run_id])
+        return await self._rewound(run)
 
     async def runs_of_commit(self, sha: str) -> list[Run]:
         return await self._newest(("commit", sha), None, None)

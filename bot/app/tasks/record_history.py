@@ -1,5 +1,7 @@
 """Failures on the default branch get no comment, but they are the history."""
 
+from contextlib import suppress
+
 from bot.app.context import LOGS_AT_ONCE, RepoContext
 from bot.app.gather.attempts import JobHistory, job_histories
 from bot.app.gather.base_branch import BaseBranch, origin_of_commit, origin_on_branch
@@ -7,6 +9,7 @@ from bot.app.gather.cache import DiagnosisCache, Records, did_fail
 from bot.app.gather.checks import checks_of_other_apps
 from bot.app.repo_config import LoadedConfig, read_config
 from bot.app.scheduler import Scheduler
+from bot.github.errors import NotFound
 from bot.github.models import Run
 from bot.insights.branch import BranchRun
 from bot.queue.work import Priority
@@ -89,10 +92,10 @@ async def _list_following(context: RepoContext, rules: LoadedConfig, red: Run) -
     """Green runs that were heard of before this red one: a run can pass by skipping the job."""
     later = await context.query(branch.runs_since, red.created_at.timestamp(), workflow_id=red.workflow_id)
     for green in [run for run in later if run.conclusion == "success"][: branch.PASSES_WATCHED]:
-        if not green.listed:
-            run = await context.api.run(green.run_id)
-            histories = job_histories(run, await context.api.jobs_of_all_attempts(run.id))
-            await context.query(branch.save_jobs, green, _results(rules, histories, {}))
+        with suppress(NotFound):  # it was deleted, or a backfill has yet to get to it
+            if not green.listed and (run := await context.api.run(green.run_id)).ended:
+                histories = job_histories(run, await context.api.jobs_of_all_attempts(run.id))
+                await context.query(branch.save_jobs, green, _results(rules, histories, {}))
 
 
 def _results(

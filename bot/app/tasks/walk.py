@@ -4,11 +4,9 @@ A backfill and a replay are both this walk. It writes to the store, and nothing 
 """
 
 import heapq
-import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
-from itertools import groupby
 
 from sqlalchemy import Connection
 
@@ -69,6 +67,7 @@ class Walk:
         services = replace(self.context.services, answers=new_answers())
         self.context = replace(self.context, services=services, api=self.api)
         self._runs = {run.id: run for run in self.api.past.runs}
+        self._merges = {pull.merged_as for pull in self.api.past.pulls.values()}
         self._last_ends: dict[int, float] = {}
 
     async def after(self, walked: float) -> AsyncIterator[Progress]:
@@ -107,16 +106,17 @@ class Walk:
         return events
 
     async def _ends_of(self, run: Run) -> list[_Event]:
-        if not (self._is_on_default(run) or run.id in self.api.past.pull_of_run or run.run_attempt > 1):
+        is_on_base = self._is_on_default(run) or run.head_sha in self._merges
+        if not (is_on_base or run.id in self.api.past.pull_of_run or run.run_attempt > 1):
             self.runs_without_a_pull |= {run.id} if run.conclusion in FAILED else set()
             return []
         jobs = await self.api.jobs_today(run.id)
         if self._was_replaced(run) and not any(job.conclusion in FAILED for job in jobs):
             return []  # each of its cancelled jobs would cost a call, to learn nothing
         ends = list(attempt_ends(jobs).values()) or [run.changed_at] * run.ended
-        ends = [max(end, run.created_at.timestamp()) for end in ends]
-        self._last_ends[run.id] = max(ends, default=math.inf)
-        return [self._end(run, end) for end, _ in groupby(ends)]
+        events = sorted({self._end(run, end) for end in ends})
+        self._last_ends[run.id] = events[-1][0] if events else 0
+        return events
 
     def _was_replaced(self, run: Run) -> bool:
         is_called_off = (
@@ -126,6 +126,7 @@ class Walk:
 
     def _end(self, run: Run, at: float) -> _Event:
         on_default = self._is_on_default(run)
+        at = max(at, run.created_at.timestamp())
         return at, _Happening.ATTEMPT_ENDED_ON_DEFAULT if on_default else _Happening.ATTEMPT_ENDED, run.id
 
     async def _attempt_ended(self, today: Run) -> None:

@@ -60,7 +60,7 @@ async def _for_the_author(stage: Stage) -> None:
     await stage.show_summary("The run ends. whyred edits the same comment:", pull)
     await stage.show_reply(pull, "@bot explain 3.11")
 
-    await pull.push()
+    await pull.push({"calendar/dates.py": "LEAP_DAYS = 29\n"})
     run = await pull.start_run(jobs=JOBS)
     await _finish(run, "integration", outputs.FLAKE)
     await run.finish()
