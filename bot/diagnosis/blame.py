@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from bot.diagnosis.beyond_log.timeouts import is_stalled_transfer
 from bot.diagnosis.categories import COMPILE_OR_LINT
 from bot.diagnosis.excerpt.select import text_of
 from bot.diagnosis.failures.describe import Finding
@@ -11,8 +10,6 @@ from bot.diagnosis.nature_data import says
 from bot.diagnosis.ranking.candidates import OUTWEIGHED, SURVIVED
 from bot.diagnosis.ranking.score import why_it_won
 from bot.diagnosis.scan.labels import Wording
-from bot.diagnosis.scan.scanner import Scan
-from bot.diagnosis.steps.purpose import checks_gpus
 from bot.diagnosis.weights import Feature, LineKind
 
 _LAST_LINES = 15
@@ -96,17 +93,3 @@ def _is_worded_as_an_outage(finding: Finding) -> bool:
     is_last = line.lines.step.end_line - line.row.line <= _LAST_LINES
     is_fetching = is_last and failure.phase not in (None, "health")
     return is_fetching and says(said, "outage") and not says(said, "refused", "final")
-
-
-def with_stall(found: Diagnosis, scan: Scan) -> Diagnosis:
-    """A time-out is the network's doing if much of the job's time went on only transferring files."""
-    only_timed_out = found.cause and found.cause.category == "timeout" and len(found.failures) == 1
-    if not (found.cause and only_timed_out and is_stalled_transfer(scan)):
-        return found
-    is_of_gpus = any(checks_gpus(step) for step in scan.layout.steps if step.failed)
-    advice = f"{'The GPU check' if is_of_gpus else 'A download or upload'} stalled. Re-run the job."
-    stalled = replace(
-        found.failures[0], blame="infra", veto=None, phase="health" if is_of_gpus else "download"
-    )
-    cause = replace(found.cause, blame="infra", veto=None, advice=advice)
-    return replace(found, cause=cause, failures=(replace(stalled, transient=True),))

@@ -9,6 +9,7 @@ from bot.diagnosis import blame
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.beyond_log.crashes import last_action_crashed
 from bot.diagnosis.beyond_log.merge import with_other_sources
+from bot.diagnosis.beyond_log.timeouts import with_stall
 from bot.diagnosis.categories import ENDED_FROM_OUTSIDE
 from bot.diagnosis.excerpt.select import with_excerpts
 from bot.diagnosis.failures.collect import findings_in, with_tests
@@ -79,7 +80,7 @@ def diagnose(
     found = with_tests(found, ranking if found.cause else None, scan)
     found = replace(found, notes=notes_in(scan, [failure.rule for failure in found.failures]))
     # 7. What do annotations and other sources add?
-    found = blame.with_stall(with_other_sources(found, facts, scan), scan)
+    found = with_stall(with_other_sources(found, facts, scan), scan)
     if any(failure.category == "timeout" and not failure.test for failure in found.failures):
         from bot.diagnosis.beyond_log.hangs import with_hang  # seldom needed, so start-up does not pay for it
 

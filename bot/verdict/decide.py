@@ -65,9 +65,10 @@ def _table(of: JudgedFailure) -> tuple[Verdict, Confidence | None]:
     is_steady = failure.deterministic or of.repeated
     passed, is_new = of.comparison is Comparison.PASSED, of.comparison is not Comparison.UNKNOWN
     chance = Verdict.INFRASTRUCTURE if failure.blame == "infra" else Verdict.OUTSIDE_CHANGE
+    excuse = chance if of.seen is Seen.FLAKED and failure.blame == "infra" else _EXCUSES.get(of.seen)
     rows: tuple[tuple[bool, Verdict, Confidence | None], ...] = (
         (of.seen is Seen.ON_BASE, Verdict.BROKEN_ON_BASE, "confirmed"),
-        (of.seen in _EXCUSES and is_far, _EXCUSES.get(of.seen, Verdict.NEEDS_LOOK), "confirmed"),
+        (excuse is not None and is_far, excuse or Verdict.NEEDS_LOOK, "confirmed"),
         (reach is Level.LINE, Verdict.NEEDS_FIX, "likely" if by_chance else "confirmed"),
         (reach is Level.NONE and by_chance, chance, "likely"),
         (reach is Level.NONE and passed, Verdict.OUTSIDE_CHANGE, "likely"),

@@ -90,3 +90,15 @@ async def test_a_report_can_withdraw_an_excuse_but_never_gives_one(bot, repo):
     assert heading(comment) == LOOK
     assert "Only a test report shows it" in comment
     assert heading(await bot.summary(other)) == PROBABLY_YOURS
+
+
+async def test_a_maintainer_can_call_a_reported_failure_known(bot, repo):
+    issue, pr = await repo.open_issue(), await repo.open_pull()
+    run = await pr.start_run(jobs=["test"])
+    run.upload("junit-x", report("test_a"))
+    await fail(run, "test", "")
+    await run.finish()
+
+    await bot.reply_to(pr, f"@bot known #{issue.number}", "maintainer")
+
+    assert "It is known issue" in await bot.summary(pr)

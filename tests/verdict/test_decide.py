@@ -38,6 +38,7 @@ TABLE = {
     "a flake": (case(BUG, **FLAKED), SOME_CODE, "flaky confirmed"),
     "a flake in a file that is edited": (case(BUG, **FLAKED, **PASSED), ITS_FILE, "needs_look"),
     "a flake that repeats": (case(BUG, earlier=(BUG,), **FLAKED, **PASSED), SOME_CODE, "needs_fix likely"),
+    "an outage that has come and gone": (case(OUTAGE, **FLAKED), SOME_CODE, "infrastructure confirmed"),
     "a linter does not flake": (case(LINT, **FLAKED), SOME_CODE, "needs_look"),
     "a new linter may be widespread": (case(LINT, **SPREAD), SOME_CODE, "widespread confirmed"),
     "widespread though repeated": (

@@ -6,7 +6,7 @@ from datetime import timedelta
 from bot.diagnosis.model import Diagnosis, Failure, JobFacts, Line, ReportedFailure
 from bot.diagnosis.scan.labels import Labeller
 from bot.diagnosis.scan.scanner import Scan
-from bot.diagnosis.steps.purpose import only_transfers
+from bot.diagnosis.steps.purpose import checks_gpus, only_transfers
 
 # The limit counts from before the log's first line, and the runner takes a moment to stop the step.
 _SECONDS_EARLY, _SECONDS_LATE = 5, 25
@@ -36,7 +36,21 @@ def as_time_out(found: Diagnosis, scan: Scan) -> Diagnosis:
     )
 
 
-def is_stalled_transfer(scan: Scan) -> bool:
+def with_stall(found: Diagnosis, scan: Scan) -> Diagnosis:
+    """A time-out is the network's doing if much of the job's time went on only transferring files."""
+    only_timed_out = found.cause and found.cause.category == "timeout" and len(found.failures) == 1
+    if not (found.cause and only_timed_out and _is_stalled_transfer(scan)):
+        return found
+    is_of_gpus = any(checks_gpus(step) for step in scan.layout.steps if step.failed)
+    advice = f"{'The GPU check' if is_of_gpus else 'A download or upload'} stalled. Re-run the job."
+    stalled = replace(
+        found.failures[0], blame="infra", veto=None, phase="health" if is_of_gpus else "download"
+    )
+    cause = replace(found.cause, blame="infra", veto=None, advice=advice)
+    return replace(found, cause=cause, failures=(replace(stalled, transient=True),))
+
+
+def _is_stalled_transfer(scan: Scan) -> bool:
     step = next((step for step in scan.layout.steps if step.failed), None)
     if step is None or not only_transfers(step):
         return False
