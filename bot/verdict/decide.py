@@ -65,10 +65,9 @@ def _table(of: JudgedFailure) -> tuple[Verdict, Confidence | None]:
     is_steady = failure.deterministic or of.repeated
     passed, is_new = of.comparison is Comparison.PASSED, of.comparison is not Comparison.UNKNOWN
     chance = Verdict.INFRASTRUCTURE if failure.blame == "infra" else Verdict.OUTSIDE_CHANGE
-    excuse = chance if of.seen is Seen.FLAKED and failure.blame == "infra" else _EXCUSES.get(of.seen)
     rows: tuple[tuple[bool, Verdict, Confidence | None], ...] = (
         (of.seen is Seen.ON_BASE, Verdict.BROKEN_ON_BASE, "confirmed"),
-        (excuse is not None and is_far, excuse or Verdict.NEEDS_LOOK, "confirmed"),
+        (of.seen is not Seen.NOWHERE and is_far, _excuse_by(of.seen, failure), "confirmed"),
         (reach is Level.LINE, Verdict.NEEDS_FIX, "likely" if by_chance else "confirmed"),
         (reach is Level.NONE and by_chance, chance, "likely"),
         (reach is Level.NONE and passed, Verdict.OUTSIDE_CHANGE, "likely"),
@@ -79,6 +78,11 @@ def _table(of: JudgedFailure) -> tuple[Verdict, Confidence | None]:
         (True, Verdict.NEEDS_LOOK, None),
     )
     return next((verdict, confidence) for holds, verdict, confidence in rows if holds)
+
+
+def _excuse_by(witness: Seen, failure: Failure) -> Verdict:
+    is_an_outage = witness is Seen.FLAKED and failure.blame == "infra"
+    return Verdict.INFRASTRUCTURE if is_an_outage else _EXCUSES.get(witness, Verdict.NEEDS_LOOK)
 
 
 def _judge(case: Case, facts: Facts, config: RepoConfig) -> Judgement:

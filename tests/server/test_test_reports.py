@@ -98,6 +98,7 @@ async def test_a_maintainer_can_call_a_reported_failure_known(bot, repo):
     run.upload("junit-x", report("test_a"))
     await fail(run, "test", "")
     await run.finish()
+    assert heading(await summary(bot, pr)) == LOOK
 
     await bot.reply_to(pr, f"@bot known #{issue.number}", "maintainer")
 
