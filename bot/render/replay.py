@@ -1,12 +1,12 @@
 """A replay as a short summary, as JSON, and as a page with each comment beside what happened next."""
 
 import json
+import re
 from collections import defaultdict
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
-from markupsafe import Markup
 from rich.console import Group, RenderableType
 from rich.text import Text
 
@@ -28,6 +28,7 @@ NOTHING_FAILED = "No job of GitHub Actions failed on a pull request in this peri
 
 # A comment is built to keep the text of logs inert under these very rules, which are GitHub's.
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_FOR_PROGRAMS = re.compile(r"<!-- whyred:verdicts \S+ -->\s*\Z")
 _WHY_UNREAD: dict[Gap, str] = {
     "expired": "expired",
     "forbidden": "not open to this token",
@@ -38,7 +39,7 @@ _WHY_UNREAD: dict[Gap, str] = {
 
 class _Commit(NamedTuple):
     title: str
-    comment: Markup
+    comment: str  # HTML
     jobs: list[Row]  # its figures are the verdict and its grade
     is_wrong: bool
 
@@ -150,5 +151,6 @@ def _commit(key: HeadKey, jobs: list[JudgedJob], comment: str) -> _Commit:
         for job in reversed(jobs)
     ]
     title = f"{repository}#{pull} at {sha[:7]}, {datetime.fromtimestamp(jobs[0].at, UTC):%Y-%m-%d %H:%M} UTC"
-    shown = Markup(_MARKDOWN.render(comment.encode(errors="replace").decode()))
+    comment = _FOR_PROGRAMS.sub("", comment)
+    shown = _MARKDOWN.render(comment.encode(errors="replace").decode())
     return _Commit(title, shown, rows, any(grade_of(job) == "wrong" for job in jobs))

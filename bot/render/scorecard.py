@@ -54,7 +54,10 @@ def scorecard_sections(card: Scorecard) -> list[Section]:
     rest = (
         _scores("confidence", "By confidence", "Of the verdicts that blame or excuse.", card.by_confidence),
         _scores(
-            "rule", "By rule", "The most often wrong first. A category stands for no rule.", card.by_rule
+            "rule",
+            "By rule",
+            "The most often wrong first. A failure with no rule goes by its category.",
+            card.by_rule,
         ),
         wrong_verdicts(card),
         _disputes(card),
@@ -65,7 +68,7 @@ def scorecard_sections(card: Scorecard) -> list[Section]:
 def by_verdict(card: Scorecard) -> Section:
     unsure = f"{card.could_not_say:,} of {count(card.judged, 'failure')}"
     share = percent(card.could_not_say, card.judged)
-    about = f"Each verdict, graded by what happened next. whyred could not say whose {unsure} were ({share})."
+    about = f"Each verdict, graded by what happened next. whyred could not say for {unsure} ({share})."
     named = {label(Verdict(name)).words: score for name, score in card.by_verdict.items()}
     return _scores("verdict", "Scorecard", f"{about} {LIMITS}", named)
 

@@ -62,6 +62,7 @@ async def test_the_command_grades_the_past_and_writes_nothing(github, repo, tmp_
     assert "6 failed jobs on pull requests · 3 (50%) not their authors'" in text
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
     assert "1 failure needs a fix</h3>" in page
+    assert ("no history" in page, "whyred:verdicts" in page) == (False, False)
     assert "Then it was merged red, and base then failed so." in page
     assert ({request.method for request in github.requests}, len(github.downloads)) == ({"GET"}, downloads)
 

@@ -110,4 +110,4 @@ class Replayer:
         if assessment.facts.change is None:
             self.found.unread_diffs.add(key)
         if self.with_comments:
-            self.found.comments[key] = summary_comment(summary, None)
+            self.found.comments[key] = summary_comment(summary, "whyred")

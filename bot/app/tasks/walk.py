@@ -180,9 +180,9 @@ class Walk:
         await record_outcomes(head)
 
     async def _look_for_outcomes(self, number: int, run: Run | None = None) -> None:
-        pulls = self.api.past.pulls
-        if number in pulls and await self.context.query(outcomes.pending, number):
-            await record_outcomes(await self._head(pulls[number], run))
+        pending = await self.context.query(outcomes.pending, number)
+        if pending and (pull := self.api.past.pulls.get(number)):
+            await record_outcomes(await self._head(pull, run))
 
     async def _head(self, today: Pull, run: Run | None) -> Head:
         """At the run's commit, or else at its last."""

@@ -172,7 +172,8 @@ async def pull_closed(event: payloads.PullEvent, services: Services) -> Plan | N
     numbers = set()
     if await database.read(repositories.has_enabled, repo.id, "check"):
         numbers = set(await database.read(links.pulls_at, repo.id, pull.head.sha)) - {pull.number}
-    if pull.merged_as is not None and await database.read(outcomes.pending, repo.id, pull.number):
+    pending = await database.read(outcomes.pending, repo.id, pull.number)
+    if pending and pull.merged_as:
         numbers.add(pull.number)
     return (lambda scheduler: scheduler.refresh_all(repo, numbers)) if numbers else None
 
