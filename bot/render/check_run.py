@@ -94,7 +94,7 @@ def _verdict(result: CheckResult, summary: Summary) -> tuple[str, str]:
 
 
 def _line(judgement: Judgement, summary: Summary) -> str:
-    case, label = judgement.case, phrases.label(judgement.verdict)
+    case, label = judgement.case, phrases.label_of(judgement)
     waived = f"; waived by {code(case.waiver.login)}: {code(case.waiver.reason, 300)}" if case.waiver else ""
     allowed = "; allowed to fail" * (case.key in summary.allowed_to_fail)
     return f"- {label.icon} {link(code(case.name), case.url)}: {label.words.lower()}{allowed}{waived}"

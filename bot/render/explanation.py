@@ -52,7 +52,7 @@ def diagnosis_markdown(
 
 def judgement_markdown(judgement: Judgement) -> str:
     case = judgement.case
-    icon, label = phrases.label(judgement.verdict)
+    icon, label = phrases.label_of(judgement)
     unknown = judgement.verdict is Verdict.UNKNOWN
     return paragraphs(
         f"### {icon} {link(code(case.name), case.url)}: {label.lower()}",
@@ -75,7 +75,7 @@ def failed_test_markdown(judgement: Judgement, place: int, other_jobs: Sequence[
         judgement.case, diagnosis=replace(diagnosis, failures=(failure,), cause=None), issues=issues
     )
     its_own = Judgement(case, verdict, confidence, judged, judgement.override)
-    icon, label = phrases.label(its_own.verdict)
+    icon, label = phrases.label_of(its_own)
     also = f", and in {phrases.jobs(other_jobs, 5)}" if other_jobs else ""
     return paragraphs(
         f"### {icon} {code(failure.test or '', 200)}: {label.lower()}",

@@ -54,6 +54,11 @@ def label(verdict: Verdict) -> Label:
             return Label("⚪", "Left out")
 
 
+def label_of(judgement: Judgement) -> Label:
+    icon, words = label(judgement.verdict)
+    return Label(icon, f"Probably {words.lower()}" if judgement.confidence == "likely" else words)
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

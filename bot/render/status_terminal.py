@@ -41,7 +41,7 @@ def status_text(summary: Summary, status: Status) -> Text:
 
 def _entry(entry: Entry, summary: Summary, *, in_full: bool) -> Iterator[Text]:
     job, source = job_status(entry.first), entry.first.extras.source
-    icon, label = phrases.label(job.verdict)
+    icon, label = phrases.label_of(entry.first)
     must_act = job.verdict in NEEDS_ACTION
     yield Text.assemble(
         (f"{icon} {label}: ", "bold red" if must_act else "bold yellow"), (clean(job.title, 200), "bold")

@@ -18,7 +18,7 @@ async def test_the_demo_shows_every_verdict_and_keeps_clear_of_the_users_setting
 
     _, first, updated, reply, green, issue, failed, known, rerun, passed, closed, replay = out.split("━━ ")
     assert (status, error, list(tmp_path.iterdir())) == (0, "", [])
-    assert "### ❌ 1 failure needs a fix" in first
+    assert "### ❌ 1 failure probably needs a fix" in first
     assert "`tzdata` went from `2025.1` to `2025.2`" in first
     assert all(label(verdict).icon in updated for verdict in Verdict if verdict is not Verdict.LEFT_OUT)
     assert "Not shown: 1 cancelled job" in updated
