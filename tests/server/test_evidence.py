@@ -56,6 +56,15 @@ async def test_an_install_that_the_change_cannot_have_broken_is_for_a_maintainer
     assert "It is probably not this change's: it failed while installing and passed on `main`" in comment
 
 
+async def test_a_likely_verdict_says_probably_in_a_reply_and_in_the_check(bot, repo, base):
+    await configure(repo, "check: {enabled: true}")
+    pr = await repo.open_pull(files=UNRELATED)
+    await failed_run(pr, WITHDRAWN, command=PIP)
+
+    assert heading(await bot.reply_to(pr, "@bot explain")).endswith(": probably outside this change")
+    assert ": probably outside this change" in pr.checks[-1].summary
+
+
 async def test_where_base_never_runs_another_pull_request_is_the_comparison(bot, repo):
     assert heading(await comment_on(bot, repo, UNRELATED, BUG, "pytest")) == LOOK
 
