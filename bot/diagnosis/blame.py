@@ -15,6 +15,7 @@ from bot.diagnosis.weights import Feature, LineKind
 _LAST_LINES = 15
 _SOURCE_LINES = 40
 _IN_CODE = "the project's code may have been running, and may have caused it"
+_BESIDE = "the step has another failure, which a re-run would not mend"
 _NOT_THE_CAUSE = {
     "the passing log has this error too": {Feature.IN_BASELINE},
     "the step went on after this error": SURVIVED,
@@ -26,14 +27,14 @@ def with_blame(found: Diagnosis, findings: list[Finding], has_baseline: bool) ->
     """Gives the diagnosis its failures and its cause, which is the first of them."""
     winner, fault = findings[0].candidate, findings[0].fault
     failures = [_blamed(finding) for finding in findings]
+    beside = [f for f, one in zip(failures, findings, strict=True) if one.candidate.lines is winner.lines]
+    if Feature.BESIDE_REAL_FAILURE in winner.features:  # which may be too vague to be listed and judged
+        failures[0] = _vetoed(replace(failures[0], phase=None).of_kind("unknown"), _BESIDE)
+    elif any(one.blame == "change" for one in beside):
+        failures[0] = _vetoed(failures[0], _BESIDE)
     first = replace(failures[0], text=text_of(winner))
-    beside = (f for f, one in zip(failures, findings, strict=True) if one.candidate.lines is winner.lines)
-    if first.blame == "infra" and found.truncated:
+    if found.truncated:
         first = _vetoed(first, "a part of the log is missing, and may hold a real failure")
-    elif first.blame == "infra" and (
-        Feature.BESIDE_REAL_FAILURE in winner.features or any(one.blame == "change" for one in beside)
-    ):
-        first = _vetoed(first, "the step has another failure, which a re-run would not mend")
     cause = cause_from(first, winner.named_by, winner.row.line, why_it_won(winner, has_baseline))
     if fault:
         advice = f"The log shows a fault that may be the reason: “{fault.title}”. A re-run will tell."

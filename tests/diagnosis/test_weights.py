@@ -36,6 +36,7 @@ def test_an_outage_that_wins_on_points_alone_excuses_nothing(output, monkeypatch
     found = diagnose(failing(output))
 
     assert (found.cause.text, found.cause.blame, found.failures[0].blame) == (OUTAGE, "unclear", "unclear")
+    assert not found.failures[0].transient
 
 
 def test_a_distant_count_of_failed_tests_outweighs_an_outage():
