@@ -16,7 +16,7 @@ from bot.app.webhooks import payloads
 from bot.github.models import Run, numbers_in, queued_pull
 from bot.logs.redact import redact
 from bot.queue.work import Priority
-from bot.store import branch, links, outcomes, pulls, repositories
+from bot.store import backfills, branch, links, outcomes, pulls, repositories
 from bot.store.repositories import Repo
 from bot.verdict.facts import RED
 from bot.verdict.witnesses import FLAKY_DAYS
@@ -74,7 +74,10 @@ async def run_changed(event: payloads.RunEvent, services: Services) -> Plan | No
             scheduler.enqueue(repo, "locate_run", f"{run.id}:ended", run_id=run.id, ended=True)
         if on_default:
             branch.save_run(connection, repo.id, as_branch_run(run))
-            if branch.is_watched(connection, repo.id, run.workflow_id, scheduler.now - FLAKY_DAYS * 86400):
+            # A backfill may yet find the failures that this pass ends, and may have listed the runs already.
+            if backfills.unfinished(connection, repo.id) or branch.is_watched(
+                connection, repo.id, run.workflow_id, scheduler.now - FLAKY_DAYS * 86400
+            ):
                 enqueue_record_run(scheduler, repo, run.id, 0)
         scheduler.refresh_all(repo, numbers, at_once=run.ended)
         if run.in_merge_queue:
