@@ -81,7 +81,8 @@ async def test_the_action_keeps_one_comment_on_a_forks_pull_request(repo, commen
 
     await comment_step(run)
     (comment,) = summaries(pr)
-    assert (comment.user, heading(comment.body)) == ("github-actions[bot]", "### ❌ 1 failure needs a fix")
+    assert comment.user == "github-actions[bot]"
+    assert heading(comment.body) == "### ❌ 1 failure probably needs a fix"
     assert "passed on `main`" in comment.body
     assert "explain" not in comment.body
 

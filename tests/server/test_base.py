@@ -115,7 +115,9 @@ async def test_a_base_fixed_since_suggests_a_rebase(bot, pr, on_main):
 
     await fail(run, "test", BUG)
 
-    assert f"`main` has been fixed since (`{fixed}`): rebase" in await bot.summary(pr)
+    comment = await bot.summary(pr)
+    assert f"`main` has been fixed since (`{fixed}`)." in comment
+    assert "**Next:** Rebase on `main`, which has the fix" in comment
 
 
 async def test_the_comment_is_updated_when_the_base_is_fixed(bot, repo, pr, on_main):
