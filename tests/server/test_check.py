@@ -79,7 +79,7 @@ async def test_it_passes_with_accepted_verdicts_only(bot, repo, conclusion, acce
 
 
 async def test_it_carries_the_verdicts_as_json_and_annotates_the_source(bot, repo, conclusion):
-    pr = await opened(bot, repo, files={"src/parse.c": "int x;\n"})
+    pr = await opened(bot, repo, files={"src/parse.c": "int x;\n" * 20})
     await failed_run(pr, COMPILE_ERROR)
     await conclusion(pr.head)
     await bot.reply_to(pr, "@bot refresh")
