@@ -123,7 +123,9 @@ async def test_every_route_answers_as_described(github):
         await visit(token, method, f"/repos/acme/app{path}", body)
     for method, path in as_app:
         await visit(github.auth.app_jwt(), method, path)
-    await visit(github.personal_token(), "GET", "/user")
+    github.organizations.add("acme")
+    for path in ("/user", "/orgs/acme/repos", "/users/acme/repos"):
+        await visit(github.personal_token(), "GET", path)
     await visit(github.auth.app_jwt(), "POST", "/app/hook/deliveries/1/attempts")
     assert visited == {(route.method, route.path) for route in ROUTES}
 

@@ -199,7 +199,7 @@ async def test_five_hundred_failed_jobs_fit_with_every_name(bot, github, pr):
 
     comment = await bot.summary(pr)
 
-    assert heading(comment) == "### ❌ 500 failures need a fix"
+    assert heading(comment) == "### ⚠️ 500 failures need a look"
     assert len(comment) < 65_536
     assert all(f"shard {number:03} on linux" in comment for number in range(500))
     assert len(github.downloads) == 500
