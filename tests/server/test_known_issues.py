@@ -79,7 +79,9 @@ async def test_when_base_has_the_fix_the_author_is_told_to_rebase(bot, repo, iss
     await repo.commit({"src/allreduce.py": "fixed"})
     await repo.close_issue(issue)
 
-    assert "fixed since this job ran: rebase" in await bot.summary(pr)
+    comment = await bot.summary(pr)
+    assert "which has been fixed since this job ran." in comment
+    assert "**Next:** Rebase on `main`" in comment
 
 
 @pytest.mark.parametrize(
