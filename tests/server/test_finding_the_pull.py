@@ -13,7 +13,8 @@ async def test_reports_25_and_26_a_fork_is_found_by_owner_and_branch(bot, github
 
     assert "test_parse_dates" in await bot.summary(pr)
     assert await bot.is_silent_on(neighbour)
-    assert {call.query["head"] for call in calls(github, "/pulls")} == {"author:main"}
+    lookups = [call for call in calls(github, "/pulls") if call.query["state"] == "open"]  # not a backfill's
+    assert {call.query["head"] for call in lookups} == {"author:main"}
 
 
 async def test_a_pull_request_of_another_repository_is_not_taken_for_ours(bot, github, repo, pr):
