@@ -63,10 +63,15 @@ def migrated_sqlite(tmp_path_factory):
     return path
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_databases") and "database_url" in metafunc.fixturenames:
+        metafunc.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
+
+
+@pytest.fixture
 def database_url(request, tmp_path, migrated_sqlite):
-    """A database with no rows. A test that asks for it runs once on each back end."""
-    if request.param == "sqlite":
+    """A database with no rows: SQLite, and then PostgreSQL for a test marked `both_databases`."""
+    if getattr(request, "param", "sqlite") == "sqlite":
         yield f"sqlite:///{shutil.copy(migrated_sqlite, tmp_path)}"
         return
     cluster = request.getfixturevalue("postgres")

@@ -14,7 +14,7 @@ from tests.support.postgres import Cluster, find_postgres
 from tests.support.process import QUICK, Server, eventually, whyred
 from tests.support.world import configure, failed_run, summaries
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.both_databases]
 
 
 @pytest.fixture

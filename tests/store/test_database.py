@@ -14,6 +14,8 @@ from bot.store.database import DatabaseError, once_per_scan
 from bot.store.schema import open_for_reading, open_for_writing
 from tests.support.postgres import free_port
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def database(database_url):

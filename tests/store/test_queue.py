@@ -12,6 +12,8 @@ from bot.queue.work import Later, Priority, Work
 from bot.settings import Settings
 from tests.support.process import eventually
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 async def queue(database_url):
