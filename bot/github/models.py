@@ -129,6 +129,20 @@ class CalledWorkflow(Model):
     path: str
 
 
+class Person(Model):
+    name: Name = ""
+
+
+class HeadCommit(Model):
+    message: str = ""
+    author: Person | None = None
+
+    @field_validator("message")
+    @classmethod
+    def _only_its_subject(cls, message: str) -> str:
+        return redact(message[:2000].partition("\n")[0])[:200].strip()
+
+
 class Run(Model):
     id: Id
     workflow_id: Id
@@ -148,6 +162,7 @@ class Run(Model):
     head_repository: Repository | None = None
     pull_requests: tuple[LinkedPull | None, ...] | None = None
     actor: User | None = None
+    head_commit: HeadCommit | None = None
 
     @property
     def ended(self) -> bool:

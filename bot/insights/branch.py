@@ -24,6 +24,20 @@ class BranchRun:
     at: float  # when it was created
     ended_at: float
     listed: bool = False
+    # Releases before 0.3.0 did not store these.
+    attempt: int | None = None
+    subject: str | None = None  # of its commit's message
+    author: str | None = None
+
+
+class ListedJob(NamedTuple):
+    """A job's last attempt in one run, if that passed or failed."""
+
+    job_key: str
+    job: str  # its name without the shard
+    passed: bool
+    name: str | None = None
+    failed_before: str | None = None  # the key of its last earlier attempt that failed
 
 
 @dataclass(frozen=True, slots=True)

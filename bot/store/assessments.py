@@ -10,8 +10,10 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, Row, select
 
 from bot.logs.redact import redact
+from bot.render.entries import title_for
 from bot.render.markup import plain
 from bot.render.reasons import reasons
+from bot.render.suspects import why
 from bot.store.database import put
 from bot.store.tables import assessments
 from bot.verdict.change import Change
@@ -30,6 +32,8 @@ class StoredVerdict:
     verdict: Verdict
     confidence: Confidence | None
     reasons: list[str]
+    title: str = ""  # of the failure that decided it
+    suspects: tuple[tuple[str, str | None], ...] = ()  # each as a sentence, with its URL
 
 
 _VERDICTS = TypeAdapter(list[StoredVerdict])
@@ -59,7 +63,9 @@ class Stored:
 def pack(pull: int, facts: Facts, judgements: Sequence[Judgement], *, with_change: bool) -> Packed:
     verdicts = (
         StoredVerdict(
-            j.case.key, j.case.name, j.case.url, j.verdict, j.confidence, list(map(plain, reasons(j)))
+            *(j.case.key, j.case.name, j.case.url, j.verdict, j.confidence, list(map(plain, reasons(j)))),
+            title=title_for(j).text,
+            suspects=tuple((why(one), one.url) for one in j.extras.suspects),
         )
         for j in judgements
     )
@@ -96,6 +102,12 @@ def since(connection: Connection, repository_id: int, start: float) -> Iterator[
 def get(connection: Connection, repository_id: int, pull: int, sha: str) -> Stored | None:
     found = select(assessments).filter_by(repository_id=repository_id, pull=pull, sha=sha)
     return next(map(_stored, connection.execute(found).all()), None)
+
+
+def verdicts(connection: Connection, repository_id: int, pull: int, sha: str) -> list[StoredVerdict]:
+    """Without the facts, which are slow to unpack."""
+    found = select(assessments.c.verdicts).filter_by(repository_id=repository_id, pull=pull, sha=sha)
+    return _VERDICTS.validate_python(connection.scalar(found) or [])
 
 
 def _stored(row: Row[Any]) -> Stored:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from bot.insights.branch import BranchJob, BranchRun, Result
+from bot.insights.branch import BranchJob, BranchRun, ListedJob, Result
 from bot.store.database import once_per_scan, put
 from bot.store.tables import branch_jobs, branch_runs, sightings
 
@@ -25,21 +25,18 @@ class BranchFailure(NamedTuple):
 
 def save_run(connection: Connection, repository_id: int, run: BranchRun) -> None:
     """A webhook that comes late does not undo a later attempt."""
-    stored = select(branch_runs.c.ended_at).filter_by(repository_id=repository_id, run_id=run.run_id)
-    if run.ended_at > (connection.scalar(stored) or 0):
+    stored = connection.execute(_RUNS.filter_by(repository_id=repository_id, run_id=run.run_id)).first()
+    if stored is None or (run.ended_at, run.attempt or 1) > (stored.ended_at, stored.attempt or 1):
         put(connection, branch_runs, {"repository_id": repository_id, **asdict(run)})
 
 
-def save_jobs(
-    connection: Connection, repository_id: int, run: BranchRun, results: Iterable[tuple[str, str, bool]]
-) -> None:
-    """`results` are each job's key, its name without the shard, and whether it passed."""
+def save_jobs(connection: Connection, repository_id: int, run: BranchRun, jobs: Iterable[ListedJob]) -> None:
     ours = {"repository_id": repository_id, "run_id": run.run_id}
     save_run(connection, repository_id, run)
     connection.execute(update(branch_runs).filter_by(**ours).values(listed=True))
     connection.execute(delete(branch_jobs).filter_by(**ours))
     shared = ours | {"workflow_id": run.workflow_id, "at": run.at}
-    if rows := [shared | {"job_key": key, "job": job, "passed": passed} for key, job, passed in results]:
+    if rows := [shared | job._asdict() for job in jobs]:
         connection.execute(insert(branch_jobs), rows)
 
 

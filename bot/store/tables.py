@@ -86,6 +86,20 @@ pulls = Table(
     Index("pulls_to_sweep", "sweep_at"),
 )
 
+# What the pages say of a pull request that has been judged.
+pull_states = Table(
+    "pull_states",
+    metadata,
+    _repository(),
+    Column("number", BigInteger, primary_key=True),
+    _required("title", AnyText),
+    _required("author", AnyText),
+    _required("head_sha", AnyText),
+    _required("is_open", Boolean),
+    _required("at", Double),  # when it last changed, by GitHub's clock
+    Column("red_sha", AnyText),  # its head, if that had a failed job when it was last judged
+)
+
 # Which pull request a commit belongs to. Number 0 marks a commit on which something has failed.
 commits = Table(
     "commits",
@@ -317,7 +331,11 @@ branch_runs = Table(
     _required("at", Double),  # when it was created
     _required("ended_at", Double),
     _required("listed", Boolean),  # its jobs are in `branch_jobs`
+    Column("attempt", Integer),
+    Column("subject", AnyText),  # of its commit's message
+    Column("author", AnyText),  # of its commit
     Index("branch_runs_by_workflow", "repository_id", "workflow_id", "at"),
+    Index("branch_runs_by_time", "repository_id", "at"),
 )
 
 # The jobs of red runs there, and of the runs that follow one.
@@ -331,6 +349,8 @@ branch_jobs = Table(
     _required("job", AnyText),  # its name without the shard
     _required("passed", Boolean),
     _required("at", Double),  # when its run was created
+    Column("name", AnyText),  # with the shard
+    Column("failed_before", Text),  # the key of its last earlier attempt that failed
     Index("branch_jobs_by_job", "repository_id", "workflow_id", "job", "at"),
     Index("branch_jobs_by_key", "repository_id", "job_key"),
 )

@@ -5,13 +5,13 @@ from contextlib import suppress
 from bot.app.context import LOGS_AT_ONCE, RepoContext
 from bot.app.gather.attempts import JobHistory, job_histories
 from bot.app.gather.base_branch import BaseBranch, origin_of_commit, origin_on_branch
-from bot.app.gather.cache import DiagnosisCache, Records, did_fail
+from bot.app.gather.cache import DiagnosisCache, Records, did_fail, failed_before
 from bot.app.gather.checks import checks_of_other_apps
 from bot.app.repo_config import LoadedConfig, read_config
 from bot.app.scheduler import Scheduler
 from bot.github.errors import NotFound
 from bot.github.models import Run
-from bot.insights.branch import BranchRun
+from bot.insights.branch import BranchRun, ListedJob
 from bot.queue.work import Priority
 from bot.rules.globs import matches_any
 from bot.store import branch
@@ -56,7 +56,7 @@ async def record_branch_run(
     if run.ended:
         results = _results(rules, histories, records)
         await context.query(branch.save_jobs, as_branch_run(run), results)
-        if not all(passed for _, _, passed in results):
+        if not all(job.passed for job in results):
             await _list_following(context, rules, run)
     return wait
 
@@ -83,8 +83,21 @@ async def record_jobs(
 
 def as_branch_run(run: Run) -> BranchRun:
     created, conclusion = run.created_at.timestamp(), run.conclusion or ""
+    commit = run.head_commit
     return BranchRun(
-        run.id, run.workflow_id, run.title, run.head_sha, run.html_url, conclusion, created, run.changed_at
+        *(
+            run.id,
+            run.workflow_id,
+            run.title,
+            run.head_sha,
+            run.html_url,
+            conclusion,
+            created,
+            run.changed_at,
+        ),
+        attempt=run.run_attempt,
+        subject=commit.message if commit else None,
+        author=commit.author.name if commit and commit.author else None,
     )
 
 
@@ -98,13 +111,11 @@ async def _list_following(context: RepoContext, rules: LoadedConfig, red: Run) -
                 await context.query(branch.save_jobs, green, _results(rules, histories, {}))
 
 
-def _results(
-    rules: LoadedConfig, histories: list[JobHistory], records: Records
-) -> list[tuple[str, str, bool]]:
-    left_out = rules.config.ignore_jobs
-    return [
-        (attempt.key, without_shard(attempt.name), attempt.conclusion == "success")
-        for attempt in (history.latest for history in histories)
-        if (attempt.conclusion == "success" or did_fail(attempt, records))
-        and not matches_any(attempt.name, left_out)
-    ]
+def _results(rules: LoadedConfig, histories: list[JobHistory], records: Records) -> list[ListedJob]:
+    listed = []
+    for history in histories:
+        last, passed = history.latest, history.latest.conclusion == "success"
+        if (passed or did_fail(last, records)) and not matches_any(last.name, rules.config.ignore_jobs):
+            before = next((attempt.key for attempt in reversed(failed_before(history, records))), None)
+            listed.append(ListedJob(last.key, without_shard(last.name), passed, last.name, before))
+    return listed

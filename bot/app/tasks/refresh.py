@@ -8,7 +8,7 @@ from bot.app.context import RepoContext
 from bot.app.gather.assess import Assessment, assess
 from bot.app.gather.head import fetch_pull, list_head
 from bot.app.gather.outcomes import record_outcomes
-from bot.app.gather.save import prepare_to_save
+from bot.app.gather.save import prepare_to_save, state_of
 from bot.app.publish.check_run import publish_checks
 from bot.app.publish.comment import find_summary, write_summary
 from bot.app.publish.rerun import rerun_curable
@@ -19,7 +19,7 @@ from bot.queue.work import Priority
 from bot.render.comment import paused_comment, summary_comment
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
-from bot.store import links, outcomes, pulls, repositories, reruns
+from bot.store import links, outcomes, pull_states, pulls, repositories, reruns
 from bot.verdict.model import Judgement, Verdict
 from bot.verdict.summary import NotRerun, Summary
 
@@ -51,6 +51,7 @@ async def refresh(context: RepoContext, number: int) -> Refreshed:
 
 async def _refresh(context: RepoContext, number: int) -> Refreshed:
     pull = await fetch_pull(context, number)
+    await context.query(pull_states.note, state_of(pull))
     if pull.state != "open" or pull.base.repo.archived:
         await context.query(links.wait_for_base, number, pull.base.ref, (), time.time())
         if await context.query(outcomes.pending, number):
@@ -60,6 +61,7 @@ async def _refresh(context: RepoContext, number: int) -> Refreshed:
     is_muted = _is_muted(pull, head.rules.config)
     has_check = context.slug is not None and await context.query(repositories.has_enabled, "check")
     if is_muted and not has_check:
+        await context.query(pull_states.note_result, number, pull.head.sha, is_red=False)
         return await _pause(context, number)
     assessment = await assess(head)
     await _save(assessment, pull)

@@ -21,11 +21,11 @@ from bot.app.gather.outcomes import record_outcomes
 from bot.app.gather.past_api import PastApi
 from bot.app.gather.rewind import attempt_ends, went_wrong
 from bot.app.gather.runs import list_commit
-from bot.app.gather.save import prepare_to_save
+from bot.app.gather.save import prepare_to_save, state_of
 from bot.app.repo_config import LoadedConfig
 from bot.app.tasks.record_history import as_branch_run, record_branch_run, record_jobs
 from bot.github.models import Pull, Run
-from bot.store import assessments, branch, links, outcomes
+from bot.store import assessments, branch, links, outcomes, pull_states
 from bot.store.jobs import Origin
 from bot.verdict.facts import FAILED
 from bot.verdict.witnesses import FLAKY_DAYS
@@ -172,6 +172,7 @@ class Walk:
         store = await prepare_to_save(assessment, pull.number, assessment.summary.judgements)
 
         def save(connection: Connection, repository_id: int) -> None:
+            pull_states.note(connection, repository_id, state_of(pull))
             if assessments.assessed_at(connection, repository_id, pull.number, head.origin.sha) <= head.as_of:
                 store(connection)
 

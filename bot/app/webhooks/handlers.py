@@ -10,13 +10,14 @@ from bot.app.commands.parser import UNKNOWN_VERB, find_commands, may_hold_a_comm
 from bot.app.commands.table import TAKES_ARGUMENT
 from bot.app.context import Services
 from bot.app.gather.branch_runs import is_on_branch
+from bot.app.gather.save import state_of
 from bot.app.scheduler import Scheduler
 from bot.app.tasks.record_history import as_branch_run, enqueue_record_run
 from bot.app.webhooks import payloads
 from bot.github.models import Run, numbers_in, queued_pull
 from bot.logs.redact import redact
 from bot.queue.work import Priority
-from bot.store import backfills, branch, links, outcomes, pulls, repositories
+from bot.store import backfills, branch, links, outcomes, pull_states, pulls, repositories
 from bot.store.repositories import Repo
 from bot.verdict.facts import RED
 from bot.verdict.witnesses import FLAKY_DAYS
@@ -155,6 +156,7 @@ async def pull_changed(event: payloads.PullEvent, services: Services) -> Plan | 
         _read_config_if_unread(scheduler, repo)
         if repositories.has_enabled(scheduler.connection, repo.id, "check"):  # then all news of it matters
             pulls.change(scheduler.connection, repo.id, pull.number, red=True)
+        pull_states.note_if_known(scheduler.connection, repo.id, state_of(pull))
         watched = pulls.get(scheduler.connection, repo.id, pull.number)
         links.link_commit(scheduler.connection, repo.id, pull.head.sha, pull.number, scheduler.now)
         # With no record of the pull request, one of its comments may still be ours.
@@ -178,7 +180,13 @@ async def pull_closed(event: payloads.PullEvent, services: Services) -> Plan | N
     pending = await database.read(outcomes.pending, repo.id, pull.number)
     if pending and pull.merged_as:
         numbers.add(pull.number)
-    return (lambda scheduler: scheduler.refresh_all(repo, numbers)) if numbers else None
+
+    def plan(scheduler: Scheduler) -> None:
+        pull_states.note_if_known(scheduler.connection, repo.id, state_of(pull))
+        scheduler.refresh_all(repo, numbers)
+
+    known = await database.read(pull_states.get, repo.id, pull.number)
+    return plan if numbers or known else None
 
 
 async def comment_created(event: payloads.CommentEvent, services: Services) -> Plan | None:

@@ -22,6 +22,24 @@ def upgrade() -> None:
     )
     op.create_index("assessments_by_time", "assessments", ["repository_id", "at"])
     _add_outcomes()
+    _add_pages()
+
+
+def _add_pages() -> None:
+    op.add_column("branch_runs", sa.Column("attempt", sa.Integer()))
+    op.add_column("branch_runs", sa.Column("subject", sa.Text()))
+    op.add_column("branch_runs", sa.Column("author", sa.Text()))
+    op.create_index("branch_runs_by_time", "branch_runs", ["repository_id", "at"])
+    op.add_column("branch_jobs", sa.Column("name", sa.Text()))
+    op.add_column("branch_jobs", sa.Column("failed_before", sa.Text()))
+    _create_table(
+        "pull_states",
+        sa.Column("number", sa.BigInteger(), primary_key=True),
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("title", "author", "head_sha")),
+        sa.Column("is_open", sa.Boolean(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("red_sha", sa.Text()),
+    )
 
 
 def _add_outcomes() -> None:
