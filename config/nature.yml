@@ -21,6 +21,8 @@ rules:
      workspace-not-cleaned]
   # GitHub's word that no step ran.
   before_any_step: [runner-billing, runner-image-retired, runner-not-acquired]
+  # Beside the rules of the category network, these say that a service outside the job failed.
+  service: [action-download-failed, compiler-cache-down, runner-not-acquired]
   # These come of the code or of what it built, also in a step that only installs.
   from_code: [artifact-missing, lockfile-stale, module-missing, python-import-failed, service-unhealthy]
   # These judge the pull request as a whole, so any change reaches them.
@@ -73,6 +75,9 @@ wording:
     - '(?i:\b(?:download|fetch|pull(?![_ -]?request)|clon(?:e|ing)|retriev|upload|transfer|registry|mirror))'
     - '(?i:resolve (?:host|artifact|dependenc|source)|\b(?:GET|HEAD) .?https:|\brequest (?:to|for)\b)'
   address: ['\w://|\w\.(?:com|io|org|net|dev)\b']
+  # A host's name, where the words before it show that it is one. The match is the name alone.
+  host:
+    - '(?:(?<=://)|(?<=\*@)|(?<=host=.)|(?<=host: )|(?<=lookup )|(?<=onnect to )|(?<=onnection to )|(?<=EAI_AGAIN )|(?<=tcp ))(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![\w@-])'
   link_to_docs: ['(?i:\b(?:see|visit|read|learn|more|info(?:rmation)?|help)\b.{0,60}://\S+|(?<!\S)\S+/docs?/\S*)']
   # How installers and build tools, and no project's code, say that they could not fetch something.
   installer_failed:
