@@ -173,7 +173,15 @@ jobs = Table(
     Column("versions", JSON),  # what its log says was installed
     Column("runner", AnyText),  # if it is self-hosted
     Column("rerun_runner", AnyText),  # that of the next attempt
+    Column("rerun_at", Double),  # when that ended
+    Column("workflow_id", BigInteger),
+    Column("workflow_path", AnyText),
+    Column("moved", JSON),  # the versions that differ from its last pass on base
+    Column("is_live", Boolean),  # it was read as news, and not from the past
+    Column("is_unstable", Boolean),  # `unstable_jobs` names it
+    Column("is_indexed", Boolean),  # null while `failures` lacks something that is known of it
     Index("jobs_by_time", "repository_id", "at"),
+    Index("jobs_to_index", "repository_id", "is_indexed", "at"),
 )
 
 # Each fingerprinted failure of each job: the history.
@@ -190,6 +198,103 @@ sightings = Table(
     Column("recovered_at", Double),  # when the re-run passed
     Index("sightings_by_time", "repository_id", "fingerprint", "at"),
     Index("sightings_recovered", "repository_id", "fingerprint", "recovered", "at"),
+)
+
+# Each failure of each job, without its diagnosis, for sums and searches. It is made from `jobs`.
+# Place 0 stands for the job: a job that failed has it even if nothing is known of why.
+failures = Table(
+    "failures",
+    metadata,
+    _repository(),
+    Column("job_key", Text, primary_key=True),
+    Column("place", Integer, primary_key=True),
+    # Of its job.
+    _required("at", Double),
+    _required("name", AnyText),
+    _required("url", AnyText),
+    _required("sha", AnyText),
+    Column("pull", BigInteger),
+    _required("from_fork", Boolean),
+    _required("seconds", Double),
+    Column("job_class", Text),  # as in the report; null if the job passed
+    Column("verdict", Text),
+    Column("issue", BigInteger),
+    Column("rerun_passed", Boolean),
+    Column("rerun_at", Double),
+    Column("runner", AnyText),
+    Column("rerun_runner", AnyText),
+    Column("workflow_id", BigInteger),
+    Column("branch_run", BigInteger),  # the run of the default branch whose result it is
+    _required("is_live", Boolean),
+    # Of the failure.
+    _required("failed_job", Boolean),  # false for a test that passed on retry inside the job
+    _required("recovered", Boolean),  # on that retry, or on a re-run
+    Column("test", AnyText),
+    Column("title", AnyText),  # its rule's, if it is the job's cause
+    _required("text", AnyText),
+    _required("words", AnyText),
+    Column("fingerprint", Text),
+    Column("rule", AnyText),
+    Column("blame", Text),
+    Column("recurs_as", Text),  # in the report's recurring causes
+    Column("error", Text),  # failures that share it are compared; null if it can be in no incident
+    Column("clues", JSON),
+    # What was made of it.
+    Column("broke_on", AnyText),  # the commit on which the default branch began to fail so
+    Column("on_bad_runner", Boolean),
+    Column("cause", Text),
+    Column("incident", Text),
+    Column("step", Integer),  # the next that it needs; null when it has had them all
+    Index("failures_by_time", "repository_id", "at"),
+    Index("failures_by_test", "repository_id", "test", "at"),
+    Index("failures_by_incident", "incident", "at"),
+    Index("failures_by_error", "error", "repository_id"),
+    Index("failures_by_cause", "cause", "repository_id"),
+    Index("failures_by_step", "repository_id", "step"),
+)
+
+# Each repository's part of each incident. `bot.insights.incidents.Part` describes the columns.
+incidents = Table(
+    "incidents",
+    metadata,
+    _repository(),
+    Column("id", Text, primary_key=True),
+    _required("kind", Text),
+    _required("cause", Text),
+    _required("title", AnyText),
+    _required("began", Double),
+    _required("last_at", Double),
+    _required("days", JSON),
+    _required("job_key", Text),
+    _required("url", AnyText),
+    _required("text", AnyText),
+    Column("test", AnyText),
+    Column("ended", Double),
+    Column("passed_at", Double),
+    _required("is_settled", Boolean),
+    _required("is_live", Boolean),
+    _required("suspects", JSON),
+    _required("paths", JSON),
+    Column("owners", JSON(none_as_null=True)),
+    Column("merged", JSON(none_as_null=True)),
+    _required("is_stale", Boolean),  # it is to be summed up again
+    Index("incidents_by_cause", "cause"),
+    Index("incidents_by_id", "id"),
+)
+
+# Incidents that turned out to be part of another, so that links to them still work.
+incident_aliases = Table(
+    "incident_aliases",
+    metadata,
+    _repository(),
+    Column("id", Text, primary_key=True),
+    _required("now_id", Text),
+    _required("at", Double),
+)
+
+# The default branch's CODEOWNERS file, which is empty if there is none.
+code_owners = Table(
+    "code_owners", metadata, _repository(), _required("data", LargeBinary), _required("read_at", Double)
 )
 
 # The newest assessment of each head that has had a red job. `change` and `facts` are compressed JSON.

@@ -1,5 +1,7 @@
 """What release 0.3.0 adds. No stored row changes."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -22,6 +24,7 @@ def upgrade() -> None:
     )
     op.create_index("assessments_by_time", "assessments", ["repository_id", "at"])
     _add_outcomes()
+    _add_incidents()
     _add_pages()
 
 
@@ -73,6 +76,65 @@ def _add_outcomes() -> None:
         *(sa.Column(name, sa.Text(), nullable=False) for name in ("name", "verdict", "why", "url")),
         sa.Column("at", sa.Double(), nullable=False),
     )
+
+
+def _add_incidents() -> None:
+    """The server fills these from `jobs`, where `is_indexed` is null."""
+    for column in (
+        *_columns(sa.Double, "rerun_at"),
+        *_columns(sa.BigInteger, "workflow_id"),
+        *_columns(sa.Text, "workflow_path"),
+        *_columns(sa.JSON, "moved"),
+        *_columns(sa.Boolean, "is_live is_unstable is_indexed"),
+    ):
+        op.add_column("jobs", column)
+    op.create_index("jobs_to_index", "jobs", ["repository_id", "is_indexed", "at"])
+    _create_table(
+        "failures",
+        sa.Column("job_key", sa.Text(), primary_key=True),
+        sa.Column("place", sa.Integer(), primary_key=True),
+        *_columns(sa.Double, "rerun_at", required="at seconds"),
+        *_columns(sa.BigInteger, "pull issue workflow_id branch_run"),
+        *_columns(
+            sa.Boolean, "rerun_passed on_bad_runner", required="from_fork is_live failed_job recovered"
+        ),
+        *_columns(sa.Integer, "step"),
+        *_columns(sa.Text, "job_class verdict runner rerun_runner test title fingerprint rule blame"),
+        *_columns(sa.Text, "recurs_as error broke_on cause incident", required="name url sha text words"),
+        *_columns(sa.JSON, "clues"),
+    )
+    op.create_index("failures_by_time", "failures", ["repository_id", "at"])
+    op.create_index("failures_by_test", "failures", ["repository_id", "test", "at"])
+    op.create_index("failures_by_incident", "failures", ["incident", "at"])
+    op.create_index("failures_by_error", "failures", ["error", "repository_id"])
+    op.create_index("failures_by_cause", "failures", ["cause", "repository_id"])
+    op.create_index("failures_by_step", "failures", ["repository_id", "step"])
+    _create_table(
+        "incidents",
+        sa.Column("id", sa.Text(), primary_key=True),
+        *_columns(sa.Text, "test", required="kind cause title job_key url text"),
+        *_columns(sa.Double, "ended passed_at", required="began last_at"),
+        *_columns(sa.Boolean, required="is_settled is_live is_stale"),
+        *_columns(sa.JSON, "owners merged", required="days suspects paths"),
+    )
+    op.create_index("incidents_by_cause", "incidents", ["cause"])
+    op.create_index("incidents_by_id", "incidents", ["id"])
+    _create_table(
+        "incident_aliases",
+        sa.Column("id", sa.Text(), primary_key=True),
+        *_columns(sa.Text, required="now_id"),
+        *_columns(sa.Double, required="at"),
+    )
+    _create_table(
+        "code_owners", *_columns(sa.LargeBinary, required="data"), *_columns(sa.Double, required="read_at")
+    )
+
+
+def _columns(kind: Any, optional: str = "", required: str = "") -> list[sa.Column[Any]]:
+    return [
+        *(sa.Column(name, kind, nullable=False) for name in required.split()),
+        *(sa.Column(name, kind) for name in optional.split()),
+    ]
 
 
 def _create_table(name: str, *columns: sa.schema.SchemaItem) -> None:

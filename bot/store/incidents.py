@@ -1,0 +1,53 @@
+"""Reads incidents. Each reader takes the ids of the repositories that may be seen, and reads no others."""
+
+from collections.abc import Collection
+from dataclasses import fields
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, select
+
+from bot.insights.incidents import DAY, Culprit, DayCost, Incident, IncidentKind, Part, incidents_of
+from bot.store.tables import incident_aliases, incidents, repositories
+
+_PARTS = select(*(incidents.c[field.name] for field in fields(Part)))
+
+
+def since(
+    connection: Connection, repository_ids: Collection[int], start: float, now: float
+) -> list[Incident]:
+    """All that are open or ended after `start`, open ones first and then by their cost since that day."""
+    ours = incidents.c.repository_id.in_(repository_ids)
+    # The trend looks two weeks back.
+    recent = (
+        (incidents.c.last_at >= start - 14 * DAY) | ~incidents.c.is_settled | (incidents.c.ended >= start)
+    )
+    found = parts(connection, ours & incidents.c.id.in_(select(incidents.c.id).where(ours, recent)))
+    return incidents_of(found, _names(connection, repository_ids), now, start)
+
+
+def get(connection: Connection, repository_ids: Collection[int], id: str, now: float) -> Incident | None:
+    """With its whole cost. If it has turned out to be part of another, that one, under its own id."""
+    alias = select(incident_aliases.c.now_id).filter_by(id=id)
+    id = connection.scalar(alias.where(incident_aliases.c.repository_id.in_(repository_ids))) or id
+    ours = incidents.c.repository_id.in_(repository_ids)
+    cause = select(incidents.c.cause).where(ours, incidents.c.id == id)
+    found = parts(connection, ours & incidents.c.cause.in_(cause))
+    every = incidents_of(found, _names(connection, repository_ids), now, 0)
+    return next((incident for incident in every if incident.id == id), None)
+
+
+def parts(connection: Connection, which: ColumnElement[bool]) -> list[Part]:
+    return list(map(_part, connection.execute(_PARTS.where(which))))
+
+
+def _part(row: Row[Any]) -> Part:
+    values = row._asdict()
+    values["kind"], values["days"] = IncidentKind(row.kind), list(map(DayCost._make, row.days))
+    values["suspects"] = list(map(Culprit._make, row.suspects))
+    values["merged"] = row.merged and list(map(Culprit._make, row.merged))
+    return Part(**values)
+
+
+def _names(connection: Connection, repository_ids: Collection[int]) -> dict[int, str]:
+    found = select(repositories.c.id, repositories.c.full_name).where(repositories.c.id.in_(repository_ids))
+    return dict(connection.execute(found).tuples().all())
