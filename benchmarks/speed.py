@@ -12,16 +12,17 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from operator import truediv
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 from typing import NamedTuple
 
 from benchmarks.big_log import SHAPES, write_log
 
 MAX_MEGABYTES = 150
-# Of release 0.1.0's CPU time.
-MAX_SHARE_OF_ALL = 0.5
-MAX_SHARE_OF_MEDIAN = 0.65
+# Of release 0.2.0's CPU time.
+MAX_SHARE_OF_ALL = 0.65
+MAX_SHARE_OF_MEDIAN = 0.8
 
 Command = list[str | Path]
 
@@ -41,10 +42,10 @@ def run(command: Command) -> Run:
     return Run(usage.ru_utime + usage.ru_stime, peak / 10**6)
 
 
-def in_turn(commands: list[Command], rounds: int) -> list[float]:
-    """Each command's median. They take turns, so that a busy machine slows them alike."""
-    seconds = [[run(command).seconds for command in commands] for _ in range(rounds)]
-    return [median(column) for column in zip(*seconds, strict=True)]
+def in_turn(commands: list[Command], rounds: int) -> list[list[float]]:
+    """Each command's seconds in each round. They take turns, so that a busy machine slows them alike."""
+    seconds = [[run(command).seconds for command in commands] for _ in range(rounds + 1)]
+    return [list(column) for column in zip(*seconds[1:], strict=True)]  # the first round wrote the bytecode
 
 
 def installed(name: str) -> str | None:
@@ -60,21 +61,24 @@ def unpacked(folder: Path, scratch: Path) -> list[Path]:
 
 
 def real_logs(logs: list[Path], whyred: Command, other: str | None) -> bool:
-    holds, middle = True, logs[len(logs) // 2]
-    print("| Input | Size | Seconds | The other whyred | Share |\n|---|--:|--:|--:|--:|")
+    middle, holds = logs[len(logs) // 2], True
+    print("| Input | Size | Seconds | Beside | Its seconds | Share | Middle half of the rounds |")
+    print("|---|--:|--:|---|--:|--:|--:|")
     for name, paths, rounds, limit in (
-        (f"All {len(logs)} logs in one call", logs, 5, MAX_SHARE_OF_ALL),
-        ("The median log", [middle], 21, MAX_SHARE_OF_MEDIAN),
+        (f"All {len(logs)} logs in one call", logs, 7, MAX_SHARE_OF_ALL),
+        ("The median log", [middle], 31, MAX_SHARE_OF_MEDIAN),
     ):
-        programs = [whyred, [other, *whyred[1:]]] if other else [whyred]
-        ours, *theirs = in_turn([[*program, *paths] for program in programs], rounds)
-        compared = f"{theirs[0]:.2f} | {ours / theirs[0]:.2f}" if theirs else "|"
-        size = sum(path.stat().st_size for path in paths) / 10**6
-        print(f"| {name} | {size:.2f} MB | {ours:.2f} | {compared} |")
-        holds &= not theirs or ours <= limit * theirs[0]
-    if peer := installed("pipelinemd"):
-        ours, distilled = in_turn([[*whyred, middle], [peer, "distill", middle]], 21)
-        print(f"\nOn the median log, whyred takes {ours:.2f} s and `pipelinemd distill` {distilled:.2f} s.")
+        others: dict[str, Command] = {"The other whyred": [other, *whyred[1:]]} if other else {}
+        if len(paths) == 1 and (peer := installed("pipelinemd")):
+            others["`pipelinemd distill`"] = [peer, "distill"]
+        ours, *theirs = in_turn([[*program, *paths] for program in (whyred, *others.values())], rounds)
+        row = f"| {name} | {sum(path.stat().st_size for path in paths) / 10**6:.2f} MB | {median(ours):.2f} |"
+        if not others:
+            print(row, "| | | |")
+        for (beside, program), seconds in zip(others.items(), theirs, strict=True):
+            low, share, high = quantiles(map(truediv, ours, seconds))
+            print(f"{row} {beside} | {median(seconds):.2f} | {share:.2f} | {low:.2f} to {high:.2f} |")
+            holds &= program[0] != other or share <= limit
     return holds
 
 
@@ -96,7 +100,10 @@ def main() -> None:
     parser.add_argument("--megabytes", type=int, default=500, help="size of the huge logs; 0 skips them")
     options = parser.parse_args()
     whyred: Command = [installed("whyred") or sys.exit("whyred is not installed"), "explain", "--json"]
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as bytecode:
+        # Every program runs byte-compiled, however it was installed.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = bytecode
         quick = real_logs(unpacked(options.folder, Path(scratch)), whyred, options.against)
         bounded = not options.megabytes or huge_logs(Path(scratch, "huge.log"), whyred, options.megabytes)
     sys.exit(None if quick and bounded else "A target was missed.")
