@@ -1,6 +1,7 @@
 """Brings a database to the current schema with Alembic."""
 
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from alembic import command
@@ -53,7 +54,8 @@ def migrate(connection: Connection, revision: str = "head") -> None:
     if connection.dialect.name == "postgresql":
         # Processes that start together take turns; all but the first find nothing to do.
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
-    _known_revision(connection)
+    if _known_revision(connection) == _scripts().get_current_head():
+        return
     config = _config()
     config.attributes["connection"] = connection
     command.upgrade(config, revision)
@@ -72,5 +74,6 @@ def _config() -> Config:
     return config
 
 
+@cache
 def _scripts() -> ScriptDirectory:
     return ScriptDirectory.from_config(_config())
