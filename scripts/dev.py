@@ -41,10 +41,10 @@ def install(requirement: str) -> None:
 
 def run(command: list[str], folder: Path) -> None:
     path = os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", "")])
+    # Many containers turn Python's cache of bytecode off, and then each process compiles whyred anew.
+    env = {**os.environ, "PATH": path, "PYTHONDONTWRITEBYTECODE": ""}
     program, *arguments = command
-    if status := subprocess.call(
-        [PROGRAMS / program, *arguments], cwd=folder, env={**os.environ, "PATH": path}
-    ):
+    if status := subprocess.call([PROGRAMS / program, *arguments], cwd=folder, env=env):
         sys.exit(status)
 
 

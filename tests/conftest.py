@@ -1,28 +1,22 @@
-import gc
 import os
 import shutil
-from functools import cache
 
-import jwt.algorithms
 import pytest
-import structlog
 from hypothesis import HealthCheck, settings
 
 from bot.sandbox import Sandbox
 from bot.store.schema import open_for_writing
+from tests.support import fixed_costs
 from tests.support.needs import need
 from tests.support.postgres import Cluster, find_postgres
-from tests.support.process import WATCHED
+from tests.support.process import WATCHED, logging_restored
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
 
-# Checking the App's key takes 50 ms, and hundreds of tests start a server with the same one.
-jwt.algorithms.load_pem_private_key = cache(jwt.algorithms.load_pem_private_key)
-
-gc.set_threshold(50_000)  # each collection walks all the modules and tests that are loaded
+fixed_costs.pay_once()
 
 _OUR_VARIABLES = ("GH_", "GITHUB_", "WHYRED_", "DATABASE_URL", "HOST", "PORT")
 
@@ -34,8 +28,8 @@ def clean_environment(monkeypatch):
         is_proxy = name.lower() in ("http_proxy", "all_proxy")
         if is_proxy or (name.startswith(_OUR_VARIABLES) and name != "WHYRED_TEST_ALL"):
             monkeypatch.delenv(name)
-    yield
-    structlog.reset_defaults()
+    with logging_restored():
+        yield
 
 
 @pytest.fixture

@@ -2,12 +2,16 @@
 
 import asyncio
 import json
+import os
 import re
 import sys
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, chdir
+from unittest.mock import patch
 
+import pytest
 from mcp import Client, StdioServerParameters
 
+from bot.cli.mcp.server import build_server
 from tests.support.checkout import checkout, environment
 from tests.support.outputs import BUG, BUGGY, FLAKE, NETWORK, pytest_output
 from tests.support.process import QUICK
@@ -20,19 +24,34 @@ MESSAGES = {
 }
 
 
+def workplace(github, tmp_path):
+    env = QUICK | environment(tmp_path) | {"GH_API_URL": github.api_url, "GH_TOKEN": github.personal_token()}
+    return env, checkout(tmp_path / "app", "change-1", origin="https://github.com/acme/app")
+
+
 @asynccontextmanager
 async def agent(github, tmp_path):
-    env = QUICK | environment(tmp_path) | {"GH_API_URL": github.api_url, "GH_TOKEN": github.personal_token()}
-    folder = checkout(tmp_path / "app", "change-1", origin="https://github.com/acme/app")
+    async def call(tool, **arguments):
+        result = await client.call_tool(tool, arguments)
+        assert len(result.model_dump_json(by_alias=True, exclude_none=True)) < 20_000
+        return result.content[0].text if result.is_error else result.structured_content
+
+    env, folder = workplace(github, tmp_path)
+    with patch.dict(os.environ, env), chdir(folder):
+        async with Client(build_server()) as client:
+            yield client, call
+
+
+@pytest.mark.slow
+async def test_the_command_serves_on_standard_input_and_output(github, repo, tmp_path):
+    await failed_run(await repo.open_pull(files=BUGGY), BUG)
+    env, folder = workplace(github, tmp_path)
     server = StdioServerParameters(command=sys.executable, args=["-m", "bot", "mcp"], env=env, cwd=folder)
+
     async with Client(server) as client:
+        status = (await client.call_tool("ci_status", {})).structured_content
 
-        async def call(tool, **arguments):
-            result = await client.call_tool(tool, arguments)
-            assert len(result.model_dump_json(by_alias=True, exclude_none=True)) < 20_000
-            return result.content[0].text if result.is_error else result.structured_content
-
-        yield client, call
+    assert status["next_action"]["do"] == "edit"
 
 
 async def test_an_agent_finds_what_to_fix_and_reads_as_much_as_it_wants(github, repo, tmp_path):

@@ -11,7 +11,7 @@ from bot.render.comment import MARKER
 from tests.support.needs import need
 from tests.support.outputs import BUG, NO_GPU
 from tests.support.postgres import Cluster, find_postgres
-from tests.support.process import QUICK, Server, eventually, whyred
+from tests.support.process import QUICK, Server, eventually, whyred_process
 from tests.support.world import configure, failed_run, summaries
 
 pytestmark = [pytest.mark.slow, pytest.mark.both_databases]
@@ -239,7 +239,7 @@ async def test_a_second_process_on_one_sqlite_file_is_refused(github, tmp_path, 
     await start("sqlite:///whyred.db")
 
     for command, reason in (("serve", "another whyred process is using"), ("worker", "SQLite allows one")):
-        status, _, error = await whyred(command, env=QUICK | github.env(), cwd=tmp_path)
+        status, _, error = await whyred_process(command, env=QUICK | github.env(), cwd=tmp_path)
         assert status == 2
         assert reason in error
         assert "PostgreSQL" in error
@@ -254,7 +254,7 @@ async def test_a_second_process_on_one_sqlite_file_is_refused(github, tmp_path, 
     ],
 )
 async def test_the_server_does_not_start_with_unusable_settings(github, tmp_path, change, message):
-    status, _, error = await whyred("serve", env=QUICK | github.env() | change, cwd=tmp_path)
+    status, _, error = await whyred_process("serve", env=QUICK | github.env() | change, cwd=tmp_path)
 
     assert (status, error.count("\n")) == (2, 1)
     assert message in error

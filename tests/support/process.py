@@ -1,14 +1,20 @@
-"""A real `whyred serve` or `whyred worker` in a process of its own."""
+"""Runs whyred's commands, in this process or in one of their own."""
 
 import asyncio
 import json
+import logging
 import os
 import signal
 import sys
 import time
 import weakref
+from contextlib import chdir, contextmanager
 
 import aiohttp
+import structlog
+from typer.testing import CliRunner
+
+from bot.cli.main import app
 
 # The same behaviour as in production, with shorter waits.
 QUICK = {
@@ -24,7 +30,7 @@ QUICK = {
 WATCHED = weakref.WeakSet()
 
 
-async def eventually(check, patience=60):
+async def eventually(check, patience=60, pause=0.01):
     """Returns what `check`, plain or async, gives once it is true. Only a lack of progress fails it."""
     progress, deadline = None, time.monotonic() + patience / 2
     while True:
@@ -35,11 +41,39 @@ async def eventually(check, patience=60):
             before, progress = progress, {(r.method, r.path) for each in WATCHED for r in each.requests}
             assert progress != before, "waited in vain"
             deadline = time.monotonic() + patience
-        await asyncio.sleep(0.01)
+        await asyncio.sleep(pause)
 
 
 async def whyred(*arguments, env, cwd):
-    """Runs a command to its end. Returns its exit status, output and error output."""
+    """Runs a command to its end. Returns its exit status, output and error output.
+
+    It borrows this process's folder, environment and streams, so run one at a time.
+    """
+    with chdir(cwd), logging_restored():
+        result = await asyncio.to_thread(
+            CliRunner().invoke,
+            app,
+            list(map(str, arguments)),
+            env=env,
+            catch_exceptions=False,
+            prog_name="whyred",
+        )
+    return result.exit_code, result.stdout, result.stderr
+
+
+@contextmanager
+def logging_restored():
+    """A command sends the log to the standard error of its moment."""
+    config, handlers = structlog.get_config(), logging.root.handlers[:]
+    try:
+        yield
+    finally:
+        structlog.configure(**config)
+        logging.root.handlers[:] = handlers
+
+
+async def whyred_process(*arguments, env, cwd):
+    """`whyred` in a real process, which takes a second to start."""
     process = await _spawn(arguments, env, cwd, stdout=asyncio.subprocess.PIPE)
     out, err = await process.communicate()
     return process.returncode, out.decode(), err.decode()

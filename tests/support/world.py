@@ -1,6 +1,7 @@
 """The real server in the test's own process, and the words that tests use to talk to it."""
 
-from contextlib import asynccontextmanager
+import sqlite3
+from contextlib import asynccontextmanager, closing
 
 from sqlalchemy import func, select, update
 
@@ -26,10 +27,16 @@ class Bot:
         self.url = f"http://127.0.0.1:{process.port}"
 
     async def settle(self):
+        """Waits until every webhook is delivered and all work is done."""
+        database = self.services.database
+
         async def is_idle():
             await self.github.webhooks.settle()
-            return (await self.services.database.run(self.services.queue.backlog)).depth == 0
+            return (await database.run(self.services.queue.backlog)).depth == 0
 
+        if database.is_sqlite:  # to ask the server each time would cost as much as its work
+            with closing(sqlite3.connect(database.path)) as reader:
+                await eventually(lambda: not reader.execute("SELECT 1 FROM work").fetchall(), pause=0.003)
         await eventually(is_idle)
 
     async def sweep(self):

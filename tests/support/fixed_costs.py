@@ -1,0 +1,34 @@
+"""What a server pays once when it starts, and hundreds of tests would each pay again."""
+
+import gc
+import sqlite3
+from functools import cache
+
+import jwt.algorithms
+from sqlalchemy import Engine, event
+
+
+class CompiledStatements(dict):
+    """SQLAlchemy's keys begin with the engine's own dialect object. Any of the same class will do."""
+
+    def get(self, key):
+        return super().get((type(key[0]), key[1:]))
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__((type(key[0]), key[1:]), compiled)
+
+
+def pay_once():
+    # Checking the App's key takes 50 ms.
+    jwt.algorithms.load_pem_private_key = cache(jwt.algorithms.load_pem_private_key)
+    gc.set_threshold(50_000)  # each collection walks all the modules and tests that are loaded
+    compiled = CompiledStatements()
+
+    @event.listens_for(Engine, "engine_connect")
+    def share(connection):
+        driver = connection.connection
+        if isinstance(driver.dbapi_connection, sqlite3.Connection):
+            connection.execution_options(compiled_cache=compiled)
+            if "unsynced" not in driver.info:
+                driver.info["unsynced"] = True
+                driver.execute("PRAGMA synchronous = OFF")  # no test cuts the power
