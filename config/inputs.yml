@@ -125,6 +125,7 @@ patterns:
   platform: 'runner image|\S+ runtime'
   checker: '\S+ toolchain|.*(?:lint|clippy|prettier|typescript|biome|rubocop|checkstyle).*|@?types[-/].*|ruff|mypy|pyright|black|isort|flake8.*|pyflakes|pycodestyle|(?:gcc|g\+\+|clang|llvm|cmake)\b.*'
   wrong_value: 'assert|expect'
+  failed_assertion: '\bassert|\bexpect\('
   # Words that are in too many errors and diffs to tie one to the other.
   ordinary: 'the|and|for|from|with|this|that|errors?|failed|failure|https?|www|com|api|bin|usr|lib|tmp|var|opt|home|runner|work|src|get|not|found|exit|code|versions?|latest|download|files?|packages?|install|simple|url|releases|library|manifests|index|json|data|all|any|more|name|type|string|str|int|none|null|self|object|unknown|undefined|main|default|test|(?:\w+\.)?github(?:usercontent)?\.com|\d+(?:\.\d)?|..?'
 

@@ -42,6 +42,15 @@ rules:
   download: [download-cut-short, git-transfer-failed, remote-cache-failed, service-retired]
   transfer: [git-push-rejected, lfs-quota, storage-quota, timestamp-server-down]
 
+# Services that answer from several hosts, so that one outage shows at any of them. A pattern matches a whole host.
+services:
+  PyPI: '(?:.+\.)?(?:pypi|pythonhosted)\.org'
+  npm: 'registry\.(?:npmjs|yarnpkg)\.(?:org|com)'
+  Docker Hub: '(?:.+\.)?docker\.io|production\.\w+\.docker\.com'
+  Maven Central: 'repo1?\.maven\.(?:apache\.)?org'
+  Cargo: '(?:.+\.)?crates\.io'
+  Go modules: '(?:proxy|sum)\.golang\.org'
+
 wording:
   # A server, or the way to it, failed.
   outage:

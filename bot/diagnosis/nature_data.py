@@ -26,6 +26,10 @@ def says(text: str, *kinds: str) -> bool:
     return any(wording(kind).search(text) for kind in kinds)
 
 
+def service_at(host: str) -> str:
+    return next((name for name, hosts in _data()["services"].items() if re.fullmatch(hosts, host)), host)
+
+
 def is_a_bug(text: str) -> bool:
     return says(text, "bug") and not says(text, "bad_answer")
 

@@ -4,14 +4,14 @@ import re
 
 from bot.diagnosis.fingerprint import fingerprint, is_generic
 from bot.diagnosis.model import Failure
-from bot.diagnosis.nature_data import is_listed, says, wording
+from bot.diagnosis.nature_data import is_listed, says, service_at, wording
 
 _LEAD = re.compile(r"^(?:E {2,}|[\s:,-]+)")
 
 
 def signature_of(failure: Failure) -> str | None:
     """The same for each failure of one outage, and for one error in any test or file."""
-    return outage_of(failure) or error_of(failure)
+    return service_at(host) if (host := outage_of(failure)) else error_of(failure)
 
 
 def is_outage(failure: Failure) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from bot.diagnosis.model import Hang, MovedVersion, Phase
+from bot.diagnosis.model import Failure, Hang, MovedVersion, Phase
 from bot.logs.clean import shown
 from bot.render.markup import code, link, prose
 from bot.render.phrases import GAPS, cite, commit, count, issue_link, label, span
@@ -25,6 +25,7 @@ from bot.verdict.model import (
     Seen,
     Verdict,
 )
+from bot.verdict.releases import release_behind
 from bot.verdict.witnesses import (
     FLAKY_DAYS,
     FLAKY_RECOVERIES,
@@ -185,6 +186,8 @@ def _witness(judged: JudgedFailure, case: Case) -> str:
             return f"is known issue {issue_link(issue)}"
         case Seen.WIDESPREAD:
             return elsewhere(history)
+        case Seen.OTHER_REPOSITORIES:
+            return _in_other_repositories(judged.failure, case)
         case Seen.CALLED_FLAKY:
             return f"is a flake, says {code(case.who_called_flaky(judged.failure) or '')}"
         case Seen.LISTED:
@@ -194,6 +197,13 @@ def _witness(judged: JudgedFailure, case: Case) -> str:
         case Seen.FLAKED:
             return _why_flaky(history)
     return ""
+
+
+def _in_other_repositories(failure: Failure, case: Case) -> str:
+    """They may be private, so it gives no name, count or link."""
+    release = release_behind(failure, case)
+    what = f"came with {code(release.name, 80)} {code(release.after, 40)}" if release else "is an outage"
+    return f"{what}, which has hit other work of this repository's owner too"
 
 
 def _why_flaky(history: History) -> str:

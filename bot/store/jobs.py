@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from bot.diagnosis.model import Diagnosis, JobFacts
+from bot.diagnosis.shared_cause import signature_of
 from bot.store.database import put
 from bot.store.tables import baselines, jobs, runner_counts, sightings
 from bot.verdict.facts import Gap
@@ -63,11 +64,13 @@ def save(connection: Connection, repository_id: int, record: JobRecord) -> None:
     connection.execute(delete(sightings).where(_sightings_of(repository_id, record.key)))
     failed_job = {f.fingerprint: False for f in record.diagnosis.recovered}
     failed_job |= {f.fingerprint: True for f in record.diagnosis.failures}
+    signatures = {f.fingerprint: signature_of(f) for f in record.diagnosis.failures}
     rows = [
         {
             "repository_id": repository_id,
             "job_key": record.key,
             "fingerprint": fingerprint,
+            "signature": signatures.get(fingerprint),
             "failed_job": failed,
             "recovered": not failed or bool(record.rerun_passed),
             "at": record.at,

@@ -196,6 +196,8 @@ sightings = Table(
     _required("at", Double),
     Column("untouched", Boolean),  # its pull request left the failure's file alone; null if that is not known
     Column("recovered_at", Double),  # when the re-run passed
+    Column("signature", Text),  # what it can have in common with a failure in another repository
+    Index("sightings_by_signature", "signature", "at"),
     Index("sightings_by_time", "repository_id", "fingerprint", "at"),
     Index("sightings_recovered", "repository_id", "fingerprint", "recovered", "at"),
 )

@@ -29,6 +29,7 @@ from bot.verdict.witnesses import has_own_rule, has_steps_to_compare, new_errors
 _EXCUSES = {
     Seen.KNOWN_ISSUE: Verdict.KNOWN_ISSUE,
     Seen.WIDESPREAD: Verdict.WIDESPREAD,
+    Seen.OTHER_REPOSITORIES: Verdict.WIDESPREAD,
     Seen.NO_STEP_RAN: Verdict.INFRASTRUCTURE,
     Seen.OWN_RULE: Verdict.INFRASTRUCTURE,
     Seen.ONE_RUNNER: Verdict.INFRASTRUCTURE,
@@ -94,12 +95,12 @@ def _judge(case: Case, facts: Facts, config: RepoConfig) -> Judgement:
         return Judgement(case, Verdict.NEEDS_FIX, "confirmed", override="called_real")
     if matches_any(case.name, config.unstable_jobs):
         return Judgement(case, Verdict.UNSTABLE)
-    judged = [_rule(failure, case, facts, config) for failure in case.diagnosis.failures]
+    judged = [_judge_failure(failure, case, facts, config) for failure in case.diagnosis.failures]
     if not jobs.is_explained(case, judged):
         return Judgement(case, Verdict.UNKNOWN)
     if all(one.verdict in EXCUSES for one in judged):
         errors = _unexplained(case, judged, facts, config)
-        judged += [_rule(error.as_failure(), case, facts, config) for error in errors]
+        judged += [_judge_failure(error.as_failure(), case, facts, config) for error in errors]
     return _of_the_job(case, [_unless_contradicted(one, case) for one in judged])
 
 
@@ -133,7 +134,7 @@ def _unexplained(
     return [error for error in new_errors(case, judged, facts.change) if is_strict or error.stands_alone]
 
 
-def _rule(failure: Failure, case: Case, facts: Facts, config: RepoConfig) -> JudgedFailure:
+def _judge_failure(failure: Failure, case: Case, facts: Facts, config: RepoConfig) -> JudgedFailure:
     """Asks the questions, and looks the answers up."""
     repeated, seen = is_repeated(failure, case), seen_without_the_change(failure, case, facts.change, config)
     seen = Seen.NOWHERE if repeated and seen in _BY_CHANCE else seen

@@ -126,6 +126,8 @@ class Case:
     earlier: tuple[Failure, ...] = ()  # its failures in earlier attempts on this commit
     unrefuted: tuple["Case", ...] = ()  # those attempts, unless this one got past what they failed on
     history: Mapping[str, History] = field(default_factory=dict)  # by fingerprint
+    # By fingerprint: how many authors and default branches met its outage or release there.
+    in_other_repositories: Mapping[str, int] = field(default_factory=dict)
     last_green: GreenRun | None = None  # of this pull request
     green_elsewhere: GreenRun | None = None  # of another, where base has no result
     workflow_paths: frozenset[str] = frozenset()  # its workflow's file, and those that it calls

@@ -78,6 +78,7 @@ class Seen(StrEnum):
     ON_BASE = auto()
     KNOWN_ISSUE = auto()
     WIDESPREAD = auto()
+    OTHER_REPOSITORIES = auto()
     NO_STEP_RAN = auto()
     OWN_RULE = auto()
     CALLED_FLAKY = auto()

@@ -19,6 +19,10 @@ FLAKY_STREAKS = 3
 FLAKY_DAYS = 14
 WIDESPREAD_AUTHORS = 3
 WIDESPREAD_HOURS = 6
+# For the owner's other repositories.
+OTHER_WITNESSES = 2
+OUTAGE_HOURS = 2
+RELEASE_HOURS = 24
 
 
 def seen_without_the_change(failure: Failure, case: Case, change: Change | None, config: RepoConfig) -> Seen:
@@ -28,6 +32,8 @@ def seen_without_the_change(failure: Failure, case: Case, change: Change | None,
         Seen.ON_BASE: _is_on_base(failure, case, change),
         word: word is Seen.KNOWN_ISSUE,
         Seen.WIDESPREAD: is_widespread(_comparable(history, case)),
+        Seen.OTHER_REPOSITORIES: case.in_other_repositories.get(failure.fingerprint or "", 0)
+        >= OTHER_WITNESSES,
         Seen.ONE_RUNNER: case.runner and case.runner == only_runner(history),
         Seen.FLAKED: has_flaked(history) and not failure.in_compiler,
     }

@@ -46,6 +46,15 @@ def test_an_outage_is_known_by_its_host_whatever_tool_met_it(script, output):
     assert outage_of(failure) == signature_of(failure) == "registry.example.org"
 
 
+def test_the_hosts_of_one_service_share_its_outage():
+    def at(host):
+        return signature_of(
+            failure_in(f'Get "https://{host}/v2/": context deadline exceeded', "docker pull db")
+        )
+
+    assert at("one.docker.io") == at("another.docker.io") != at("docker.io.example.org")
+
+
 def test_an_outage_while_fetching_needs_no_host():
     failure = failure_in("curl: (56) Recv failure: Connection reset by peer", 'curl -fsSLO "$TOOL"')
     assert is_outage(failure)

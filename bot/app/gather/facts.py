@@ -13,6 +13,7 @@ from bot.app.gather.green_runs import GreenRuns
 from bot.app.gather.head import Head
 from bot.app.gather.independence import independent
 from bot.app.gather.known_issues import KnownIssues
+from bot.app.gather.other_repositories import with_other_repositories
 from bot.app.gather.versions import with_moved_versions
 from bot.diagnosis.model import Annotation, Cause, Diagnosis, Failure
 from bot.github.errors import Refused, Unavailable
@@ -57,9 +58,8 @@ async def gather(head: Head, red: Sequence[JobHistory], runs: Sequence[Run], rec
     )
     shared = _Shared(head, records, change, said, KnownIssues(head), GreenRuns(head, change), bad_runners)
     cases = [await _case_of_job(job, shared) for job in red] + [_case_of_run(run, shared) for run in runs]
-    cases = [
-        _with_marks(case, shared) for case in await with_moved_versions(head, cases, red, records, change)
-    ]
+    cases = await with_moved_versions(head, cases, red, records, change)
+    cases = [_with_marks(await with_other_repositories(head, case), shared) for case in cases]
     return replace(facts, cases=tuple(cases), change=change, pushed_since=shared.green.pushed_since)
 
 

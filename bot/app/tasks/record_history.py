@@ -7,6 +7,7 @@ from bot.app.gather.attempts import JobHistory, job_histories
 from bot.app.gather.base_branch import BaseBranch, origin_of_commit, origin_on_branch
 from bot.app.gather.cache import DiagnosisCache, Records, did_fail, failed_before
 from bot.app.gather.checks import checks_of_other_apps
+from bot.app.gather.other_repositories import tell_other_repositories
 from bot.app.repo_config import LoadedConfig, read_config
 from bot.app.scheduler import Scheduler
 from bot.github.errors import NotFound
@@ -25,11 +26,13 @@ READ_AT_ONCE = 60
 
 async def record_run(context: RepoContext, run_id: int) -> None:
     rules = await read_config(context)
-    wait = await record_branch_run(context, rules, await context.api.run(run_id))
+    records, wait = await record_branch_run(context, rules, await context.api.run(run_id))
+    failures = [failure for record in records.values() for failure in record.diagnosis.failures]
 
     def plan(scheduler: Scheduler) -> None:
         if wait is not None:
             enqueue_record_run(scheduler, context.repo, run_id, wait)
+        tell_other_repositories(scheduler, context.repo, failures)
         if rules.config.issues.enabled:
             scheduler.track_issues(context.repo)
 
@@ -49,8 +52,8 @@ def enqueue_record_run(scheduler: Scheduler, repo: Repo, run_id: int, delay: flo
 
 async def record_branch_run(
     context: RepoContext, rules: LoadedConfig, run: Run, at_once: int = LOGS_AT_ONCE
-) -> float | None:
-    """Returns the seconds until there is more to read, if there will be."""
+) -> tuple[Records, float | None]:
+    """Returns what it read, and the seconds until there is more to read, if there will be."""
     histories = job_histories(run, await context.api.jobs_of_all_attempts(run.id))
     records, wait = await record_jobs(context, rules, histories, origin_on_branch(run), at_once)
     if run.ended:
@@ -58,7 +61,7 @@ async def record_branch_run(
         await context.query(branch.save_jobs, as_branch_run(run), results)
         if not all(job.passed for job in results):
             await _list_following(context, rules, run)
-    return wait
+    return records, wait
 
 
 async def record_jobs(

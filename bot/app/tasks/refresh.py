@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from bot.app.context import RepoContext
 from bot.app.gather.assess import Assessment, assess
 from bot.app.gather.head import fetch_pull, list_head
+from bot.app.gather.other_repositories import tell_other_repositories
 from bot.app.gather.outcomes import record_outcomes
 from bot.app.gather.save import prepare_to_save, state_of
 from bot.app.publish.check_run import publish_checks
@@ -151,6 +152,7 @@ def _share_news(scheduler: Scheduler, assessment: Assessment, changed: list[Judg
     }
     for number in sorted(blamed)[-TOLD_OF_AN_OUTAGE:]:
         scheduler.refresh(repo, number, priority=Priority.BACKGROUND)
+    tell_other_repositories(scheduler, repo, (one for j in changed for one in j.case.diagnosis.failures))
 
 
 def _plan_next(

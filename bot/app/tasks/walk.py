@@ -149,7 +149,7 @@ class Walk:
             return
         await context.query(branch.save_run, as_branch_run(run))
         if went_wrong(run) or await context.query(branch.is_watched, run.workflow_id, start):
-            while await record_branch_run(context, await self._read_rules(), run, self.at_once) == 0:
+            while (await record_branch_run(context, await self._read_rules(), run, self.at_once))[1] == 0:
                 pass
 
     async def _record_rerun(self, run: Run) -> None:

@@ -13,6 +13,8 @@ def upgrade() -> None:
     op.add_column("jobs", sa.Column("runner", sa.Text()))
     op.add_column("jobs", sa.Column("rerun_runner", sa.Text()))
     op.add_column("sightings", sa.Column("recovered_at", sa.Double()))
+    op.add_column("sightings", sa.Column("signature", sa.Text()))
+    op.create_index("sightings_by_signature", "sightings", ["signature", "at"])
     _create_table(
         "assessments",
         sa.Column("pull", sa.BigInteger(), primary_key=True),
