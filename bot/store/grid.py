@@ -1,0 +1,45 @@
+"""The default branch's newest commits, for the pages."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import fields
+
+from sqlalchemy import Connection, func, select
+
+from bot.insights.branch import BranchRun, ListedJob
+from bot.insights.grid import Commit, commits_of
+from bot.store.tables import branch_jobs, branch_runs
+
+# Commits are looked for among the newest runs alone, so that the time does not grow with history.
+RUNS_PER_COMMIT = 100
+# How long before the runs looked at a commit's first run may have begun, and still be read.
+_SLACK = 86400
+
+
+def commits(connection: Connection, repository_id: int, most: int, skip: int = 0) -> list[Commit]:
+    """Newest first."""
+    runs = branch_runs.c
+    newest = select(runs.sha, runs.at, runs.run_id).filter_by(repository_id=repository_id)
+    among = newest.order_by(runs.at.desc()).limit((skip + most) * RUNS_PER_COMMIT).subquery()
+    began = func.min(among.c.at)
+    found = select(among.c.sha, began).group_by(among.c.sha)
+    found = found.order_by(began.desc(), func.min(among.c.run_id).desc()).offset(skip).limit(most)
+    if not (first_run := dict(connection.execute(found).tuples().all())):
+        return []
+    theirs = select(*(runs[field.name] for field in fields(BranchRun))).where(
+        runs.repository_id == repository_id,
+        runs.at >= min(first_run.values()) - _SLACK,
+        runs.sha.in_(first_run),
+    )
+    return commits_of(BranchRun(*row) for row in connection.execute(theirs))
+
+
+def jobs_of(connection: Connection, repository_id: int, of: Sequence[Commit]) -> dict[int, list[ListedJob]]:
+    """By their run's id."""
+    ids = [run.run_id for commit in of for runs in commit.runs.values() for run in runs if run and run.listed]
+    found = select(branch_jobs.c.run_id, *(branch_jobs.c[name] for name in ListedJob._fields))
+    found = found.filter_by(repository_id=repository_id).where(branch_jobs.c.run_id.in_(ids))
+    jobs = defaultdict[int, list[ListedJob]](list)
+    for run_id, *job in connection.execute(found):
+        jobs[run_id].append(ListedJob(*job))
+    return jobs
