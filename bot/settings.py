@@ -6,6 +6,7 @@ import os
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
@@ -16,6 +17,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from bot.logs.encoding import encoding_of
 
 PUBLIC_API = "https://api.github.com"
+
+WebMode = Literal["off", "signin", "public"]
 
 
 class SettingsError(Exception):
@@ -29,6 +32,8 @@ class Settings(BaseSettings):
     gh_private_key: SecretStr | None = None
     gh_private_key_path: Path | None = None
     gh_secret: SecretStr | None = None
+    gh_client_id: str | None = None
+    gh_client_secret: SecretStr | None = None
     gh_api_url: str = Field(PUBLIC_API, validation_alias=AliasChoices("gh_api_url", "github_api_url"))
     gh_token: SecretStr | None = Field(None, validation_alias=AliasChoices("gh_token", "github_token"))
     host: str = "0.0.0.0"
@@ -36,6 +41,8 @@ class Settings(BaseSettings):
     database_url: str = Field("sqlite:///whyred.db", repr=False)
 
     whyred_public_url: str | None = None
+    whyred_web: WebMode | None = None
+    whyred_session_minutes: int = Field(60, ge=1, le=480)
     whyred_allowed_owners: str = ""
     whyred_dry_run: bool = False
     whyred_log_format: Literal["json", "text"] = "json"
@@ -58,6 +65,11 @@ class Settings(BaseSettings):
         if url is not None and not url.startswith(("https://", "http://")):
             raise ValueError("must start with https://")
         return url and url.rstrip("/")
+
+    @field_validator("whyred_web", mode="before")
+    @classmethod
+    def _in_any_case(cls, mode: object) -> object:
+        return mode.strip().lower() if isinstance(mode, str) else mode
 
     @property
     def missing_credentials(self) -> list[str]:
@@ -82,6 +94,40 @@ class Settings(BaseSettings):
         if self.gh_api_url.endswith("/api/v3"):
             return self.gh_api_url.removesuffix("/api/v3")
         return self.gh_api_url.replace("://api.", "://", 1)
+
+    @property
+    def has_oauth_client(self) -> bool:
+        return bool(self.gh_client_id and self.gh_client_secret)
+
+    @property
+    def web_mode(self) -> WebMode:
+        return self.whyred_web or ("signin" if self.has_oauth_client else "off")
+
+    @property
+    def pages_url(self) -> str | None:
+        """What starts a link to a page. None if they are off, or if we do not know our own address."""
+        return None if self.web_mode == "off" else self.whyred_public_url
+
+    @property
+    def is_https(self) -> bool:
+        return (self.whyred_public_url or "").startswith("https://")
+
+    def check_pages(self) -> None:
+        """Raises if the pages are on and cannot work."""
+        if self.web_mode == "off":
+            return
+        client = {"GH_CLIENT_ID": self.gh_client_id, "GH_CLIENT_SECRET": self.gh_client_secret}
+        missing = [name for name, value in client.items() if not value]
+        # `public` can do without signing in, but half a client is a mistake.
+        if len(missing) == 1 or (missing and self.web_mode == "signin"):
+            raise SettingsError(
+                f"WHYRED_WEB={self.web_mode} needs {' and '.join(missing)}, from the App's settings page"
+            )
+        if path := urlsplit(self.whyred_public_url or "").path:
+            raise SettingsError(
+                f"the pages cannot be served below {path}; "
+                "give WHYRED_PUBLIC_URL a host of its own, or set WHYRED_WEB=off"
+            )
 
     def allows(self, owner: str) -> bool:
         allowed = self.whyred_allowed_owners.lower().replace(",", " ").split()

@@ -14,7 +14,10 @@ from sqlalchemy.exc import DBAPIError
 from bot.app.context import Services, open_services
 from bot.app.webhooks.endpoint import MAX_BODY_BYTES, receive_webhook
 from bot.app.worker import work_forever
+from bot.github.oauth import OAuthClient
 from bot.settings import Settings, SettingsError
+from bot.web.app import add_pages
+from bot.web.site import Site
 
 WORKER_START_SECONDS = 2
 
@@ -32,6 +35,8 @@ async def run_process(
     if missing := [name for name in settings.missing_credentials if webhooks or name != "GH_SECRET"]:
         raise SettingsError(f"{' and '.join(missing)} must be set")
     settings.private_key()
+    if webhooks:
+        settings.check_pages()
     port = settings.port if webhooks else settings.whyred_worker_port
     async with AsyncExitStack() as stack:
         services = await stack.enter_async_context(open_services(settings))
@@ -45,15 +50,17 @@ async def run_process(
 
 
 @asynccontextmanager
-async def listen(application: web.Application, host: str, port: int) -> AsyncIterator[int]:
-    # No access log: GitHub's setup redirect carries a secret in its URL.
+async def listen(
+    application: web.Application, host: str, port: int, set_by: str = "HOST and PORT"
+) -> AsyncIterator[int]:
+    # No access log: GitHub's redirects, at setup and at sign-in, carry a secret in their URL.
     runner = web.AppRunner(application, access_log=None, shutdown_timeout=5, auto_decompress=False)
     await runner.setup()
     try:
         try:
             await web.TCPSite(runner, host, port, backlog=1024).start()
         except OSError as error:
-            raise SettingsError(f"cannot listen on {host}:{port} (HOST and PORT): {error.strerror}") from None
+            raise SettingsError(f"cannot listen on {host}:{port} ({set_by}): {error.strerror}") from None
         yield runner.addresses[0][1]
     finally:
         await runner.cleanup()
@@ -76,7 +83,14 @@ def _application(services: Services, webhooks: bool, worker: bool) -> web.Applic
     application.router.add_get("/metrics", partial(_metrics, services))
     if webhooks:
         application.router.add_post("/webhook", partial(receive_webhook, services))
+        if services.settings.web_mode != "off":
+            add_pages(application, _site(services))
     return application
+
+
+def _site(services: Services) -> Site:
+    settings = services.settings
+    return Site(services.database, settings, OAuthClient.of(settings, services.session))
 
 
 async def _health(services: Services, has_worker: bool, request: web.Request) -> web.Response:

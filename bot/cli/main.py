@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import backfill, comment, demo, doctor, mcp, replay, report, rules, serve, status
+from bot.cli import backfill, comment, demo, doctor, mcp, replay, report, rules, serve, status, web
 from bot.cli.errors import refuse
 
 
@@ -44,6 +44,7 @@ app.command()(status.status)
 app.command()(replay.replay)
 app.command()(serve.serve)
 app.command()(serve.worker)
+app.command()(web.web)
 app.command()(demo.demo)
 app.command()(explain)
 app.command()(mcp.mcp)

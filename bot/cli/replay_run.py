@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+import sqlite3
 import sys
 import tempfile
 from collections.abc import AsyncIterator
@@ -19,6 +20,7 @@ from bot.app.logging import configure_logging
 from bot.app.repo_config import LoadedConfig
 from bot.app.standalone.replay import Replayer
 from bot.cli.errors import INTERRUPTED, refuse
+from bot.cli.last_replay import keep_as_last_replay
 from bot.cli.lookup.answer import what_to_do
 from bot.cli.lookup.hosts import default_site, for_site
 from bot.cli.names import owner_or_repository
@@ -40,7 +42,12 @@ def run_replay(typed: str, days: int, config: RepoConfig | None, *, with_comment
     async def replay(settings: Settings) -> Replay:
         with show_progress() as say:
             async with open_for_replay(settings, _cache_folder(settings)) as services:
-                return await Replayer(services, name, days, rules, with_comments, say).run()
+                found = await Replayer(services, name, days, rules, with_comments, say).run()
+                try:
+                    keep_as_last_replay(services.database)
+                except (OSError, sqlite3.Error) as error:
+                    log.warning("replay_not_kept", reason=str(error))
+                return found
 
     try:
         settings, site = load_settings(), re.match(r"https?://[^/]+", typed.strip())

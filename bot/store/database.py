@@ -30,6 +30,10 @@ class DatabaseInUse(DatabaseError):
     pass
 
 
+class NoDatabase(DatabaseError):
+    pass
+
+
 class Database:
     def __init__(self, url: str, *, writes: bool = True) -> None:
         self.url = _parse(url)

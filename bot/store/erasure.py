@@ -5,19 +5,19 @@ from sqlalchemy import ColumnElement, Connection, delete, select, tuple_, update
 from bot.store.tables import installations, metadata, repositories
 
 BATCH = 1000
-_LOST = 0  # as `seen_at`, until all else of the repository is gone
+LOST = 0  # as `seen_at`, until all else of the repository is gone
 
 
 def begin(connection: Connection, which: ColumnElement[bool]) -> None:
     """Little data goes at once. Whatever is left is for `erase_some`."""
-    connection.execute(update(repositories).where(which).values(seen_at=_LOST))
+    connection.execute(update(repositories).where(which).values(seen_at=LOST))
     erase_some(connection)
 
 
 def erase_some(connection: Connection) -> bool:
     """Deletes a batch of rows. False when none are left."""
     lost = connection.execute(
-        select(repositories.c.id, repositories.c.installation).filter_by(seen_at=_LOST)
+        select(repositories.c.id, repositories.c.installation).filter_by(seen_at=LOST)
     ).all()
     ids, room = [row.id for row in lost], BATCH
     if not ids:

@@ -11,7 +11,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, text
 from sqlalchemy.exc import DBAPIError
 
-from bot.store.database import Database, DatabaseError, DatabaseInUse
+from bot.store.database import Database, DatabaseError, DatabaseInUse, NoDatabase
 
 _MIGRATION_LOCK = 0x776879726564  # "whyred"
 
@@ -38,7 +38,7 @@ def open_for_reading(url: str, *, writes: bool = False) -> Database:
     """Opens a database that a server may be using, without migrating it."""
     database = Database(url, writes=writes)
     if database.is_sqlite and not database.path.is_file():
-        raise DatabaseError(f"there is no database at {database.path}; `whyred serve` creates it")
+        raise NoDatabase(f"there is no database at {database.path}; `whyred serve` creates it")
     try:
         if database.call(_known_revision) != _scripts().get_current_head():
             raise DatabaseError(

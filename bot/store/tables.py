@@ -49,6 +49,7 @@ installations = Table(
     _required("paused_until", Double),
     _required("next_write_at", Double),
     Column("permissions_changed_at", Double),
+    Column("suspended", Boolean),
 )
 
 repositories = Table(
@@ -66,6 +67,8 @@ repositories = Table(
     Column("check_enabled", Boolean),
     Column("issues_enabled", Boolean),
     Column("silent", Boolean),
+    Column("public", Boolean),  # null until GitHub has said, which counts as private
+    Column("visibility_at", Double),  # when it said so
     Index("repositories_by_installation", "installation"),
 )
 
@@ -497,6 +500,17 @@ deliveries = Table(
     Column("asked_for", BigInteger),  # the failed try that was last asked for again
     _required("at", Double),
     Index("deliveries_by_time", "at"),
+)
+
+# Who is signed in to the pages.
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("key", Text, primary_key=True),  # a hash of the id in the cookie
+    _required("user_id", BigInteger),
+    _required("login", AnyText),
+    _required("repositories", JSON),  # [[installation, repository]]
+    _required("expires_at", Double),
 )
 
 # When each periodic chore last got to its end.

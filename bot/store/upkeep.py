@@ -15,6 +15,7 @@ BATCH = 1000
 def prune_some(connection: Connection, now: float, retention_days: int) -> bool:
     """Deletes a batch of old rows. False when there were none."""
     kept_days: list[tuple[Column[float], int]] = [
+        (tables.sessions.c.expires_at, 0),
         (tables.deliveries.c.at, DELIVERY_DAYS),
         (tables.commands.c.at, DELIVERY_DAYS),
         (tables.set_aside.c.at, DELIVERY_DAYS),

@@ -26,6 +26,7 @@ def upgrade() -> None:
     )
     op.create_index("assessments_by_time", "assessments", ["repository_id", "at"])
     _add_outcomes()
+    _add_sign_in()
     _add_incidents()
     _add_pages()
 
@@ -137,6 +138,20 @@ def _columns(kind: Any, optional: str = "", required: str = "") -> list[sa.Colum
         *(sa.Column(name, kind, nullable=False) for name in required.split()),
         *(sa.Column(name, kind) for name in optional.split()),
     ]
+
+
+def _add_sign_in() -> None:
+    op.add_column("installations", sa.Column("suspended", sa.Boolean()))
+    op.add_column("repositories", sa.Column("public", sa.Boolean()))
+    op.add_column("repositories", sa.Column("visibility_at", sa.Double()))
+    op.create_table(
+        "sessions",
+        sa.Column("key", sa.Text(), primary_key=True),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("login", sa.Text(), nullable=False),
+        sa.Column("repositories", sa.JSON(), nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+    )
 
 
 def _create_table(name: str, *columns: sa.schema.SchemaItem) -> None:
