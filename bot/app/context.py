@@ -19,6 +19,7 @@ from bot.app.scheduler import Scheduler
 from bot.app.slots import FairSlots
 from bot.github.auth import GitHubApp, InstallationToken
 from bot.github.client import Client, open_session
+from bot.github.etags import ETagCache
 from bot.github.models import User
 from bot.github.repository import RepositoryApi
 from bot.queue.embedded import EmbeddedQueue
@@ -52,6 +53,7 @@ class Services:
     metrics: Metrics = field(default_factory=Metrics)
     # Bounds the temporary files and the scanning threads.
     log_slots: FairSlots = field(default_factory=lambda: FairSlots(LOGS_AT_ONCE))
+    etags: ETagCache = field(default_factory=ETagCache)
     # Answers of GitHub's that hold for a while, each with its size in bytes.
     answers: TTLCache[object, tuple[Any, int]] = field(default_factory=new_answers)
     saved: SavedAnswers | None = None  # those that hold for good, in a replay
@@ -97,6 +99,7 @@ class Services:
             self.session,
             self.settings.gh_api_url,
             InstallationToken(self.app, repo.installation),
+            etags=self.etags,
             before_write=partial(self._wait_to_write, repo.installation),
             on_response=on_response,
         )

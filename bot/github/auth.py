@@ -26,6 +26,8 @@ class Token(NamedTuple):
 
 
 class AppJwt:
+    installation = 0
+
     def __init__(self, app_id: int, private_key: str) -> None:
         self._app_id = str(app_id)
         self._private_key = private_key
@@ -79,10 +81,10 @@ class GitHubApp:
 class InstallationToken:
     def __init__(self, app: GitHubApp, installation: int) -> None:
         self._app = app
-        self._installation = installation
+        self.installation = installation
 
     async def token(self) -> str:
-        return await self._app.installation_token(self._installation)
+        return await self._app.installation_token(self.installation)
 
     def discard(self) -> None:
-        self._app.discard_token(self._installation)
+        self._app.discard_token(self.installation)

@@ -1,4 +1,4 @@
-"""gidgethub's client on our transport: fresh tokens, typed errors and paced writes."""
+"""gidgethub's client on our transport: fresh tokens, conditional reads, typed errors and paced writes."""
 
 import asyncio
 import time
@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from yarl import URL
 
 from bot.github.errors import Unavailable, error_for
+from bot.github.etags import ConditionalGet, ETagCache, Key
 
 API_VERSION = "2022-11-28"
 USER_AGENT = "whyred"
@@ -23,6 +24,8 @@ M = TypeVar("M", bound=BaseModel)
 
 
 class Credentials(Protocol):
+    installation: int  # 0 if the token is no installation's
+
     async def token(self) -> str | None: ...
 
     def discard(self) -> None:
@@ -30,6 +33,8 @@ class Credentials(Protocol):
 
 
 class PlainToken:
+    installation = 0
+
     def __init__(self, value: str | None) -> None:
         self._value = value
 
@@ -63,12 +68,14 @@ class Client(GitHubAPI):
         base_url: str,
         credentials: Credentials,
         *,
+        etags: ETagCache | None = None,
         before_write: Callable[[], Awaitable[None]] | None = None,
         on_response: Callable[[int, Mapping[str, str]], None] | None = None,
     ) -> None:
         super().__init__(USER_AGENT, base_url=base_url)
         self.session = session
         self._credentials = credentials
+        self._etags = etags
         self._before_write = before_write
         self._on_response = on_response
 
@@ -106,7 +113,12 @@ class Client(GitHubAPI):
 
     @asynccontextmanager
     async def respond(
-        self, method: str, url: str, headers: Mapping[str, str], **options: Any
+        self,
+        method: str,
+        url: str,
+        headers: Mapping[str, str],
+        conditional: ConditionalGet | None = None,
+        **options: Any,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         """An authorised request whose answer is not an error. A rejected token is replaced once."""
         try:
@@ -114,6 +126,8 @@ class Client(GitHubAPI):
                 sent = {**headers, "x-github-api-version": API_VERSION}
                 if token := await self._credentials.token():
                     sent["authorization"] = f"Bearer {token}"
+                if conditional:
+                    sent |= conditional.headers_for(token)
                 request = self.session.request(method, url, headers=sent, proxy=proxy_for(url), **options)
                 async with request as response:
                     if self._on_response:
@@ -130,6 +144,11 @@ class Client(GitHubAPI):
     async def _request(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""
     ) -> tuple[int, Mapping[str, str], bytes]:
+        if method == "GET" and self._etags:
+            key = Key(None, url, headers.get("accept"))
+            conditional = ConditionalGet(self._etags, self._credentials.installation, key)
+            async with self.respond(method, url, headers, conditional) as response:
+                return conditional.resolve(response.status, response.headers, await response.read())
         if method != "GET" and self._before_write:
             await self._before_write()
         async with self.respond(method, url, headers, data=body or None) as response:

@@ -22,6 +22,7 @@ def plain_client(
         services.session,
         services.settings.gh_api_url,
         PlainToken(token.get_secret_value()),
+        etags=services.etags,
         on_response=lambda status, headers: watch(headers),
     )
 
