@@ -1,6 +1,8 @@
 # Save as .github/whyred.yml on the default branch, and keep what you need: every key is optional.
 # `whyred rules check` validates it. docs/configuration.md describes each key.
 
+# extends: .github  # inherit the rules and settings of that repository's file
+
 rules:
   - id: staging-db-down
     title: The staging database was unreachable

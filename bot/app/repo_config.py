@@ -2,22 +2,26 @@
 
 import asyncio
 import hashlib
+import re
 import time
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 
+from bot.app.config_files import ConfigReader
 from bot.app.context import RepoContext
 from bot.github.errors import Refused
-from bot.github.repository import RepositoryApi
 from bot.rules.book import RuleBook
-from bot.rules.config import RepoConfig
-from bot.rules.loader import ConfigError, load_config
+from bot.rules.config import LostConfig, RepoConfig
+from bot.rules.layers import Chain, Layer, combine, parent_of, usable_part
+from bot.rules.loader import ConfigError
+from bot.rules.reference import CONFIG_PATHS
 from bot.store import repositories
-from bot.store.repositories import ConfigFile
 from bot.verdict.summary import BrokenConfig
 
-CONFIG_PATHS = (".github/whyred.yml", ".github/whyred.yaml")
 FRESH_SECONDS = 60
+
+_EXTENDS = re.compile(rb"""(?im)^[\x80-\xff]{0,3}[ {"']*_?extends["' ]*:""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,7 @@ class LoadedConfig:
     config: RepoConfig
     book: RuleBook
     broken: BrokenConfig | None = None
+    origins: Mapping[str, str] = field(default_factory=dict)  # of the rules that another file gave, by id
 
     @property
     def digest(self) -> str:
@@ -41,16 +46,19 @@ async def read_config(context: RepoContext) -> LoadedConfig:
     async with context.services.lock("config", context.repo.id):
         file = await context.query(repositories.config_file)
         if file and time.time() - file.read_at < FRESH_SECONDS:
-            return await asyncio.to_thread(parse, file.path, file.data)
+            return await asyncio.to_thread(parse, file.path, file.data, file.chain)
         try:
-            file = await fetch_config(context.api)
+            file = await ConfigReader(context.api.client).read(context.api.full_name)
         except Refused as refusal:
             why = "The App lacks the Contents permission" if refusal.lacks_permission else refusal.message
-            return await asyncio.to_thread(
-                _built_in, BrokenConfig(CONFIG_PATHS[0], ((0, why),), unreadable=True)
-            )
-        rules = await asyncio.to_thread(parse, file.path, file.data)
-        if await context.query(repositories.save_config, file, None if rules.broken else rules.config):
+            had_parents = bool(file and file.chain)
+            broken = BrokenConfig(CONFIG_PATHS[0], ((0, why),), unreadable=True, has_parents=had_parents)
+            return await asyncio.to_thread(_built_in, broken)
+        rules = await asyncio.to_thread(parse, file.path, file.data, file.chain)
+        said = (
+            await asyncio.to_thread(usable_part, file.chain) if rules.broken and file.chain else rules.config
+        )
+        if await context.query(repositories.save_config, file, said, is_broken=rules.broken is not None):
             await context.transaction(
                 lambda scheduler: scheduler.enqueue(context.repo, "refresh_open_pulls", "")
             )
@@ -58,30 +66,26 @@ async def read_config(context: RepoContext) -> LoadedConfig:
 
 
 @lru_cache(maxsize=32)
-def parse(path: str | None, data: bytes) -> LoadedConfig:
+def parse(path: str | None, data: bytes, chain: Chain | None = None) -> LoadedConfig:
+    """`chain` is that of a file with `extends`."""
+    # An earlier release stored such a file without its parents.
+    layers = chain or Chain(
+        (Layer("", "", data),), "its parent was not read yet" if parent_of(data) else None
+    )
     try:
-        config = load_config(data)
+        layered = combine(layers)
     except ConfigError as error:
-        return _built_in(BrokenConfig(path or "", tuple((p.line, p.message) for p in error.problems)))
-    return LoadedConfig(config, config.book())
+        problems = tuple((problem.line, problem.message) for problem in error.problems)
+        name = "The owner's configuration" if layers.layers[0].is_secret else path or ""
+        has_parents = chain is not None or _EXTENDS.search(data.replace(b"\0", b"")) is not None
+        return _built_in(BrokenConfig(name, problems, has_parents=has_parents))
+    if chain:
+        return LoadedConfig(layered.config, layered.config.book(), origins=layered.origins)
+    is_fallback = path is not None and path not in CONFIG_PATHS
+    origins = dict.fromkeys(layered.origins if is_fallback else (), (path or "").rsplit("/", 2)[0])
+    return LoadedConfig(layered.config, layered.config.book(), origins=origins)
 
 
 def _built_in(broken: BrokenConfig) -> LoadedConfig:
-    config = RepoConfig()
+    config = LostConfig() if broken.has_parents else RepoConfig()
     return LoadedConfig(config, config.book(), broken)
-
-
-async def fetch_config(own: RepositoryApi) -> ConfigFile:
-    now = time.time()
-    shared = RepositoryApi(own.client, f"{own.full_name.partition('/')[0]}/.github")
-    for api, prefix in ((own, ""), (shared, f"{shared.full_name}/")):
-        for path in CONFIG_PATHS:
-            try:
-                data = await api.file(path)
-            except Refused as refusal:
-                if api is shared and refusal.lacks_permission:
-                    break  # the installation does not cover that repository
-                raise
-            if data is not None:
-                return ConfigFile(prefix + path, data, now)
-    return ConfigFile(None, b"", now)

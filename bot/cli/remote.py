@@ -8,18 +8,20 @@ from functools import partial
 
 from pydantic import SecretStr
 
+from bot.app.config_files import ConfigReader
 from bot.app.gather.attempts import Attempt, check_histories, job_histories
 from bot.app.gather.cache import in_parallel
 from bot.app.gather.fetch import FetchedJob, JobFetcher
 from bot.app.gather.runs import belongs_to, list_commit
 from bot.app.logging import configure_logging
-from bot.app.repo_config import LoadedConfig, fetch_config, parse
+from bot.app.repo_config import LoadedConfig, parse
 from bot.cli.lookup.hosts import default_site, for_site, is_configured, is_same_host, token_for
 from bot.cli.lookup.urls import Address, parse_url
 from bot.diagnosis.baseline import Baseline
 from bot.github.client import Client, PlainToken, open_session
 from bot.github.errors import GitHubError, Refused
 from bot.github.repository import RepositoryApi
+from bot.logs.clean import printable
 from bot.render.phrases import GAPS
 from bot.rules.book import RuleBook
 from bot.settings import Settings, SettingsError, load_settings
@@ -66,12 +68,13 @@ def _parse(url: str, settings: Settings) -> Address:
 
 async def _own_rules(api: RepositoryApi) -> LoadedConfig:
     try:
-        file = await fetch_config(api)
+        file = await ConfigReader(api.client).read(api.full_name)
     except Refused:
         print("whyred: the repository's rules cannot be read, so only built-in ones apply", file=sys.stderr)
         return parse(None, b"")
-    if (loaded := parse(file.path, file.data)).broken:
-        print(f"whyred: {file.path} has a mistake, so only built-in rules apply", file=sys.stderr)
+    if (loaded := parse(file.path, file.data, file.chain)).broken:
+        why = f": {printable(loaded.broken.problems[0][1])}" if file.chain else ""
+        print(f"whyred: {file.path} has a mistake, so only built-in rules apply{why}", file=sys.stderr)
     return loaded
 
 

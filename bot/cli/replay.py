@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import rules
 from bot.cli.errors import refuse
 
 
@@ -31,7 +30,7 @@ def replay(
 
     if html and not html.parent.is_dir():
         refuse(f"cannot write {html}: there is no such folder")
-    found = run_replay(repository, days, rules.load(config) if config else None, with_comments=bool(html))
+    found = run_replay(repository, days, config, with_comments=bool(html))
     if json:
         print(replay_as_json(found))
     else:

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,10 +16,14 @@ import structlog
 from platformdirs import user_cache_path
 from sqlalchemy import URL
 
+from bot.app.config_files import ConfigReader
 from bot.app.context import Services, open_services
 from bot.app.logging import configure_logging
 from bot.app.repo_config import LoadedConfig
+from bot.app.retry import with_retries
+from bot.app.standalone.context import plain_client
 from bot.app.standalone.replay import Replayer
+from bot.cli.config_file import combined, first_layer, read_bytes
 from bot.cli.errors import INTERRUPTED, refuse
 from bot.cli.last_replay import keep_as_last_replay
 from bot.cli.lookup.answer import what_to_do
@@ -28,20 +33,29 @@ from bot.cli.progress import show_progress
 from bot.github.errors import GitHubError
 from bot.insights.replay import Replay
 from bot.logs.clean import printable
-from bot.rules.config import RepoConfig
+from bot.rules.layers import Chain
 from bot.settings import Settings, SettingsError, load_settings
 from bot.store.saved import SavedAnswers
 
 log = structlog.get_logger()
 
 
-def run_replay(typed: str, days: int, config: RepoConfig | None, *, with_comments: bool) -> Replay:
+def run_replay(typed: str, days: int, config: Path | None, *, with_comments: bool) -> Replay:
     configure_logging("text", logging.WARNING)
-    name, rules = owner_or_repository(typed), LoadedConfig(config, config.book()) if config else None
+    name, data = owner_or_repository(typed), read_bytes(config) if config else b""
+    if config:  # its own mistakes need no token
+        combined(config, Chain((first_layer(config, data, name),)))
+
+    async def rules_from(path: Path, services: Services) -> LoadedConfig:
+        reader = ConfigReader(plain_client(services))
+        chain, _ = await with_retries(services, partial(reader.follow, first_layer(path, data, name)))
+        found = combined(path, chain).config
+        return LoadedConfig(found, found.book())
 
     async def replay(settings: Settings) -> Replay:
         with show_progress() as say:
             async with open_for_replay(settings, _cache_folder(settings)) as services:
+                rules = await rules_from(config, services) if config else None
                 found = await Replayer(services, name, days, rules, with_comments, say).run()
                 try:
                     keep_as_last_replay(services.database)

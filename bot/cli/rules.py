@@ -24,9 +24,13 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 @app.command("list")
 def list_rules(config: ConfigOption = None, as_json: JsonOption = False) -> None:
-    """Show the rules in force: a configuration's own, then the built-in ones."""
-    book = load(config).book()
-    rules = [(rule, "repository") for rule in book.own] + [(rule, "built-in") for rule in book.builtin]
+    """Show the rules in force: a configuration's own, those that it inherits, then the built-in ones."""
+    from bot.cli import config_file
+
+    layered, own = config_file.load(config)
+    book, parents = layered.config.book(), {id: name for id, name in layered.origins.items() if name != own}
+    rules = [(rule, parents.get(rule.id, "repository")) for rule in book.own]
+    rules += [(rule, "built-in") for rule in book.builtin]
     if as_json:
         for rule, origin in rules:
             print(json.dumps(asdict(rule) | {"origin": origin}))
@@ -34,7 +38,8 @@ def list_rules(config: ConfigOption = None, as_json: JsonOption = False) -> None
     width = max((len(rule.id) for rule, _ in rules), default=0)
     print(f"{'ID':{width}}  {'CATEGORY':10}  {'BLAME':7}  TITLE")
     for rule, origin in rules:
-        remark = " (yours)" if origin == "repository" else "" if rule.role == "cause" else f" ({rule.role})"
+        role = "" if rule.role == "cause" else f" ({rule.role})"
+        remark = {"repository": " (yours)", "built-in": role}.get(origin, f" (from {origin})")
         print(printable(f"{rule.id:{width}}  {rule.category:10}  {rule.blame:7}  {rule.title}{remark}"))
 
 
@@ -45,15 +50,23 @@ def check(
     ] = None,
 ) -> None:
     """Validate a configuration file and run its rules' examples. Exits with 1 if it has problems."""
+    from bot.cli.config_file import read_bytes, with_parents
+    from bot.rules.layers import check_chain
     from bot.rules.loader import check_config
 
     all_sound = True
     for path in files or [_default_file()]:
-        data = _read(path)
-        problems = check_config(data, builtin=_is_pack(path, data))
+        data = read_bytes(path)
+        file = with_parents(path, data)
+        has_parents = len(file.chain.layers) > 1 or file.chain.failure
+        problems = (
+            check_chain(file.chain) if has_parents else check_config(data, builtin=_is_pack(path, data))
+        )
         for problem in problems:
             print(printable(f"{path}:{problem.line}: {problem.message}"))
-        if not problems:
+        if file.not_loaded:
+            print(printable(f"{path}: only this file was checked, because {file.not_loaded}"))
+        elif not problems:
             print(printable(f"{path}: no problems"))
         all_sound &= not problems
     if not all_sound:
@@ -100,24 +113,10 @@ def _default_file() -> Path:
     return found[0]
 
 
-def _read(path: Path) -> bytes:
-    from bot.rules.loader import MAX_CONFIG_BYTES
-
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_CONFIG_BYTES + 1)
-    except OSError as error:
-        refuse(printable(f"cannot read {path}: {error.strerror}"))
-
-
 def load(path: Path | None) -> "RepoConfig":
-    from bot.rules.loader import ConfigError, load_config
+    from bot.cli import config_file
 
-    try:
-        return load_config(_read(path) if path else b"")
-    except ConfigError as error:
-        lines = (f"{path}:{problem.line}: {problem.message}" for problem in error.problems)
-        refuse(printable("\n".join(lines)))
+    return config_file.load(path)[0].config
 
 
 def _is_pack(path: Path, data: bytes) -> bool:

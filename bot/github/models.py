@@ -42,6 +42,7 @@ class Repository(Model):
     full_name: str
     default_branch: str | None = None
     archived: bool = False
+    private: bool | None = None
     html_url: str = ""
     parent: "Repository | None" = None  # of a fork, and not in lists
 

@@ -234,7 +234,8 @@ def _broken_config(broken: BrokenConfig | None) -> str | None:
         for line, message in broken.problems[:5]
     ]
     trouble = "could not be read" if broken.unreadable else "has a mistake"
-    return "\n".join([f"> ⚙️ {code(broken.path)} {trouble}, so only the built-in rules were used.", *problems])
+    effect = "only the built-in rules were used" + ", and nothing is excused" * broken.has_parents
+    return "\n".join([f"> ⚙️ {code(broken.path)} {trouble}, so {effect}.", *problems])
 
 
 def _footer(summary: Summary, slug: str | None) -> str:

@@ -1,14 +1,33 @@
 """The check run on a pull request that changes the configuration."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 from bot.render.markup import clean, code, link, paragraphs, prose
-from bot.render.phrases import count, label
+from bot.render.phrases import count, label, some_of
 from bot.rules.loader import Problem
 from bot.verdict.model import Judgement
 
 MAX_ANNOTATIONS = 50  # what GitHub takes in one request
+MAX_LISTED_CHARS = 45_000  # a summary holds 65,535
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """What a proposed file would do in one repository."""
+
+    repo: str
+    # Each pair is a recent failure as judged now, and as it would be (None: ignored).
+    replayed: tuple[tuple[Judgement, Judgement | None], ...] = ()
+    mistake: str | None = None  # that its configuration would then have
+    was_read: bool = True
+    is_quotable: bool = True  # the check's readers may read its logs
+
+    @property
+    def changed(self) -> int:
+        return sum(then is None or then.verdict is not now.verdict for now, then in self.replayed)
 
 
 def mistakes_output(path: str, problems: Sequence[Problem]) -> dict[str, Any]:
@@ -29,24 +48,47 @@ def mistakes_output(path: str, problems: Sequence[Problem]) -> dict[str, Any]:
     }
 
 
-def replay_output(replayed: Sequence[tuple[Judgement, Judgement | None]]) -> dict[str, Any]:
-    """Each pair is a recent failure as judged now, and as it would be (None: ignored)."""
-    changes = [
-        f"- {link(code(now.case.name), now.case.url)}: {_outcome(now)} → {_outcome(then)}"
-        + (f"\n  {code(then.failure.text)}" if then and then.failure else "")
-        for now, then in replayed
-        if _outcome(now) != _outcome(then)
-    ]
-    changed = sum(then is None or then.verdict is not now.verdict for now, then in replayed)
-    tried = count(len(replayed), "recent failure")
+def trial_output(trials: Sequence[Trial], home: str, *, breaks_another: bool = False) -> dict[str, Any]:
+    """`home` has the pull request. `breaks_another` is all that may be said of the repositories left out."""
+    broken = [f"- {code(trial.repo)}: {prose(trial.mistake, 300)}" for trial in trials if trial.mistake]
+    if broken or breaks_another:
+        unnamed = "The server's log names the repositories that cannot be named here." * breaks_another
+        said = "With this change, a configuration that inherits from here could not be used."
+        return {
+            "title": "It would break what inherits it",
+            "summary": paragraphs(said, _listed(broken), unnamed),
+        }
+    replayed = sum(len(trial.replayed) for trial in trials)
+    changed, tried = sum(trial.changed for trial in trials), count(replayed, "recent failure")
+    changes = [line for trial in trials for line in _changes(trial, is_home=trial.repo == home)]
+    others = [code(trial.repo) for trial in trials if trial.repo != home and trial.was_read]
+    unread = [code(trial.repo) for trial in trials if not trial.was_read]
     return {
         "title": f"Valid; {count(changed, 'verdict')} of {tried} would change" if replayed else "Valid",
         "summary": paragraphs(
             "The file is valid and its examples pass. It takes effect once it is on the default branch.",
+            f"Tried on the repositories that inherit it: {some_of(others, 30)}." if others else None,
+            f"Not tried on {some_of(unread, 30)}, whose configuration cannot be used." if unread else None,
             f"Replayed on {tried}:" if replayed else "There are no recent failures to replay it on.",
-            "\n".join(changes) or ("Nothing would change." if replayed else None),
+            _listed(changes) or ("Nothing would change." if replayed else None),
         ),
     }
+
+
+def _changes(trial: Trial, *, is_home: bool) -> list[str]:
+    where = "" if is_home else f"{code(trial.repo)}, "
+    return [
+        f"- {where}{link(code(now.case.name), now.case.url)}: {_outcome(now)} → {_outcome(then)}"
+        + (f"\n  {code(then.failure.text)}" if then and then.failure and trial.is_quotable else "")
+        for now, then in trial.replayed
+        if _outcome(now) != _outcome(then)
+    ]
+
+
+def _listed(lines: Sequence[str]) -> str:
+    fitting = sum(size <= MAX_LISTED_CHARS for size in accumulate(len(line.encode()) + 1 for line in lines))
+    rest = [f"- and {len(lines) - fitting} more"] if fitting < len(lines) else []
+    return "\n".join([*lines[:fitting], *rest])
 
 
 def _outcome(judgement: Judgement | None) -> str:

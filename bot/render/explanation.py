@@ -1,6 +1,6 @@
 """The long form of one job: the reply to `explain`, and `whyred explain --markdown`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.diagnosis.frameworks.reproduce import command_of_job
@@ -9,11 +9,14 @@ from bot.render import phrases
 from bot.render.entries import places
 from bot.render.markup import code, excerpt, fence, fold, link, paragraphs, prose, reproduce
 from bot.render.reasons import describe_hang, elsewhere, followable, moved_versions, reasons, recoveries
+from bot.rules.reference import PRIVATE_ORIGIN
 from bot.rules.suggest import suggest_rule
 from bot.verdict.facts import Gap
 from bot.verdict.model import Judgement, Verdict
 
 LISTED = 10
+
+Origins = Mapping[str, str]  # from a rule's id to the repository whose file has it
 
 _OUTCOMES = {
     "failed": ("❌", "failed"),
@@ -34,13 +37,17 @@ _CANCELLATIONS = {
 
 
 def diagnosis_markdown(
-    diagnosis: Diagnosis, url: str | None = None, gap: Gap | None = None, moved: tuple[MovedVersion, ...] = ()
+    diagnosis: Diagnosis,
+    url: str | None = None,
+    gap: Gap | None = None,
+    moved: tuple[MovedVersion, ...] = (),
+    origins: Origins | None = None,
 ) -> str:
     icon, outcome = _OUTCOMES[diagnosis.outcome]
     name = link(code(diagnosis.job), url) if diagnosis.job else "The job"
     return paragraphs(
         f"### {icon} {name} {outcome}",
-        _finding(diagnosis),
+        _finding(diagnosis, origins),
         f"{describe_hang(diagnosis.hang)}." if diagnosis.hang else None,
         moved_versions(moved, "since the passing log"),
         "The log was cut, so a part of it was not read." if diagnosis.truncated else None,
@@ -50,14 +57,14 @@ def diagnosis_markdown(
     )
 
 
-def judgement_markdown(judgement: Judgement) -> str:
+def judgement_markdown(judgement: Judgement, origins: Origins | None = None) -> str:
     case = judgement.case
     icon, label = phrases.label_of(judgement)
     unknown = judgement.verdict is Verdict.UNKNOWN
     return paragraphs(
         f"### {icon} {link(code(case.name), case.url)}: {label.lower()}",
         f"No cause was found: {phrases.why_unknown(case)}." if unknown else None,
-        _finding(case.diagnosis, judgement),
+        _finding(case.diagnosis, origins, judgement),
         " · ".join(places(judgement)) if judgement.extras.log_url or judgement.extras.source else None,
         " ".join(reasons(judgement)),
         _history(judgement),
@@ -87,7 +94,7 @@ def failed_test_markdown(judgement: Judgement, place: int, other_jobs: Sequence[
     )
 
 
-def _finding(diagnosis: Diagnosis, judgement: Judgement | None = None) -> str:
+def _finding(diagnosis: Diagnosis, origins: Origins | None, judgement: Judgement | None = None) -> str:
     cause = diagnosis.cause
     if cause is None:
         said = excerpt(diagnosis.excerpt) if diagnosis.excerpt else ""
@@ -96,7 +103,7 @@ def _finding(diagnosis: Diagnosis, judgement: Judgement | None = None) -> str:
     facts = [
         f"**{prose(cause.title, 200)}**" if cause.title else None,
         f"step {code(diagnosis.step)}" if diagnosis.step else None,
-        f"rule {code(cause.rule)}" if cause.rule else "no rule matched",
+        _rule(cause.rule, origins or {}) if cause.rule else "no rule matched",
         f"{cause.category}: {_BLAMES[cause.blame]}",
     ]
     return paragraphs(
@@ -107,6 +114,13 @@ def _finding(diagnosis: Diagnosis, judgement: Judgement | None = None) -> str:
         " ".join(filter(None, [prose(advice or ""), cause.link and link("More", cause.link)])),
         f"Its rule blames infrastructure, but {prose(cause.veto)}." if cause.veto else None,
         f"Chosen because: {prose('; '.join(cause.signals))}." if cause.signals else None,
+    )
+
+
+def _rule(rule: str, origins: Origins) -> str:
+    origin = origins.get(rule)
+    return f"rule {code(rule)}" + (
+        f" from {origin if origin == PRIVATE_ORIGIN else code(origin)}" if origin else ""
     )
 
 

@@ -315,6 +315,7 @@ def _override(judgement: Judgement) -> list[str]:
     return [
         "The job is listed in `never_flaky`." * (override == "never_flaky"),
         f"{code(case.called_real_by or '')} says that it is a real failure." * (override == "called_real"),
+        "Nothing is excused while the configuration cannot be used." * (override == "lost_config"),
         "That cannot be said of the whole job: not all of its failures could be read." * is_partial,
         f"Only its annotations were read: {GAPS[case.gap]}." if case.gap and is_partial else "",
         "The log was cut, so a part of it was not read." * case.diagnosis.truncated,

@@ -214,5 +214,8 @@ def _notes(summary: Summary) -> list[str]:
         f"{phrases.count(summary.ignored, 'job')} in ignore_jobs did not pass." * bool(summary.ignored),
         f"Not read, for lack of permission: {' and '.join(summary.unreadable)}." * bool(summary.unreadable),
         f"{broken.path} could not be used, so only the built-in rules were." if broken else "",
+        f"Nothing is excused until it is mended: {broken.problems[0][1]}."
+        if broken and broken.has_parents
+        else "",
     ]
     return list(filter(None, notes))

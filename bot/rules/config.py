@@ -1,7 +1,7 @@
 """The model of `.github/whyred.yml`. The JSON Schema for editors is generated from it."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -9,6 +9,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PrivateAttr,
     ValidationInfo,
     model_validator,
 )
@@ -17,6 +18,7 @@ from bot.rules.book import RuleBook, rulebook
 from bot.rules.model import Blame, Category, Role, Rule
 from bot.rules.patterns import program_of
 from bot.rules.problems import quoted
+from bot.rules.reference import parse_reference
 
 MAX_RULES = 200
 MAX_PATTERNS = 20  # under one key of one rule
@@ -73,6 +75,11 @@ def _rule_id(text: str) -> str:
 def _link(text: str) -> str:
     if not re.fullmatch(r"https?://[^\s<>\"`\\]+", text, re.IGNORECASE) or not text.isprintable():
         raise ValueError(f"{quoted(text)} is not an http:// or https:// address")
+    return text
+
+
+def _reference(text: str) -> str:
+    parse_reference(text)
     return text
 
 
@@ -187,6 +194,16 @@ class CheckConfig(Section):
     """The verdicts that let it pass."""
     expect: Names = ()
     """Globs of job names. It is pending until a job has reported for each."""
+    _hidden: frozenset[str] = PrivateAttr(frozenset())
+
+    def hiding(self, globs: set[str]) -> Self:
+        """These come from a private file."""
+        copy = self.model_copy()
+        copy._hidden = frozenset(globs)
+        return copy
+
+    def name_of(self, glob: str) -> str:
+        return "a job that the shared configuration expects" if glob in self._hidden else glob
 
 
 class IssuesConfig(Section):
@@ -201,10 +218,14 @@ class IssuesConfig(Section):
 class RepoConfig(Section):
     """A repository's settings for whyred. Every key is optional."""
 
+    allows_excuses: ClassVar[bool] = True
+
+    extends: Annotated[str, AfterValidator(_reference)] | None = None
+    """A repository of the same owner, such as .github, whose file this one is laid over."""
     rules: Annotated[tuple[RuleConfig, ...], Field(max_length=MAX_RULES)] = ()
     """The repository's own rules."""
     disable: Names = ()
-    """Ids of built-in rules to turn off."""
+    """Ids of built-in or inherited rules to turn off."""
     ignore_jobs: Names = ()
     """Globs of job names to leave out of the comment."""
     ignore_labels: Names = ()
@@ -236,6 +257,12 @@ class RepoConfig(Section):
         return rulebook(
             tuple(rule.rule() for rule in self.rules if rule.id.lower() not in disabled), disabled
         )
+
+
+class LostConfig(RepoConfig):
+    """Stands in for layers that cannot be used. They may forbid an excuse, as with `never_flaky`."""
+
+    allows_excuses: ClassVar[bool] = False
 
 
 class PackRule(RuleConfig):

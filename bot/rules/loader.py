@@ -1,7 +1,7 @@
 """Loads and checks `.github/whyred.yml`. The file is untrusted; every mistake is reported with its line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from itertools import chain, islice
 from time import thread_time
@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from bot.logs.clean import clean, strip_prefixes
 from bot.rules.breadth import literal_too_broad, pattern_too_broad
-from bot.rules.config import Pack, RepoConfig
+from bot.rules.config import Pack, RepoConfig, RuleConfig
 from bot.rules.document import MAX_CONFIG_BYTES, Location, Node, read_document
 from bot.rules.matcher import PatternSet
 from bot.rules.messages import describe, rule_prefix
@@ -40,21 +40,45 @@ def load_config(data: bytes) -> RepoConfig:
     return config
 
 
-def check_config(data: bytes, *, builtin: bool = False) -> tuple[Problem, ...]:
-    """What stops the file from loading, and also failing examples and unknown ids in `disable`."""
+def check_config(
+    data: bytes, *, builtin: bool = False, inherited: Set[str] | None = None
+) -> tuple[Problem, ...]:
+    """What stops the file from loading, and also failing examples and unknown ids in `disable`.
+
+    `inherited` are the ids of its parents' rules, if those are known.
+    """
     try:
         with _read_in_time(data) as (document, deadline):
             config = _validated(document, Pack if builtin else RepoConfig, deadline)
             unsafe, failing = _unsafe_rules(config, document, deadline), _failing_examples(config, deadline)
-            mistakes = chain(unsafe, failing, _unknown_ids(config))
+            mistakes = chain(unsafe, failing, _unknown_ids(config, inherited))
             return in_order(_located(mistakes, document))
     except ConfigError as error:
         return error.problems
 
 
+def line_of_extends(data: bytes) -> int:
+    return _read(data).line_of(["extends"])
+
+
+def size_of(rule: RuleConfig) -> int:
+    patterns = sum(program_of(pattern).size for pattern in rule.match + rule.unless_match)
+    return patterns + sum(len(text.encode()) for text in rule.contains + rule.unless)
+
+
+def _read(data: bytes) -> Node:
+    """`_extends` is Probot's name for `extends`."""
+    document = read_document(data)
+    if isinstance(document.value, dict) and (alias := document.children.pop("_extends", None)):
+        if "extends" in document.children:
+            raise ConfigError([Problem(alias.line, '"_extends" and "extends" are the same key; keep one')])
+        document.children["extends"], document.value["extends"] = alias, document.value.pop("_extends")
+    return document
+
+
 @contextmanager
 def _read_in_time(data: bytes) -> Iterator[tuple[Node, Deadline]]:
-    started, document = thread_time(), read_document(data)
+    started, document = thread_time(), _read(data)
     try:
         yield document, Deadline(started)
     except TooSlow as slow:
@@ -96,8 +120,7 @@ def _check_counts(document: Node) -> None:
 def _within_budget(config: RepoConfig, document: Node) -> RepoConfig:
     size = 0
     for index, rule in enumerate(config.rules):
-        size += sum(program_of(pattern).size for pattern in rule.match + rule.unless_match)
-        size += sum(len(text.encode()) for text in rule.contains + rule.unless)
+        size += size_of(rule)
         if size > MAX_TOTAL_PROGRAM_SIZE:
             message = "with this rule the patterns are too complex to match together; shorten or remove some"
             raise ConfigError(_located(iter([(("rules", index), message)]), document))
@@ -167,11 +190,11 @@ def _holding(
     return found
 
 
-def _unknown_ids(config: RepoConfig) -> Mistakes:
-    if not config.disable:
+def _unknown_ids(config: RepoConfig, inherited: Set[str] | None) -> Mistakes:
+    if not config.disable or (config.extends and inherited is None):
         return
     builtin = {rule.id for rule in builtin_rules()}
-    known = builtin | {rule.id.lower() for rule in config.rules}
+    known = builtin | {rule.id.lower() for rule in config.rules} | {name.lower() for name in inherited or ()}
     for position, name in enumerate(config.disable):
         if name.lower() not in known:
             hint = did_you_mean(name, builtin) or "`whyred rules list` shows the ids"

@@ -41,6 +41,7 @@ _SYNONYMS = {
     "description": "title",
     "unknown": "unclear",
     "retry": "rerun",
+    **dict.fromkeys(("include", "import", "inherit", "inherits", "parent"), "extends"),
 }
 
 

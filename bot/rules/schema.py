@@ -25,6 +25,7 @@ def config_schema() -> str:
     for key in schema["properties"].values():  # a key may be left empty
         forms = key.pop("anyOf", None) or [{name: key.pop(name) for name in ("type", "$ref") if name in key}]
         key["anyOf"] = [*forms, {"type": "null"}]
+    schema["properties"]["_extends"] = schema["properties"]["extends"]
     heading = {
         "$schema": _AsWritten.schema_dialect,
         "title": "whyred configuration",

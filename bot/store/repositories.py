@@ -5,13 +5,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import ConfigDict, TypeAdapter
 from sqlalchemy import Connection, case, func, select, update
 
 from bot.rules.config import RepoConfig
+from bot.rules.layers import Chain
+from bot.rules.reference import CONFIG_PATHS, Place
 from bot.store import erasure
 from bot.store.database import put
 from bot.store.tables import installations, repositories
 
+_CHAIN: TypeAdapter[Chain | None] = TypeAdapter(
+    Chain | None, config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+)
 _ASKS_FOR_SILENCE = re.compile(rb"(?im)^[\x80-\xff]{0,3}silent: *(?:true|yes|on)\b")
 
 
@@ -32,6 +38,8 @@ class ConfigFile:
     path: str | None  # None when there is no file
     data: bytes
     read_at: float
+    chain: Chain | None = None  # of a file with `extends`
+    sources: frozenset[Place] = frozenset()  # where its parents were looked for
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,9 +91,12 @@ def forget_installation(connection: Connection, installation: int) -> None:
 
 
 def config_file(connection: Connection, repository_id: int) -> ConfigFile | None:
-    columns = select(repositories.c.config_path, repositories.c.config, repositories.c.config_read_at)
-    row = connection.execute(columns.where(repositories.c.id == repository_id)).first()
-    return ConfigFile(*row) if row and row.config_read_at is not None else None
+    row = connection.execute(select(repositories).filter_by(id=repository_id)).first()
+    if row is None or row.config_read_at is None:
+        return None
+    chain = _CHAIN.validate_json(row.config_chain) if row.config_chain else None
+    sources = frozenset(Place(*place) for place in row.config_sources or ())
+    return ConfigFile(row.config_path, row.config, row.config_read_at, chain, sources)
 
 
 def is_config_unread(connection: Connection, repository_id: int) -> bool:
@@ -93,24 +104,28 @@ def is_config_unread(connection: Connection, repository_id: int) -> bool:
 
 
 def save_config(
-    connection: Connection, repository_id: int, file: ConfigFile, config: RepoConfig | None
+    connection: Connection, repository_id: int, file: ConfigFile, config: RepoConfig, *, is_broken: bool
 ) -> bool:
-    """Returns whether this turns the check on. A broken file, with no `config`, turns nothing off."""
+    """Returns whether this turns the check on. What is usable of a broken one turns nothing off."""
     ours = repositories.c.id == repository_id
     had_check = connection.scalar(select(repositories.c.check_enabled).where(ours))
     values: dict[str, object] = {
         "config": file.data,
         "config_path": file.path,
         "config_read_at": file.read_at,
+        "config_chain": _CHAIN.dump_json(file.chain) if file.chain else None,
+        "config_sources": sorted(file.sources) or None,
     }
-    values["scan_passing"] = config is not None and config.scan_passing
-    if config:
+    values["scan_passing"] = config.scan_passing and not is_broken
+    if not is_broken:
         values |= {"check_enabled": config.check.enabled, "issues_enabled": config.issues.enabled}
         values["silent"] = config.silent
-    elif _ASKS_FOR_SILENCE.search(file.data.replace(b"\0", b"")):
+    elif config.silent or _ASKS_FOR_SILENCE.search(file.data.replace(b"\0", b"")):
         values["silent"] = True
+    if config.check.enabled:
+        values["check_enabled"] = True
     connection.execute(update(repositories).where(ours).values(values))
-    return config is not None and config.check.enabled and not had_check
+    return config.check.enabled and not had_check
 
 
 def has_enabled(connection: Connection, repository_id: int, feature: Literal["check", "issues"]) -> bool:
@@ -127,10 +142,24 @@ def with_tracking_issues(connection: Connection) -> list[Repo]:
     return [Repo(*row) for row in connection.execute(_REPOS.where(repositories.c.issues_enabled))]
 
 
+def inheritors(connection: Connection, repo: Repo) -> dict[Repo, frozenset[str]]:
+    """The repositories whose configuration depends on files in this one, with those files' paths."""
+    name, found = repo.full_name.lower(), {}
+    query = _REPOS.add_columns(repositories.c.config_path, repositories.c.config_sources)
+    for row in connection.execute(query.filter_by(installation=repo.installation).order_by("full_name")):
+        paths = {path for source, path in row.config_sources or () if source == name}
+        if name.endswith("/.github") and row.config_path not in CONFIG_PATHS and row.id != repo.id:
+            paths.update(CONFIG_PATHS)
+        if paths:
+            found[Repo(*row[: len(_REPOS.selected_columns)])] = frozenset(paths)
+    return found
+
+
 def expire_config(connection: Connection, repo: Repo) -> list[Repo]:
     """Returns the repositories affected: the owner's `.github` repository speaks for all of them."""
     shared = repo.full_name.lower().endswith("/.github")
-    affected = repositories.c.installation == repo.installation if shared else repositories.c.id == repo.id
+    ids = [repo.id, *(heir.id for heir in inheritors(connection, repo))]
+    affected = repositories.c.installation == repo.installation if shared else repositories.c.id.in_(ids)
     connection.execute(update(repositories).where(affected).values(config_read_at=0))
     return [Repo(*row) for row in connection.execute(_REPOS.where(affected))]
 

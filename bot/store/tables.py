@@ -64,6 +64,8 @@ repositories = Table(
     Column("config", LargeBinary),
     Column("config_path", Text),
     Column("config_read_at", Double),
+    Column("config_chain", LargeBinary),  # for a file with `extends`: its layers
+    Column("config_sources", JSON(none_as_null=True)),  # and the repositories and paths that they come from
     Column("check_enabled", Boolean),
     Column("issues_enabled", Boolean),
     Column("silent", Boolean),

@@ -39,7 +39,9 @@ def conclude(summary: Summary, config: CheckConfig, *, has_waited: bool) -> Chec
     if summary.running or summary.unread or summary.awaiting_approval:
         return CheckResult(None, "running", summary.waiting_for)
     missing = tuple(
-        glob for glob in config.expect if not any(matches_any(n, [glob]) for n in summary.reported)
+        config.name_of(glob)
+        for glob in config.expect
+        if not any(matches_any(n, [glob]) for n in summary.reported)
     )
     failed, cancelled = _in_the_way(summary, config)
     if failed:

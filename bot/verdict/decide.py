@@ -101,7 +101,10 @@ def _judge(case: Case, facts: Facts, config: RepoConfig) -> Judgement:
     if all(one.verdict in EXCUSES for one in judged):
         errors = _unexplained(case, judged, facts, config)
         judged += [_judge_failure(error.as_failure(), case, facts, config) for error in errors]
-    return _of_the_job(case, [_unless_contradicted(one, case) for one in judged])
+    judgement = _of_the_job(case, [_unless_contradicted(one, case) for one in judged])
+    if not config.allows_excuses and (judgement.verdict in EXCUSES or judgement.may_rerun):
+        return Judgement(case, Verdict.NEEDS_LOOK, None, judgement.failures, "lost_config")
+    return judgement
 
 
 def _unless_contradicted(judged: JudgedFailure, case: Case) -> JudgedFailure:

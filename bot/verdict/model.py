@@ -194,7 +194,8 @@ class Judgement:
     confidence: Confidence | None = None
     # One for each of the diagnosis's failures, then one for each error that its witnesses do not have.
     failures: tuple[JudgedFailure, ...] = ()
-    override: Literal["never_flaky", "incomplete", "called_real"] | None = None  # why it can have no excuse
+    # Why it can have no excuse.
+    override: Literal["never_flaky", "incomplete", "called_real", "lost_config"] | None = None
     is_of_earlier_attempt: bool = False  # a later one stopped before it got as far
     recalled: tuple[str, ...] = ()  # the App's reasons, where its verdict is taken from its comment
     extras: Extras = field(default_factory=Extras)

@@ -70,6 +70,7 @@ class BrokenConfig:
     path: str
     problems: tuple[tuple[int, str], ...]  # (line, message); line 0 is the whole file
     unreadable: bool = False
+    has_parents: bool = False  # then nothing is excused
 
 
 @dataclass(frozen=True)

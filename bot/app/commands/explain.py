@@ -24,7 +24,7 @@ async def explain(request: Request) -> str:
         failed = [entry.first for entry in group((await assess(head)).summary.shown)]
         if not failed:
             return paragraphs(replies.NOTHING_FAILED, replies.offer(job_names(everything), slug))
-        sections = [(judgement.case.name, judgement_markdown(judgement)) for judgement in failed[:AT_ONCE]]
+        sections = [(one.case.name, judgement_markdown(one, head.rules.origins)) for one in failed[:AT_ONCE]]
         return replies.explanations(sections, [judgement.case.name for judgement in failed[AT_ONCE:]], slug)
     fitting = sorted(find_jobs(everything, wanted), key=lambda job: (not job.latest.is_red, job.latest.name))
     if not fitting and (with_test := await _explain_test(head, wanted)):
@@ -72,6 +72,6 @@ async def _explain_job(head: Head, job: JobHistory, judgements: Sequence[Judgeme
         return replies.skipped(attempt.name)
     keys = {each.key for each in job.attempts}
     if judgement := next((one for one in judgements if one.case.key in keys), None):
-        return judgement_markdown(judgement)
+        return judgement_markdown(judgement, head.rules.origins)
     record = await head.cache.read(attempt, head.origin, head.base.baseline_for)
-    return diagnosis_markdown(record.diagnosis, attempt.url, record.gap)
+    return diagnosis_markdown(record.diagnosis, attempt.url, record.gap, origins=head.rules.origins)

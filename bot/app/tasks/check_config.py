@@ -1,110 +1,108 @@
-"""The check run on a pull request that changes the configuration.
+"""The check run on a pull request that changes the configuration, or a file that other repositories inherit.
 
 The proposed file is only ever tried out here. Nothing made with it is stored or reaches a comment.
 """
 
 import asyncio
-import time
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection
+import structlog
 
+from bot.app.config_files import ConfigReader
 from bot.app.context import RepoContext
-from bot.app.gather.fetch import JobFetcher
 from bot.app.gather.head import fetch_pull
 from bot.app.publish.check_run import own_checks
 from bot.app.publish.writer import Writer
-from bot.app.repo_config import CONFIG_PATHS, LoadedConfig, parse, read_config
-from bot.diagnosis.model import Diagnosis
+from bot.app.tasks.config_trial import try_on_each, try_on_own
 from bot.github.errors import Refused
-from bot.render.config_check import mistakes_output, replay_output
-from bot.rules.config import RepoConfig
-from bot.rules.globs import matches_any
+from bot.render.config_check import Trial, mistakes_output, trial_output
+from bot.rules.layers import Layer, check_chain
 from bot.rules.loader import Problem, check_config
-from bot.store import assessments, jobs
-from bot.verdict.decide import decide
-from bot.verdict.facts import Case, Facts, KnownIssue
-from bot.verdict.model import Judgement, Verdict
+from bot.rules.reference import CONFIG_PATHS, Place
+from bot.store import repositories
+from bot.store.repositories import Repo
 
 CHECK_NAME = "whyred configuration"
-REPLAYED = 20
-REPLAY_DAYS = 14
-HEADS_READ = 200
+
+log = structlog.get_logger()
 
 
 async def check_proposed_config(context: RepoContext, number: int) -> None:
-    changed = [f.filename async for f in context.api.changed_files(number) if f.status != "removed"]
-    path = next((path for path in CONFIG_PATHS if path in changed), None)
-    if path is None:
+    changed: dict[str, bool] = {}  # each path, and whether it is still there
+    async for file in context.api.changed_files(number):
+        if file.status == "renamed" and file.previous_filename:
+            changed.setdefault(file.previous_filename, False)
+        changed[file.filename] = file.status != "removed"
+    inherited = await context.services.database.read(repositories.inheritors, context.repo)
+    heirs = [repo for repo, paths in inherited.items() if not paths.isdisjoint(changed)]
+    if not heirs and not any(map(changed.get, CONFIG_PATHS)):
         return
     sha = (await fetch_pull(context, number)).head.sha
     if await own_checks(context, sha, CHECK_NAME):
         return
-    conclusion, output = await _review(context, path, sha)
+    watched = [*CONFIG_PATHS, *sorted({path for repo in heirs for path in inherited[repo]})]
+    proposal = {path: changed[path] for path in watched if path in changed}
+    conclusion, output = await _review(context, proposal, sha, heirs)
     fields = {"name": CHECK_NAME, "head_sha": sha, "conclusion": conclusion, "output": output}
     await Writer(context).create_check_run(fields | {"status": "completed"})
 
 
-async def _review(context: RepoContext, path: str, sha: str) -> tuple[str, dict[str, Any]]:
-    try:
-        data = await context.api.file(path, sha)
-    except Refused as refusal:
-        if refusal.lacks_permission:
-            raise
-        return "failure", mistakes_output(path, [Problem(1, refusal.message)])
-    if data is None:
-        return "failure", mistakes_output(path, [Problem(1, "this is not a regular file")])
+async def _review(
+    context: RepoContext, proposal: Mapping[str, bool], sha: str, heirs: Sequence[Repo]
+) -> tuple[str, dict[str, Any]]:
+    name, layers = context.api.full_name, []
+    for path in filter(proposal.get, proposal):
+        try:
+            data = await context.api.file(path, sha)
+        except Refused as refusal:
+            if refusal.lacks_permission:
+                raise
+            return "failure", mistakes_output(path, [Problem(1, refusal.message)])
+        if data is None:
+            return "failure", mistakes_output(path, [Problem(1, "this is not a regular file")])
+        layers.append(Layer(name, path, data))
+    contents = dict.fromkeys(proposal) | {layer.path: layer.data for layer in layers}
+    reader = ConfigReader(context.api.client, {Place.of(name, path): contents[path] for path in contents})
+    own = None
     async with context.services.lock("proposed configuration"):  # anyone can propose one, so one at a time
-        if problems := await asyncio.to_thread(check_config, data):
-            return "failure", mistakes_output(path, problems)
-        proposed = await asyncio.to_thread(parse, path, data)
-    current, replayed = await read_config(context), []
-    for facts in await context.query(_recent_failures):
-        if now := await _decide_under(context, current, facts):
-            replayed.append((now, await _decide_under(context, proposed, facts)))
-    return "success", replay_output(replayed)
+        for layer in layers:
+            file = await reader.with_parents(name, layer)
+            if problems := await (
+                asyncio.to_thread(check_chain, file.chain)
+                if file.chain
+                else asyncio.to_thread(check_config, file.data)
+            ):
+                return "failure", mistakes_output(layer.path, problems)
+            own = own or (file if layer.path in CONFIG_PATHS else None)
+    trials = [await try_on_own(context, own)] if own else []
+    others = [repo for repo in heirs if not own or repo.id != context.repo.id]
+    shown, unshown = await _try_on_others(context, reader, others)
+    breaks_another = any(trial.mistake for trial in unshown)
+    is_sound = not breaks_another and not any(trial.mistake for trial in shown)
+    output = trial_output([*trials, *shown], name, breaks_another=breaks_another)
+    return "success" if is_sound else "failure", output
 
 
-async def _decide_under(context: RepoContext, rules: LoadedConfig, facts: Facts) -> Judgement | None:
-    """`facts` are about one job. Its log may read otherwise under other rules."""
-    (case,) = facts.cases
-    if matches_any(case.name, rules.config.ignore_jobs):
-        return None
-    record = (await context.query(jobs.get, [case.key])).get(case.key)
-    if record and record.rules_digest != rules.digest and record.job_id:
-        fetcher = JobFetcher(context.api, rules.book, context.settings.max_log_bytes)
-        async with context.services.log_slots.take(context.repo.installation):
-            fetched = await fetcher.read_log(record.job_id, record.facts)
-        if not fetched.gap:
-            case = _read_again(case, fetched.diagnosis, rules.config)
-    return decide(replace(facts, cases=(case,)), rules.config)[0]
+async def _try_on_others(
+    context: RepoContext, reader: ConfigReader, repos: Sequence[Repo]
+) -> tuple[list[Trial], list[Trial]]:
+    """What the check may show, and what goes to the operator's log alone."""
+    private = [repo for repo in repos if await _may_be_private(reader, repo)]
+    # Apart, so that not even the number of failures replayed in public ones depends on the private ones.
+    in_public = await try_on_each(context, reader, [repo for repo in repos if repo not in private])
+    in_private = await try_on_each(context, reader, private)
+    if not private or (await reader.describe(context.api.full_name)).private:
+        return in_public + [replace(trial, is_quotable=False) for trial in in_private], []
+    for trial in in_private:
+        found = {"replayed": len(trial.replayed), "changed": trial.changed, "mistake": trial.mistake}
+        log.info("shared_configuration_tried", repository=trial.repo, **found)
+    return in_public, in_private
 
 
-def _read_again(case: Case, diagnosis: Diagnosis, config: RepoConfig) -> Case:
-    """What is known of a failure goes with it to its new fingerprint. A rule's issue is taken to be open."""
-    by_rule = {rule.id: KnownIssue(rule.issue) for rule in config.rules if rule.issue}
-    history, issues = {}, {}
-    for place, failure in enumerate(diagnosis.failures):
-        before = next(filter(failure.is_same_as, case.diagnosis.failures), failure)
-        history[failure.fingerprint or ""] = case.history_of(before)
-        marked = case.issue_of(before) if before.rule == failure.rule else None
-        if issue := by_rule.get(failure.rule or "") or marked:
-            issues[place] = issue
-    return replace(case, diagnosis=diagnosis, history=history, issues=issues)
-
-
-def _recent_failures(connection: Connection, repository_id: int) -> list[Facts]:
-    """The stored facts about one job for each different failure."""
-    different: dict[object, Facts] = {}
-    for stored in islice(
-        assessments.since(connection, repository_id, time.time() - REPLAY_DAYS * 86400), HEADS_READ
-    ):
-        for case, said in zip(stored.facts.cases, stored.verdicts, strict=True):
-            if case.diagnosis.outcome == "failed" and said.verdict is not Verdict.LEFT_OUT:
-                failures = (failure.fingerprint or failure.text for failure in case.diagnosis.failures)
-                different.setdefault((case.name, *failures), replace(stored.facts, cases=(case,)))
-        if len(different) >= REPLAYED:
-            break
-    return list(different.values())[:REPLAYED]
+async def _may_be_private(reader: ConfigReader, repo: Repo) -> bool:
+    try:
+        return await reader.is_private(repo.full_name)
+    except Refused:
+        return True

@@ -17,6 +17,7 @@ from bot.app.webhooks import payloads
 from bot.github.models import Run, numbers_in, queued_pull
 from bot.logs.redact import redact
 from bot.queue.work import Priority
+from bot.rules.reference import CONFIG_PATHS
 from bot.store import backfills, branch, links, outcomes, pull_states, pulls, repositories
 from bot.store.repositories import Repo
 from bot.verdict.facts import RED
@@ -228,8 +229,9 @@ async def pushed(event: payloads.PushEvent, services: Services) -> Plan | None:
     def plan(scheduler: Scheduler) -> None:
         # Read at once only when it may matter before the next failure: `scan_passing` acts on green jobs.
         never_read = repositories.is_config_unread(scheduler.connection, event.repo.id)
+        inherited = repositories.inheritors(scheduler.connection, event.repo)
         for repo in repositories.expire_config(scheduler.connection, event.repo):
-            if never_read or event.may_change_config:
+            if never_read or event.may_change({*CONFIG_PATHS, *inherited.get(repo, ())}):
                 scheduler.enqueue(repo, "read_config", "", priority=Priority.BACKGROUND)
 
     return plan

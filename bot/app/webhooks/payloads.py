@@ -1,6 +1,7 @@
 """Webhook payloads as typed events."""
 
-from bot.app.repo_config import CONFIG_PATHS
+from collections.abc import Iterable
+
 from bot.github.models import (
     Branch,
     CheckRun,
@@ -97,10 +98,9 @@ class PushEvent(RepositoryEvent):
     forced: bool = False
     commits: tuple[PushedCommit, ...] = ()
 
-    @property
-    def may_change_config(self) -> bool:
+    def may_change(self, files: Iterable[str]) -> bool:
         paths = {path for commit in self.commits for path in commit.added + commit.modified + commit.removed}
-        return self.forced or not paths or not paths.isdisjoint(CONFIG_PATHS)
+        return self.forced or not paths or not paths.isdisjoint(files)
 
 
 class InstallationEvent(Event):

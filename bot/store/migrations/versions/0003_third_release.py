@@ -15,6 +15,8 @@ def upgrade() -> None:
     op.add_column("sightings", sa.Column("recovered_at", sa.Double()))
     op.add_column("sightings", sa.Column("signature", sa.Text()))
     op.create_index("sightings_by_signature", "sightings", ["signature", "at"])
+    op.add_column("repositories", sa.Column("config_chain", sa.LargeBinary()))
+    op.add_column("repositories", sa.Column("config_sources", sa.JSON()))
     _create_table(
         "assessments",
         sa.Column("pull", sa.BigInteger(), primary_key=True),
