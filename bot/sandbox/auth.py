@@ -62,6 +62,8 @@ class Caller:
     permissions: dict[str, str] | None = None
     expires: float = float("inf")
     is_fine_grained: bool = False
+    # A person who signed in to the App.
+    through_app: bool = False
 
 
 class Auth:
@@ -97,6 +99,16 @@ class Auth:
         token = f"{'github_pat' if fine_grained else 'ghp'}_{secrets.token_hex(18)}"
         self._tokens[token] = Caller(login, is_fine_grained=fine_grained)
         return token
+
+    def user_token(self, login: str) -> str:
+        token = f"ghu_{secrets.token_hex(18)}"
+        self._tokens[token] = Caller(login, through_app=True, expires=time.time() + 8 * HOUR)
+        return token
+
+    def revoke_user_tokens(self, login: str) -> None:
+        for caller in self._tokens.values():
+            if caller.through_app and caller.login == login:
+                caller.expires = 0
 
     def expire_tokens(self) -> None:
         for caller in self._tokens.values():

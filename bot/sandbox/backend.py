@@ -36,6 +36,11 @@ class Backend(Site):
         self.installations[owner].permissions.update(permissions)
         await self._announce("new_permissions_accepted", self.installations[owner])
 
+    async def revoke_authorization(self, login: str) -> None:
+        """The person takes back, in their settings, the consent that they gave when they signed in."""
+        self.auth.revoke_user_tokens(login)
+        await self.webhooks.send(events.about_revocation(self, login))
+
     async def _announce(self, action: str, installation: Installation) -> None:
         covered = (repo for repo in self.repositories_by_id.values() if repo.id in installation.repositories)
         payload = {"action": action, "repositories": [accounts.repository_name(repo) for repo in covered]}

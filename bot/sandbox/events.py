@@ -43,6 +43,10 @@ def about_installation(github: Site, event: str, installation: Installation, pay
     return _webhook(github, event, {"installation": accounts.installation(github, installation)} | payload)
 
 
+def about_revocation(github: Site, login: str) -> Webhook:
+    return _webhook(github, "github_app_authorization", {"action": "revoked"}, login)
+
+
 def about_check(repo: RepoState, action: str, check: CheckRun) -> Webhook | None:
     payload = {"action": action, "check_run": actions.check_run(repo, check, with_suite=True)}
     return about_repository(repo, "check_run", payload, check.app.login)
@@ -77,5 +81,7 @@ def about_issue(issue: Issue, action: str, user: str) -> Webhook | None:
 
 def _webhook(github: Site, event: str, payload: Json, sender: str = "maintainer") -> Webhook:
     packed = zlib.compress(json.dumps(payload | {"sender": accounts.user(github, sender)}).encode(), 1)
-    repository_id = payload.get("repository", {}).get("id")
-    return Webhook(event, payload.get("action"), payload["installation"]["id"], repository_id, packed)
+    installation_id, repository_id = (
+        payload.get(key, {}).get("id") for key in ("installation", "repository")
+    )
+    return Webhook(event, payload.get("action"), installation_id, repository_id, packed)

@@ -16,6 +16,7 @@ from bot.sandbox.records import RepoState
 from bot.sandbox.routes import ROUTES
 from bot.sandbox.routes.call import Call, Route
 from bot.sandbox.routes.graphql import VIEWER
+from bot.sandbox.routes.oauth import OAuth
 from bot.sandbox.routes.pages import Pages
 from bot.sandbox.state import RecordedRequest
 
@@ -25,7 +26,7 @@ _REPOSITORY_PREFIXES = ("/repos/{owner}/{name}", r"/repositories/{repository_id:
 
 def api_application(github: Backend) -> web.Application:
     application = web.Application(client_max_size=16 * 1024 * 1024)
-    application.add_routes(Pages(github).routes())
+    application.add_routes(Pages(github).routes() + OAuth(github).routes())
     for route in ROUTES:
         for prefix in _REPOSITORY_PREFIXES if route.permission else ("",):
             path = github.api_prefix + prefix + route.path

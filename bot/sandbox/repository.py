@@ -123,6 +123,22 @@ class Repository(RepoState):
             events.about_repository(self, "repository", {"action": "renamed", "changes": changes})
         )
 
+    async def set_private(self, private: bool) -> None:
+        self.private, action = private, "privatized" if private else "publicized"
+        await self.github.webhooks.send(events.about_repository(self, "repository", {"action": action}))
+
+    async def transfer(self, owner: str) -> None:
+        """To an owner whose installation takes it in. Its collaborators stay behind."""
+        changes = {"owner": {"from": {"user": accounts.user(self.github, self.owner)}}}
+        await self.set_covered(False)
+        self.owner, self.collaborators = owner, {}
+        self.github.add(self)
+        self.github.installation_of(owner)
+        await self.set_covered(True)
+        await self.github.webhooks.send(
+            events.about_repository(self, "repository", {"action": "transferred", "changes": changes})
+        )
+
     async def delete(self) -> None:
         await self.github.webhooks.send(events.about_repository(self, "repository", {"action": "deleted"}))
         del self.github.repositories_by_id[self.id]

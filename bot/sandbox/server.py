@@ -37,6 +37,10 @@ class Sandbox(Backend):
             "GH_API_URL": self.api_url,
         }
 
+    def client_env(self) -> dict[str, str]:
+        """The settings that turn signing in on. The server's callback belongs in `app.callback_urls`."""
+        return {"GH_CLIENT_ID": self.app.client_id, "GH_CLIENT_SECRET": self.app.client_secret}
+
     def repository(
         self, full_name: str, *, private: bool = False, default_branch: str = "main"
     ) -> Repository:

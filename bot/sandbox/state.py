@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import secrets
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -44,6 +45,12 @@ class App:
     slug: str
     events: list[str] = field(default_factory=list)
     permissions: dict[str, str] = field(default_factory=dict)
+    callback_urls: list[str] = field(default_factory=list)
+    client_secret: str = field(default_factory=lambda: secrets.token_hex(20), repr=False)
+
+    @property
+    def client_id(self) -> str:
+        return f"Iv23sandbox{self.id}"
 
     @property
     def login(self) -> str:

@@ -21,7 +21,7 @@ from bot.sandbox.records import Site
 class Webhook:
     event: str
     action: str | None
-    installation_id: int
+    installation_id: int | None
     repository_id: int | None
     # Compressed, because a benchmark keeps tens of thousands.
     packed: bytes = field(repr=False)

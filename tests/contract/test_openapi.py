@@ -126,6 +126,9 @@ async def test_every_route_answers_as_described(github):
     github.organizations.add("acme")
     for path in ("/user", "/orgs/acme/repos", "/users/acme/repos"):
         await visit(github.personal_token(), "GET", path)
+    await visit(token, "GET", "/installation/repositories")
+    for path in ("/user/installations", f"/user/installations/{repo.installation.id}/repositories"):
+        await visit(github.auth.user_token("maintainer"), "GET", path)
     await visit(github.auth.app_jwt(), "POST", "/app/hook/deliveries/1/attempts")
     assert visited == {(route.method, route.path) for route in ROUTES}
 
@@ -165,6 +168,10 @@ async def test_every_webhook_is_as_described(github):
     await forked.merge()
 
     await repo.rename("new")
+    await repo.set_private(True)
+    await repo.set_private(False)
+    await repo.transfer("other")
+    await github.revoke_authorization("maintainer")
     await repo.archive()
     await repo.set_covered(False)
     await repo.set_covered(True)
@@ -177,7 +184,12 @@ async def test_every_webhook_is_as_described(github):
     for webhook in github.webhooks.held:
         check_webhook(webhook.event, webhook.payload)
     sent = {webhook.event for webhook in github.webhooks.held}
-    assert sent == {*github.app.events, "installation", "installation_repositories"}
+    assert sent == {
+        *github.app.events,
+        "installation",
+        "installation_repositories",
+        "github_app_authorization",
+    }
 
 
 def request(method, path, query=None, body=None):

@@ -29,7 +29,8 @@ def test_saving_keeps_the_other_lines_however_the_file_was_written(env_file, enc
 @pytest.mark.parametrize("secret", ["0123abcd", 'a "b" #c\\d'])
 def test_whyred_and_honcho_read_back_what_was_saved(github, env_file, secret):
     key = github.env()["GH_PRIVATE_KEY"]
-    variables = NewApp(id=7, pem=key, webhook_secret=secret).variables("https://ci.example.com:8443/bot")
+    app = NewApp(id=7, pem=key, webhook_secret=secret, client_id="Iv1.8a61", client_secret=secret)
+    variables = app.variables("https://ci.example.com:8443/bot")
 
     save(env_file, variables)
 

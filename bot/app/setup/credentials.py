@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from dotenv import dotenv_values, set_key, unset_key
 from pydantic import SecretStr
@@ -19,6 +20,8 @@ _NEEDS_NO_QUOTES = re.compile(r"[\w+/=:.~%\[\]-]*")
 class NewApp(App):
     pem: SecretStr
     webhook_secret: SecretStr
+    client_id: str
+    client_secret: SecretStr
 
     def variables(self, public_url: str) -> dict[str, str]:
         return {
@@ -26,7 +29,11 @@ class NewApp(App):
             # On one line and with no quotes, it reads the same in honcho, Docker and a host's web form.
             "GH_PRIVATE_KEY": base64.b64encode(self.pem.get_secret_value().encode()).decode(),
             "GH_SECRET": self.webhook_secret.get_secret_value(),
+            "GH_CLIENT_ID": self.client_id,
+            "GH_CLIENT_SECRET": self.client_secret.get_secret_value(),
             "WHYRED_PUBLIC_URL": public_url,
+            # The pages need a host of their own.
+            **({"WHYRED_WEB": "off"} if urlsplit(public_url).path else {}),
         }
 
 

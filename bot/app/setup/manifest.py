@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import yaml
 
 from bot.paths import APP_MANIFEST
+from bot.web.signin import CALLBACK
 
 MAX_NAME = 34  # GitHub's limit
 _LOGIN = re.compile(r"[A-Za-z0-9][\w-]{0,38}", re.ASCII)
@@ -56,6 +57,7 @@ def manifest_for(choices: Choices, redirect_url: str) -> dict[str, Any]:
         "url": choices.public_url,
         "hook_attributes": {"url": choices.webhook_url},
         "redirect_url": redirect_url,
+        "callback_urls": [choices.public_url + CALLBACK],
     }
 
 

@@ -7,9 +7,10 @@ from aiohttp import web
 
 from bot.sandbox.auth import private_key_pem
 from bot.sandbox.errors import ApiError, found
+from bot.sandbox.records import RepoState
 from bot.sandbox.routes.call import Call, Routes
 from bot.sandbox.shapes import accounts
-from bot.sandbox.state import Json
+from bot.sandbox.state import Installation, Json
 from bot.sandbox.webhooks import Delivery
 
 routes = Routes()
@@ -110,12 +111,12 @@ def convert_manifest(call: Call) -> web.Response:
     app.slug = re.sub(r"[^a-z0-9]+", "-", app.name.lower()).strip("-")
     app.events = manifest.get("default_events", [])
     app.permissions = {"metadata": "read", **manifest.get("default_permissions", {})}
+    app.callback_urls = manifest.get("callback_urls", [])
     github.webhook_url = manifest.get("hook_attributes", {}).get("url")
     credentials = {
         "pem": private_key_pem(),
         "webhook_secret": github.secret,
-        "client_id": f"Iv23sandbox{app.id}",
-        "client_secret": "unused",
+        "client_secret": app.client_secret,
     }
     return web.json_response(accounts.app(github, app) | credentials, status=201)
 
@@ -144,6 +145,49 @@ def get_user(call: Call) -> web.Response:
     if call.caller.login.endswith("[bot]"):
         raise ApiError(403, "Resource not accessible by integration")
     return web.json_response(accounts.profile(call.github, call.caller.login))
+
+
+@routes("GET", "/installation/repositories")
+def list_covered_repositories(call: Call) -> web.Response:
+    if call.caller.installation is None:
+        raise ApiError(403, "You must authenticate with an installation access token")
+    return _covered_page(call, _covered(call, call.caller.installation))
+
+
+@routes("GET", "/user/installations")
+def list_installations_of_user(call: Call) -> web.Response:
+    _require_user_token(call)
+    theirs = [each for each in call.github.installations.values() if _readable(call, each)]
+    return call.page(theirs, lambda each: accounts.installation(call.github, each), "installations")
+
+
+@routes("GET", "/user/installations/{id}/repositories")
+def list_repositories_of_user_in_installation(call: Call) -> web.Response:
+    _require_user_token(call)
+    installation = found({each.id: each for each in call.github.installations.values()}.get(call.number()))
+    readable = found(_readable(call, installation) or None)
+    if installation.suspended:
+        raise ApiError(403, "This installation has been suspended")
+    return _covered_page(call, readable)
+
+
+def _require_user_token(call: Call) -> None:
+    call.require_login()
+    if not call.caller.through_app:
+        raise ApiError(403, "You must authenticate with an access token authorized to a GitHub App")
+
+
+def _covered(call: Call, installation: Installation) -> list[RepoState]:
+    return [repo for repo in call.github.repositories_by_id.values() if repo.id in installation.repositories]
+
+
+def _readable(call: Call, installation: Installation) -> list[RepoState]:
+    """Only those in which the person has a role. That one is public is not enough."""
+    return [repo for repo in _covered(call, installation) if call.caller.login in repo.collaborators]
+
+
+def _covered_page(call: Call, covered: list[RepoState]) -> web.Response:
+    return call.page(covered, accounts.repository, "repositories", repository_selection="selected")
 
 
 def _delivery(delivery: Delivery) -> Json:

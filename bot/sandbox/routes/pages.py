@@ -31,11 +31,11 @@ class Pages:
         try:
             manifest = _parse_manifest(str(form.get("manifest", "")))
         except ValueError as error:
-            return _page("Invalid GitHub App configuration", f"<p>{escape(str(error))}</p>", status=422)
+            return page("Invalid GitHub App configuration", f"<p>{escape(str(error))}</p>", status=422)
         code = secrets.token_hex(20)
         self._offered[code] = (manifest, request.query.get("state"))
         owner = escape(request.match_info.get("organization", "maintainer"))
-        return _page(
+        return page(
             "Create GitHub App",
             f'<form method="post" action="/settings/apps/confirm/{code}">'
             f'<label>GitHub App name <input name="name" value="{escape(manifest.get("name", ""))}"></label> '
@@ -51,12 +51,12 @@ class Pages:
             manifest["name"] = str(name)
         self._github.manifests[code] = manifest
         if not (url := manifest.get("redirect_url")):
-            return _page("GitHub App created", "")
+            return page("GitHub App created", "")
         query = urlencode({"code": code, "state": state} if state else {"code": code})
         raise web.HTTPFound(f"{url}{'&' if '?' in url else '?'}{query}")
 
     async def offer_installation(self, request: web.Request) -> web.Response:
-        return _page(
+        return page(
             f"Install {self._app_name(request)}",
             '<form method="post"><label>Account <input name="owner" value="acme"></label> '
             "<button>Install</button></form>",
@@ -65,7 +65,7 @@ class Pages:
     async def install(self, request: web.Request) -> web.Response:
         name = self._app_name(request)
         await self._github.install(str((await request.post()).get("owner", "acme")))
-        return _page(f"{name} is installed", "")
+        return page(f"{name} is installed", "")
 
     def _app_name(self, request: web.Request) -> str:
         if request.match_info["slug"] != self._github.app.slug:
@@ -82,7 +82,7 @@ def _parse_manifest(text: str) -> Json:
     return manifest
 
 
-def _page(title: str, content: str, status: int = 200) -> web.Response:
+def page(title: str, content: str, status: int = 200) -> web.Response:
     heading = escape(title)
     text = f'<!doctype html><html lang="en"><title>{heading}</title><h1>{heading}</h1>{content}</html>'
     return web.Response(text=text, content_type="text/html", status=status)

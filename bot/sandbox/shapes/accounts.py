@@ -67,6 +67,7 @@ def app(github: Site, app: App) -> Json:
     return {
         **identity("App", app.id),
         "slug": app.slug,
+        "client_id": app.client_id,
         "name": app.name,
         "description": "",
         "owner": user(github, "maintainer"),
