@@ -5,12 +5,10 @@ import os
 import shutil
 import subprocess
 from contextlib import contextmanager
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import aiohttp
 import psycopg
-import pytest
 
 from bot.github.client import proxy_for
 from tests.support.needs import need
@@ -95,10 +93,3 @@ async def test_pgbouncers_transaction_mode(github, repo, postgres):
     with pgbouncer(postgres.new_database(empty=True), postgres.folder) as url:
         await eventually(is_up)
         await assert_it_works(github, repo, url)
-
-
-@pytest.mark.parametrize("name", ["requirements.txt", ".python-version", "Procfile"])
-def test_what_herokus_buildpack_reads_is_there_and_fits(name):
-    wanted = {"requirements.txt": ".[postgres]", ".python-version": "3.11", "Procfile": "web: whyred serve"}
-
-    assert wanted[name] in (Path(__file__).parents[2] / name).read_text().splitlines()

@@ -11,6 +11,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.specifiers import SpecifierSet
 
 from bot.settings import Settings
 from tests.support.outputs import BUG
@@ -67,6 +68,15 @@ def test_the_image_is_built_from_all_that_the_wheel_needs():
 
     assert copied == let_in == needed
     assert [name for name in needed if not (ROOT / name).exists()] == []
+
+
+def test_a_buildpack_gets_a_python_and_extras_that_the_project_has():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = re.search(r"^\.\[(.*)\]$", (ROOT / "requirements.txt").read_text(), re.M)[1].split(",")
+    installed = [each for extra in extras for each in project["optional-dependencies"][extra]]
+
+    assert (ROOT / ".python-version").read_text().strip() in SpecifierSet(project["requires-python"])
+    assert any(each.startswith("psycopg") for each in installed), "such hosts keep no SQLite file"
 
 
 def test_the_docs_list_every_setting_with_its_default():
