@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -32,10 +33,12 @@ def install(requirement: str) -> None:
     if stamp.exists():
         return
     print(f"Installing into {VENV}", file=sys.stderr)
-    if not any(PROGRAMS.glob("pip*")):
+    quietly_pinned = ["--quiet", "--constraint", "constraints.txt"]
+    if not shutil.which("uv", path=PROGRAMS):  # with it, the rest takes a tenth of pip's time
         venv.create(VENV, with_pip=True)
-    pip = ["python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    run([*pip, "--constraint", "constraints.txt", "--editable", requirement], ROOT)
+        run(["python", "-m", "pip", "install", "--disable-pip-version-check", *quietly_pinned, "uv"], ROOT)
+    uv = ["uv", "pip", "install", "--system-certs", "--python", str(VENV)]
+    run([*uv, *quietly_pinned, "--editable", requirement], ROOT)
     stamp.touch()
 
 
