@@ -82,7 +82,7 @@ def _table(of: JudgedFailure) -> tuple[Verdict, Confidence | None]:
 
 
 def _excuse_by(witness: Seen, failure: Failure) -> Verdict:
-    is_an_outage = witness is Seen.FLAKED and failure.blame == "infra"
+    is_an_outage = witness in (Seen.FLAKED, Seen.OTHER_REPOSITORIES) and failure.blame == "infra"
     return Verdict.INFRASTRUCTURE if is_an_outage else _EXCUSES.get(witness, Verdict.NEEDS_LOOK)
 
 

@@ -25,14 +25,14 @@ async def meet(github, name, error, author, *, version="2.3.0", on_base="2.2.1",
 
 @pytest.mark.both_databases
 @pytest.mark.parametrize(
-    ("error", "reason"),
+    ("error", "verdict", "reason"),
     [
-        (REMOVED, "It came with `arrays` `2.3.0`, which has hit other work of this repository's owner too."),
-        (MODELS_DOWN, "It is an outage, which has hit other work of this repository's owner too."),
+        (REMOVED, "Widespread", "It came with `arrays` `2.3.0`, which has hit other work"),
+        (MODELS_DOWN, "Infrastructure", "It is an outage, which has hit other work"),
     ],
     ids=["release", "outage"],
 )
-async def test_the_third_repository_to_meet_it_clears_all_three(bot, github, error, reason):
+async def test_the_third_repository_to_meet_it_clears_all_three(bot, github, error, verdict, reason):
     first = await meet(github, "acme/audio", error, "author1")
     second = await meet(github, "acme/vision", error, "author2")
     assert [heading(await bot.summary(pull)) for pull in (first, second)] == [LOOK, LOOK]
@@ -42,7 +42,7 @@ async def test_the_third_repository_to_meet_it_clears_all_three(bot, github, err
     for pull in (first, second, third):
         comment = await bot.summary(pull)
         assert heading(comment) == NOT_YOURS
-        assert "Widespread" in comment and reason in comment
+        assert verdict in comment and reason in comment
         others = {"audio", "vision", "text"} - {pull.repo.name}
         assert not [name for name in others if f"acme/{name}" in comment or f"test_{name}" in comment]
 
