@@ -26,15 +26,17 @@ class Clock:
     """The real time in whole seconds, as GitHub gives it.
 
     Each reading is at least `step` after the last, so a burst of actions runs ahead of the real
-    time. Set `step` to zero where that matters more than their order.
+    time. Set `step` to zero where that matters more than their order. With `behind`, actions happen
+    in the past, though never before one that has already happened.
     """
 
     def __init__(self) -> None:
         self.step = timedelta(seconds=1)
+        self.behind = timedelta(0)
         self._last = datetime.fromtimestamp(0, UTC)
 
     def tick(self) -> datetime:
-        self._last = max(datetime.now(UTC).replace(microsecond=0), self._last + self.step)
+        self._last = max((datetime.now(UTC) - self.behind).replace(microsecond=0), self._last + self.step)
         return self._last
 
 

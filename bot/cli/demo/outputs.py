@@ -3,7 +3,7 @@
 from bot.sandbox import Step
 
 
-def _pytest(file: str, line: int, test: str, statement: str, error: str) -> str:
+def pytest_output(file: str, line: int, test: str, statement: str, error: str) -> str:
     return f"""\
 ============================= test session starts ==============================
 collected 48 items
@@ -38,7 +38,7 @@ PASSING = [Step("Run", run="./ci.sh", output="Successfully installed tzdata-2025
 BUG = _failing(
     "Run tests",
     "pytest --tb=short",
-    _pytest(
+    pytest_output(
         "tests/test_dates.py",
         41,
         "test_parse_dates",
@@ -50,7 +50,7 @@ BUG = _failing(
 FLAKE = _failing(
     "Run tests",
     "pytest --tb=short tests/test_reminders.py",
-    _pytest(
+    pytest_output(
         "tests/test_reminders.py",
         88,
         "test_reminder_is_sent",
@@ -95,7 +95,7 @@ HANG = _failing("Sync", "ci/sync.sh", "RuntimeError: the sync watchdog fired aft
 LEAK = _failing(
     "Run tests",
     "pytest --tb=short",
-    _pytest(
+    pytest_output(
         "tests/test_export.py", 17, "test_export", "assert not open_files()", "AssertionError: 1 file is open"
     ),
 )

@@ -23,15 +23,19 @@ from bot.settings import Settings
 
 @dataclass(frozen=True)
 class Stage:
-    repo: Repository
+    github: Sandbox
     scratch: Path
     services: Services
     console: Console
 
+    @property
+    def repo(self) -> Repository:
+        return self.github.repository("acme/calendar")
+
     async def settle(self) -> None:
         """Waits until the server has nothing left to do."""
         while True:
-            await self.repo.github.webhooks.settle()
+            await self.github.webhooks.settle()
             if not (await self.services.database.run(self.services.queue.backlog)).depth:
                 return
             await asyncio.sleep(0.02)
@@ -76,4 +80,4 @@ async def open_stage(debounce: float = 0.05) -> AsyncIterator[Stage]:
             )
             async with run_process(settings) as process:
                 github.webhook_url = f"http://127.0.0.1:{process.port}/webhook"
-                yield Stage(github.repository("acme/calendar"), Path(scratch), process.services, Console())
+                yield Stage(github, Path(scratch), process.services, Console())

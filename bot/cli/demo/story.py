@@ -95,7 +95,7 @@ async def _for_the_maintainer(stage: Stage) -> None:
 
 
 async def _replay(stage: Stage) -> None:
-    token = SecretStr(stage.repo.github.auth.personal_token("visitor"))
+    token = SecretStr(stage.github.auth.personal_token("visitor"))
     async with open_for_replay(
         stage.services.settings.model_copy(update={"gh_token": token}), None
     ) as services:
