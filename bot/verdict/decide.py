@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.diagnosis.model import Failure, StepError
+from bot.diagnosis.shared_cause import is_outage
 from bot.rules.config import RepoConfig
 from bot.rules.globs import matches_any
 from bot.verdict import jobs
@@ -82,8 +83,8 @@ def _table(of: JudgedFailure) -> tuple[Verdict, Confidence | None]:
 
 
 def _excuse_by(witness: Seen, failure: Failure) -> Verdict:
-    is_an_outage = witness in (Seen.FLAKED, Seen.OTHER_REPOSITORIES) and failure.blame == "infra"
-    return Verdict.INFRASTRUCTURE if is_an_outage else _EXCUSES.get(witness, Verdict.NEEDS_LOOK)
+    is_an_outage = {Seen.FLAKED: failure.blame == "infra", Seen.OTHER_REPOSITORIES: is_outage(failure)}
+    return Verdict.INFRASTRUCTURE if is_an_outage.get(witness) else _EXCUSES.get(witness, Verdict.NEEDS_LOOK)
 
 
 def _judge(case: Case, facts: Facts, config: RepoConfig) -> Judgement:

@@ -64,7 +64,7 @@ class Organisation:
 
     async def merge(self, pull: Pull) -> None:
         await pull.merge()
-        await self.run(pull.repo)
+        await self.run(self.repo(pull.repo.name))
 
     async def run(self, where: Repository | Pull, failures: Failures | None = None) -> Run:
         run = await where.start_run()
