@@ -156,6 +156,6 @@ def _joined(
         url=newest.url,
         text=newest.text,
         test=newest.test,
-        is_settled=ended is not None and all(part.is_settled for part in parts),
+        is_settled=ended is not None and any(part.is_settled for part in parts),
         is_live=any(part.is_live for part in parts),
     )

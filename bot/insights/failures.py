@@ -1,0 +1,192 @@
+"""A stored job's failures as flat rows, which can be summed and compared without their diagnosis."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from bot.diagnosis.model import Diagnosis, Failure, MovedVersion
+from bot.diagnosis.shared_cause import error_of, is_outage, outage_of
+from bot.diagnosis.versions import is_mentioned
+from bot.insights.outcomes import Outcome, was_the_authors
+from bot.insights.search import words_of
+from bot.verdict.facts import FAILED
+from bot.verdict.model import Verdict
+
+MOST_ROWS = 100  # for one job
+MOVED_KEPT = 3
+# These move every week, and seldom break anything.
+_OF_THE_MACHINE = ("image:", "apt:", "action:")
+
+
+class FailureClass(StrEnum):
+    """What a failure turned out to be, with the hindsight of its outcome."""
+
+    FLAKY = "flaky"
+    INFRASTRUCTURE = "infrastructure"
+    BROKEN_ON_BASE = "broken_on_base"
+    KNOWN_ISSUE = "known_issue"
+    NEEDS_FIX = "needs_fix"
+    UNCLEAR = "unclear"
+
+
+LOST = (
+    FailureClass.FLAKY,
+    FailureClass.INFRASTRUCTURE,
+    FailureClass.BROKEN_ON_BASE,
+    FailureClass.KNOWN_ISSUE,
+)
+_CLASSES: dict[str, FailureClass] = {
+    **dict.fromkeys(
+        (Verdict.INFRASTRUCTURE, Verdict.WIDESPREAD, Verdict.OUTSIDE_CHANGE), FailureClass.INFRASTRUCTURE
+    ),
+    **{kind: kind for kind in (*LOST, FailureClass.NEEDS_FIX)},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class PastJob:
+    name: str
+    conclusion: str
+    diagnosis: Diagnosis
+    verdict: str | None = None  # None where no comment was due, as on the default branch
+    rerun_passed: bool | None = None
+    outcome: Outcome = Outcome.UNKNOWN
+    correction: str | None = None
+    versions: Mapping[str, str] = field(default_factory=dict)
+    moved: Sequence[MovedVersion] = ()
+    is_unstable: bool = False
+    is_allowed_to_fail: bool = False  # by `continue-on-error`
+    workflow_path: str | None = None
+
+
+class Clues(NamedTuple):
+    """What one failure says of its cause. A version is a package's name, its old and its new number."""
+
+    is_outage: bool = False
+    service: str | None = None
+    package: str | None = None  # someone else's, which the error comes from
+    release: Sequence[str] | None = None  # the version whose move explains it
+    moved: Sequence[Sequence[str]] = ()
+    transient: bool = False
+    in_compiler: bool = False
+    path: str | None = None
+    workflow_path: str | None = None
+
+
+def key_of(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+def class_of(job: PastJob) -> FailureClass | None:
+    """Its verdict, corrected by what happened next. None if it did not fail, or only repeats another."""
+    diagnosis = job.diagnosis
+    failed = job.conclusion in FAILED or (job.conclusion == "cancelled" and diagnosis.outcome == "failed")
+    if not failed or diagnosis.gate or job.verdict == Verdict.LEFT_OUT:
+        return None
+    kind = _CLASSES.get(job.verdict or "", FailureClass.UNCLEAR)
+    if was_the_authors(job.outcome, job.correction):
+        return FailureClass.NEEDS_FIX
+    if kind not in LOST and job.outcome is Outcome.FIXED_BY_BASE:
+        return FailureClass.BROKEN_ON_BASE
+    passed_on_base = kind not in LOST and job.outcome is Outcome.MERGED_AND_PASSED
+    was_cured = job.rerun_passed or job.outcome is Outcome.PASSED_ON_RERUN or passed_on_base
+    if was_cured and kind is not FailureClass.INFRASTRUCTURE:
+        is_an_outage = {failure.blame for failure in diagnosis.failures} == {"infra"}
+        return FailureClass.INFRASTRUCTURE if is_an_outage else FailureClass.FLAKY
+    was_by_chance = job.verdict in (Verdict.FLAKY, Verdict.INFRASTRUCTURE)
+    return FailureClass.UNCLEAR if was_by_chance and job.rerun_passed is False else kind
+
+
+def rows_of(job: PastJob) -> list[dict[str, Any]]:
+    """The columns that come from the diagnosis. A test has one row, and the job's cause comes first."""
+    kind, diagnosis = class_of(job), job.diagnosis
+    rows = []
+    for place, (failure, failed_job) in enumerate(_failures(diagnosis, failed=kind is not None)):
+        cause = diagnosis.cause if failed_job and not place and diagnosis.failures else None
+        title = cause and cause.title
+        is_its_own = failed_job and kind is FailureClass.NEEDS_FIX
+        may_fail = job.is_unstable or job.is_allowed_to_fail
+        is_compared = (failure.text or not place or not failed_job) and not (is_its_own or may_fail)
+        rows.append(
+            {
+                "place": place,
+                "job_class": kind and kind.value,
+                "failed_job": failed_job,
+                "recovered": not failed_job or bool(job.rerun_passed),
+                "test": failure.test,
+                "title": title,
+                "text": cause.text if cause else failure.text,
+                "words": words_of(failure.test, title, cause and cause.text, failure.text),
+                "fingerprint": failure.fingerprint,
+                "rule": cause.rule if cause else failure.rule,
+                "blame": cause.blame if cause else failure.blame,
+                "recurs_as": _recurs_as(diagnosis) if cause else None,
+                "error": _error(failure, job) if is_compared else None,
+                "clues": _clues(failure, job) if is_compared else None,
+            }
+        )
+    return rows[:MOST_ROWS]
+
+
+def _failures(diagnosis: Diagnosis, *, failed: bool) -> Iterator[tuple[Failure, bool]]:
+    """Each with whether it failed the job. Of some tests only the name is kept."""
+    nothing = Failure(None, "", "other", "unclear")
+    kinds = [(diagnosis.failures or (nothing,), diagnosis.failed_tests, True)] * failed
+    for failures, tests, failed_job in [*kinds, (diagnosis.recovered, diagnosis.flaky_tests, False)]:
+        seen = set[str | None]()
+        for failure in (*failures, *(Failure(None, "", "test", "unclear", test) for test in tests)):
+            if failure.test is None or failure.test not in seen:
+                seen.add(failure.test)
+                yield failure, failed_job
+
+
+def _recurs_as(diagnosis: Diagnosis) -> str | None:
+    cause, first = diagnosis.cause, diagnosis.failures[0]
+    if cause is None or diagnosis.wrapper_only:
+        return None
+    # An outage is one cause, whichever address it names. Two compile errors are two.
+    is_general = cause.rule and cause.blame == "infra"
+    return key_of(cause.rule, None if is_general else first.fingerprint or cause.text)
+
+
+def _error(failure: Failure, job: PastJob) -> str:
+    if is_outage(failure):
+        return key_of("outage", outage_of(failure) or error_of(failure) or failure.rule)
+    has_words = failure.fingerprint and not job.diagnosis.wrapper_only
+    return (has_words and error_of(failure)) or key_of(failure.test or failure.fingerprint or job.name)
+
+
+def _clues(failure: Failure, job: PastJob) -> Clues:
+    if is_outage(failure):
+        return Clues(True, outage_of(failure), transient=True, workflow_path=job.workflow_path)
+    release = None if failure.transient else _release(failure, job)
+    package = release.name if release else next(iter(packages_named(failure, job.versions)), None)
+    return Clues(
+        package=package and package.lower(),
+        release=release and (release.name, release.before, release.after),
+        moved=[(one.name, one.before, one.after) for one in job.moved[:MOVED_KEPT]],
+        transient=failure.transient,
+        in_compiler=failure.in_compiler,
+        path=failure.path,
+        workflow_path=job.workflow_path,
+    )
+
+
+def packages_named(failure: Failure, versions: Mapping[str, str]) -> list[str]:
+    """Other people's packages that the failure names or lies in."""
+    installed = (key.partition(":")[2] for key in versions if not key.startswith(_OF_THE_MACHINE))
+    return [*(name for name in installed if is_mentioned(name, failure.with_context)), *failure.packages]
+
+
+def _release(failure: Failure, job: PastJob) -> MovedVersion | None:
+    """The moved package that the error comes from. Where no change can be the cause, the only one will do."""
+    named = packages_named(failure, job.versions) if job.moved else []
+    if release := next((one for one in job.moved if one.name in named), None):
+        return release
+    of_the_machine = {key.partition(":")[2] for key in job.versions if key.startswith(_OF_THE_MACHINE)}
+    others = [one for one in job.moved if one.name not in of_the_machine]
+    # With no verdict, moves are recorded only if the error names one or the same commit passed before.
+    is_unchanged = job.verdict in (None, Verdict.OUTSIDE_CHANGE, Verdict.WIDESPREAD)
+    return others[0] if is_unchanged and len(others) == 1 else None
