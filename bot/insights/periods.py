@@ -124,9 +124,7 @@ def _jobs_pass(rows: Sequence[Occurrence], passes: Passes) -> tuple[float | None
 
 
 def _service_works(rows: Sequence[Occurrence], after: float, passes: Passes, now: float) -> float | None:
-    # An earlier release did not record when a re-run passed.
-    reruns = (max(row.rerun_at or 0, row.at + 0.001) for row in rows if row.recovered)
-    return min([*(at for at in reruns if after < at <= max(now, after + 1)), *passes.anywhere(rows, after, 1)], default=None)
+    return next(iter(passes.anywhere(rows, after, 1)), None)
 
 
 def _runner_works(rows: Sequence[Occurrence], after: float, passes: Passes, now: float) -> float | None:

@@ -1,14 +1,23 @@
 """How often verdicts were right, by what happened next."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot.insights.outcomes import JudgedJob
 from bot.verdict.model import EXCUSES, Verdict
 
 Grade = Literal["right", "wrong", "unknown"]
+
+
+class Graded(NamedTuple):
+    """What jobs that count alike have in common."""
+
+    verdict: Verdict
+    confidence: str | None
+    rule: str
+    grade: Grade
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,22 +66,31 @@ def grade_of(job: JudgedJob) -> Grade:
     return grade(job.verdict, job.was_the_authors)
 
 
-def scorecard_of(jobs: Sequence[JudgedJob], disputes: Sequence[Dispute] = ()) -> Scorecard:
-    sided = [job for job in jobs if takes_a_side(job.verdict)]
-    by_verdict, by_rule = _scores(jobs, lambda job: job.verdict.value), _scores(sided, lambda job: job.rule)
+def scorecard_of(jobs: Sequence[JudgedJob]) -> Scorecard:
+    counts = Counter(Graded(job.verdict, job.confidence, job.rule, grade_of(job)) for job in jobs)
+    wrong = sorted((job for job in jobs if grade_of(job) == "wrong"), key=lambda job: -job.at)
+    return scorecard_from(counts, wrong)
+
+
+def scorecard_from(
+    counts: Counter[Graded], wrong: Sequence[JudgedJob], disputes: Sequence[Dispute] = ()
+) -> Scorecard:
+    sided = {graded: jobs for graded, jobs in counts.items() if takes_a_side(graded.verdict)}
+    by_verdict, by_rule = _scores(counts, lambda one: one.verdict.value), _scores(sided, lambda one: one.rule)
+    unsure = (Verdict.NEEDS_LOOK, Verdict.UNKNOWN)
     return Scorecard(
         by_verdict={verdict.value: by_verdict[verdict] for verdict in Verdict if verdict in by_verdict},
-        by_confidence=_scores(sided, lambda job: job.confidence or ""),
+        by_confidence=_scores(sided, lambda one: one.confidence or ""),
         by_rule=dict(sorted(by_rule.items(), key=lambda item: (-item[1].wrong, -item[1].right))),
-        judged=len(jobs),
-        could_not_say=sum(job.verdict in (Verdict.NEEDS_LOOK, Verdict.UNKNOWN) for job in jobs),
-        wrong=sorted((job for job in sided if grade_of(job) == "wrong"), key=lambda job: -job.at),
+        judged=counts.total(),
+        could_not_say=sum(jobs for graded, jobs in counts.items() if graded.verdict in unsure),
+        wrong=wrong,
         disputes=disputes,
     )
 
 
-def _scores(jobs: Sequence[JudgedJob], group: Callable[[JudgedJob], str]) -> dict[str, Score]:
+def _scores(counts: Mapping[Graded, int], group: Callable[[Graded], str]) -> dict[str, Score]:
     grades = defaultdict[str, Counter[str]](Counter)
-    for job in jobs:
-        grades[group(job)][grade_of(job)] += 1
+    for graded, jobs in counts.items():
+        grades[group(graded)][graded.grade] += jobs
     return {name: Score(**grades[name]) for name in sorted(grades)}

@@ -4,8 +4,10 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from bot.insights.report import FailureClass, Recurring, Report
+from bot.insights.failures import FailureClass
+from bot.insights.report import Recurring, Report
 from bot.insights.scorecard import Scorecard
+from bot.render.incidents import incident_json, incidents_section
 from bot.render.phrases import count
 from bot.render.scorecard import scorecard_json, scorecard_sections
 from bot.render.tables import Section, percent, row
@@ -28,7 +30,8 @@ NO_HISTORY = (
 
 
 def as_json(report: Report) -> str:
-    figures = asdict(replace(report, scorecard=Scorecard()))
+    figures = asdict(replace(report, scorecard=Scorecard(), incidents=[]))
+    figures["incidents"] = list(map(incident_json, report.incidents))
     return json.dumps(figures | scorecard_json(report.scorecard), default=str)
 
 
@@ -57,6 +60,7 @@ def _share_lost(report: Report) -> tuple[str, str]:
 
 def sections(report: Report) -> list[Section]:
     return [
+        incidents_section(report.incidents),
         _default_branch(report),
         *scorecard_sections(report.scorecard),
         _job_rates(report),

@@ -43,7 +43,7 @@ def with_work(connection: Connection) -> list[Repo]:
 
 
 def with_unsettled(connection: Connection) -> list[Repo]:
-    unsettled = select(_PARTS.repository_id).where(~_PARTS.is_settled)
+    unsettled = select(_PARTS.repository_id).where(~_PARTS.is_settled | _PARTS.owners.is_(None))
     return _repos(connection, tables.repositories.c.id.in_(unsettled))
 
 

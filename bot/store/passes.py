@@ -69,7 +69,10 @@ class StoredPasses:
         # An earlier release did not record a pull request's workflow, and then any must do.
         on_branch = _PASSED_IN_WORKFLOWS if any(row.workflow_id for row in latest) else _PASSED
         start = after, rows[-1].branch_run or _LAST_RUN
-        return sorted(at for query in (on_branch, _IN_PULLS) for at in self._times(query, latest, start, limit))
+        found = {at for query in (on_branch, _IN_PULLS) for at in self._times(query, latest, start, limit)}
+        # Nor when a re-run passed.
+        reruns = (max(row.rerun_at or 0, row.at + 0.001) for row in rows if row.recovered)
+        return sorted(found.union(at for at in reruns if after < at < self.end[0]))[:limit]
 
     def on_runner(self, row: Occurrence, after: float, limit: int) -> list[float]:
         later = select(runner_counts.c.at, runner_counts.c.counts).filter_by(repository_id=row.repository_id)
