@@ -15,7 +15,7 @@ from bot.app.webhooks.handlers import ROUTES
 from bot.github.errors import Refused
 from bot.github.models import Delivery
 from bot.queue.work import Priority
-from bot.store import deliveries, erasure, pulls, repositories, upkeep
+from bot.store import deliveries, erasure, grouping, pulls, repositories, upkeep
 
 SWEPT_AT_ONCE = 500
 REDELIVERY_WINDOW = 3 * 86400
@@ -86,17 +86,24 @@ async def prune(services: Services) -> None:
         await database.run(upkeep.note_done, "prune", now)
 
 
-async def watch_default_branches(services: Services) -> None:
-    """Time alone can make a tracking issue due, or over."""
+async def watch_incidents(services: Services) -> None:
+    """Finds history that no task told of, as after an upgrade. And time alone can settle an incident."""
+    due = await services.database.scan(grouping.with_work)
 
     def plan(scheduler: Scheduler) -> None:
+        connection, repos = scheduler.connection, due
         if (
-            scheduler.now - upkeep.last_done(scheduler.connection, "watch")
+            scheduler.now - upkeep.last_done(connection, "watch")
             >= 12 * scheduler.settings.whyred_sweep_seconds
         ):
-            upkeep.note_done(scheduler.connection, "watch", scheduler.now)
-            for repo in repositories.with_tracking_issues(scheduler.connection):
-                scheduler.track_issues(repo)
+            upkeep.note_done(connection, "watch", scheduler.now)
+            repos = [
+                *due,
+                *grouping.with_unsettled(connection),
+                *repositories.with_tracking_issues(connection),
+            ]
+        for repo in sorted(set(repos), key=lambda repo: repo.id):
+            scheduler.update_incidents(repo)
 
     await services.transaction(plan)
 
@@ -105,6 +112,6 @@ CHORES = {
     "sweep": sweep,
     "redeliver": redeliver,
     "prune": prune,
-    "watch": watch_default_branches,
+    "watch": watch_incidents,
     "backfill": backfill_next,
 }

@@ -64,10 +64,20 @@ class Scheduler:
                 delay = max(debounce, watched.written_at + spacing - self.now)
             self.refresh(repo, number, delay=delay)
 
+    def update_incidents(self, repo: Repo) -> None:
+        """A short wait lets the runs of one commit end together. An owner's updates run in turn."""
+        work = Work(
+            "update_incidents",
+            key=f"update_incidents:{repo.id}",
+            args={"repository": repo.id},
+            lock=f"incidents:{repo.installation}",
+            installation=repo.installation,
+            priority=Priority.BACKGROUND,
+        )
+        self.queue.put(self.connection, work, 5 * self.settings.whyred_debounce_seconds)
+
     def track_issues(self, repo: Repo) -> None:
-        # A short wait lets the runs of one commit end together, and become one issue.
-        delay = 5 * self.settings.whyred_debounce_seconds
-        self.enqueue(repo, "track_issues", "", priority=Priority.BACKGROUND, delay=delay)
+        self.enqueue(repo, "track_issues", "", priority=Priority.BACKGROUND)
 
     def chore(self, name: str, delay: float = 0) -> None:
         """Work that belongs to no repository."""

@@ -15,6 +15,7 @@ from bot.app.context import Services
 from bot.app.maintenance import CHORES, keep_enqueueing_chores
 from bot.app.repo_config import read_config
 from bot.app.tasks.check_config import check_proposed_config
+from bot.app.tasks.incidents import update_incidents
 from bot.app.tasks.installation import add_repository, use_new_permissions
 from bot.app.tasks.locate import locate_check, locate_run
 from bot.app.tasks.record_history import record_checks, record_run
@@ -22,7 +23,7 @@ from bot.app.tasks.refresh import refresh, refresh_open_pulls
 from bot.app.tasks.track_issues import track_issues
 from bot.github.errors import RateLimited, Refused, Suspended, Unavailable, Uninstalled
 from bot.queue.work import Later, Work
-from bot.store import pulls, repositories, upkeep
+from bot.store import jobs, pulls, repositories, upkeep
 
 MAX_ATTEMPTS = 20  # about three hours
 MAX_CRASHES = 3
@@ -40,6 +41,7 @@ TASKS: dict[str, Callable[..., Awaitable[object]]] = {
     "check_config": check_proposed_config,
     "read_config": read_config,
     "refresh_open_pulls": refresh_open_pulls,
+    "update_incidents": update_incidents,
     "track_issues": track_issues,
     "add_repository": add_repository,
     "use_new_permissions": use_new_permissions,
@@ -124,3 +126,5 @@ async def _run(services: Services, work: Work) -> None:
     args = dict(work.args)
     if repo := await services.database.run(repositories.get, args.pop("repository")):
         await TASKS[work.task](await services.context(repo, work), **args)
+        if await services.database.read(jobs.any_changed, repo.id):
+            await services.transaction(lambda scheduler: scheduler.update_incidents(repo))

@@ -12,6 +12,7 @@ from bot.cli.names import owner_or_repository
 
 if TYPE_CHECKING:
     from bot.insights.report import Report
+    from bot.store.repositories import Repo
 
 NAMES_LISTED = 20
 
@@ -30,7 +31,7 @@ def report(
         Path | None, typer.Option(metavar="FILE", help="Write one self-contained page.", dir_okay=False)
     ] = None,
 ) -> None:
-    """Show the scorecard, flaky tests, recurring causes and time lost, from the server's database."""
+    """Show the incidents, scorecard, flaky tests, recurring causes and time lost, from the server's database."""
     from rich.console import Console
 
     from bot.render.report import as_json
@@ -56,22 +57,50 @@ def _read(full_name: str, days: int) -> "Report":
     from bot.settings import SettingsError, load_settings
     from bot.store import repositories
     from bot.store.database import DatabaseError
+    from bot.store.grouping import with_work
     from bot.store.report import known_repositories, report_on, report_on_all
     from bot.store.schema import open_for_reading
 
     try:
-        database = open_for_reading(load_settings().database_url)
+        url = load_settings().database_url
+        database = open_for_reading(url)
     except (SettingsError, DatabaseError) as error:
         refuse(str(error))
     with closing(database):
         try:
-            if repo := database.call(repositories.named, full_name):
+            repo = database.call(repositories.named, full_name)
+            repos = [repo] if repo else database.call(repositories.of_owner, full_name)
+            if not repos:
+                refuse(_unknown(full_name, database.call(known_repositories)))
+            _catch_up(url, [one for one in database.call(with_work) if one.owner == repos[0].owner])
+            if repo:
                 return database.call(report_on, repo, time.time(), days)
-            if "/" not in full_name and (repos := database.call(repositories.of_owner, full_name)):
-                return database.call(report_on_all, repos[0].owner, repos, time.time(), days)
-            refuse(_unknown(full_name, database.call(known_repositories)))
+            return database.call(report_on_all, repos[0].owner, repos, time.time(), days)
         except DBAPIError as error:
             refuse(str(database.describe_error(error)))
+
+
+def _catch_up(url: str, repos: "list[Repo]") -> None:
+    """Sums up what the server has yet to: its last seconds, or all of an earlier release's history."""
+    from sqlalchemy.exc import DBAPIError
+
+    from bot.cli.progress import show_progress
+    from bot.store.database import Database
+    from bot.store.grouping import step
+
+    if not repos:
+        return
+    with closing(Database(url)) as database, show_progress() as say:
+        say("Summing up new failures")
+        try:
+            for repo in repos:
+                while database.call(step, repo, time.time()):
+                    pass
+        except DBAPIError as error:
+            typer.echo(
+                f"Some failures are left out until the server sums them up: {database.describe_error(error)}",
+                err=True,
+            )
 
 
 def _unknown(full_name: str, known: list[str]) -> str:

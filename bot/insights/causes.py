@@ -91,6 +91,7 @@ def grouped(rows: Iterable[Occurrence], key: Callable[[Occurrence], K]) -> dict[
 
 def causes_of(rows: Sequence[Occurrence]) -> list[str | None]:
     """For the failures that have one error, oldest first. A cause with too few failures is no incident."""
+    rows = _with_one_first_commit(rows)
     around = _Around(rows)
     causes = [_cause(row, around) for row in rows]
     on_branch = defaultdict[object, list[tuple[float, str | None]]](list)
@@ -101,6 +102,19 @@ def causes_of(rows: Sequence[Occurrence]) -> list[str | None]:
         cause if row.branch_run else _from_base(row, cause, on_branch[row.subject])
         for row, cause in zip(rows, causes, strict=True)
     ]
+
+
+def _with_one_first_commit(rows: Sequence[Occurrence]) -> list[Occurrence]:
+    """A job that runs less often, as at night, first meets the same failure on a later commit."""
+    same: dict[tuple[object, str | None], str | None] = {}
+    for subject, its in grouped((row for row in rows if row.broke_on), lambda row: row.subject).items():
+        first, jobs, last_at = None, set[BranchJob](), 0.0
+        for sha, stretch in grouped(sorted(its, key=lambda row: row.order), lambda row: row.broke_on).items():
+            its_jobs = {row.job for row in stretch}
+            if not jobs.isdisjoint(its_jobs) or stretch[0].at - last_at > DAY:
+                first, jobs = sha, set()
+            same[subject, sha], jobs, last_at = first, jobs | its_jobs, max(last_at, stretch[-1].at)
+    return [row._replace(broke_on=same[row.subject, row.broke_on]) if row.broke_on else row for row in rows]
 
 
 def _cause(row: Occurrence, around: "_Around") -> str | None:

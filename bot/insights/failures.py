@@ -7,12 +7,14 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from bot.diagnosis.model import Diagnosis, Failure, MovedVersion
-from bot.diagnosis.shared_cause import error_of, is_outage, outage_of
+from bot.diagnosis.nature_data import service_at
+from bot.diagnosis.shared_cause import error_of, is_outage, outage_of, signature_of
 from bot.diagnosis.versions import is_mentioned
 from bot.insights.outcomes import Outcome, was_the_authors
 from bot.insights.search import words_of
-from bot.verdict.facts import FAILED
+from bot.verdict.facts import FAILED, Case
 from bot.verdict.model import Verdict
+from bot.verdict.releases import release_behind
 
 MOST_ROWS = 100  # for one job
 MOVED_KEPT = 3
@@ -102,7 +104,7 @@ def class_of(job: PastJob) -> FailureClass | None:
 def rows_of(job: PastJob) -> list[dict[str, Any]]:
     """The columns that come from the diagnosis. A test has one row, and the job's cause comes first."""
     kind, diagnosis = class_of(job), job.diagnosis
-    rows = []
+    rows, release = [], release_of(diagnosis, job.moved) or _only_move(job)
     for place, (failure, failed_job) in enumerate(_failures(diagnosis, failed=kind is not None)):
         cause = diagnosis.cause if failed_job and not place and diagnosis.failures else None
         title = cause and cause.title
@@ -124,7 +126,7 @@ def rows_of(job: PastJob) -> list[dict[str, Any]]:
                 "blame": cause.blame if cause else failure.blame,
                 "recurs_as": _recurs_as(diagnosis) if cause else None,
                 "error": _error(failure, job) if is_compared else None,
-                "clues": _clues(failure, job) if is_compared else None,
+                "clues": _clues(failure, job, release) if is_compared else None,
             }
         )
     return rows[:MOST_ROWS]
@@ -153,18 +155,20 @@ def _recurs_as(diagnosis: Diagnosis) -> str | None:
 
 def _error(failure: Failure, job: PastJob) -> str:
     if is_outage(failure):
-        return key_of("outage", outage_of(failure) or error_of(failure) or failure.rule)
+        return key_of("outage", signature_of(failure) or failure.rule)
     has_words = failure.fingerprint and not job.diagnosis.wrapper_only
     return (has_words and error_of(failure)) or key_of(failure.test or failure.fingerprint or job.name)
 
 
-def _clues(failure: Failure, job: PastJob) -> Clues:
+def _clues(failure: Failure, job: PastJob, release: MovedVersion | None) -> Clues:
+    """`release` is the job's: it passed before that, so its other failures most likely come of it too."""
     if is_outage(failure):
-        return Clues(True, outage_of(failure), transient=True, workflow_path=job.workflow_path)
-    release = None if failure.transient else _release(failure, job)
-    package = release.name if release else next(iter(packages_named(failure, job.versions)), None)
+        host = outage_of(failure)
+        return Clues(True, host and service_at(host), transient=True, workflow_path=job.workflow_path)
+    release = None if failure.transient else _release_behind(failure, job.diagnosis, job.moved) or release
+    package = release or _package_named(failure, job)
     return Clues(
-        package=package and package.lower(),
+        package=package and package.name.lower(),
         release=release and (release.name, release.before, release.after),
         moved=[(one.name, one.before, one.after) for one in job.moved[:MOVED_KEPT]],
         transient=failure.transient,
@@ -174,19 +178,33 @@ def _clues(failure: Failure, job: PastJob) -> Clues:
     )
 
 
-def packages_named(failure: Failure, versions: Mapping[str, str]) -> list[str]:
-    """Other people's packages that the failure names or lies in."""
-    installed = (key.partition(":")[2] for key in versions if not key.startswith(_OF_THE_MACHINE))
-    return [*(name for name in installed if is_mentioned(name, failure.with_context)), *failure.packages]
+def release_of(diagnosis: Diagnosis, moved: Sequence[MovedVersion]) -> MovedVersion | None:
+    """The moved package that one of a job's failures comes from."""
+    return next(filter(None, (_release_behind(one, diagnosis, moved) for one in diagnosis.failures)), None)
 
 
-def _release(failure: Failure, job: PastJob) -> MovedVersion | None:
-    """The moved package that the error comes from. Where no change can be the cause, the only one will do."""
-    named = packages_named(failure, job.versions) if job.moved else []
-    if release := next((one for one in job.moved if one.name in named), None):
-        return release
+def _release_behind(
+    failure: Failure, diagnosis: Diagnosis, moved: Sequence[MovedVersion]
+) -> MovedVersion | None:
+    return (
+        release_behind(failure, Case("", "", "failure", diagnosis, 0, moved=tuple(moved))) if moved else None
+    )
+
+
+def _only_move(job: PastJob) -> MovedVersion | None:
+    """Where no change can be the cause. A job with no verdict has unnamed moves only if its commit passed before."""
+    if not job.moved or job.verdict not in (None, Verdict.OUTSIDE_CHANGE, Verdict.WIDESPREAD):
+        return None
     of_the_machine = {key.partition(":")[2] for key in job.versions if key.startswith(_OF_THE_MACHINE)}
     others = [one for one in job.moved if one.name not in of_the_machine]
-    # With no verdict, moves are recorded only if the error names one or the same commit passed before.
-    is_unchanged = job.verdict in (None, Verdict.OUTSIDE_CHANGE, Verdict.WIDESPREAD)
-    return others[0] if is_unchanged and len(others) == 1 else None
+    return others[0] if len(others) == 1 else None
+
+
+def _package_named(failure: Failure, job: PastJob) -> MovedVersion | None:
+    """Someone else's package that the error's own line names, whether or not it is known to have moved."""
+    installed = (key.partition(":")[2] for key in job.versions if not key.startswith(_OF_THE_MACHINE))
+    error = failure.text.removeprefix(failure.test or "")
+    named = [
+        MovedVersion(name, "", "") for name in (*installed, *failure.packages) if is_mentioned(name, error)
+    ]
+    return _release_behind(failure, job.diagnosis, named)

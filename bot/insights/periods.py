@@ -111,7 +111,9 @@ def _ends(kind: IncidentKind, rows: Sequence[Occurrence], passes: Passes, now: f
 
 def _jobs_pass(rows: Sequence[Occurrence], passes: Passes) -> tuple[float | None, int]:
     """When the last of them first passed, and how often all have. The default branch has the last word."""
-    on_branch = {row.job: row for row in sorted((row for row in rows if row.branch_run), key=lambda row: row.order)}
+    on_branch = {
+        row.job: row for row in sorted((row for row in rows if row.branch_run), key=lambda row: row.order)
+    }
     if not on_branch:
         found = passes.anywhere(rows, rows[-1].at, PASSES_TO_SETTLE)
         return next(iter(found), None), len(found)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bot.insights.incidents import Incident
 from bot.insights.outcomes import JudgedJob
 from bot.verdict.facts import Gap
 from bot.verdict.model import EXCUSES
@@ -25,6 +26,7 @@ class Replay:
     name: str
     days: int
     jobs: list[JudgedJob] = field(default_factory=list)
+    incidents: list[Incident] = field(default_factory=list)
     comments: dict[HeadKey, str] = field(default_factory=dict)  # the last that had a failure to show
     unread_logs: Counter[Gap] = field(default_factory=Counter)
     unread_diffs: set[HeadKey] = field(default_factory=set)

@@ -6,16 +6,15 @@ from typing import Literal, TypeVar
 
 from bot.diagnosis.model import Failure
 from bot.insights.branch import Result
+from bot.insights.causes import RED_RUNS_IF_FLAKY
+from bot.insights.incidents import Incident, IncidentKind
+from bot.insights.periods import PASSES_TO_SETTLE, QUIET
 from bot.verdict.facts import Sighting
-from bot.verdict.witnesses import FLAKY_DAYS
+from bot.verdict.witnesses import not_only_forks
 
 RED_RUNS = 2
-RED_RUNS_IF_FLAKY = 4
 RED_HOURS = 6  # for a job that has not run again
-PASSES_TO_CLOSE = 3
-QUIET_HOURS = 24  # after which fewer passes will do
 FLAKY_COMMITS = 3
-PASSES_TO_CLOSE_A_FLAKE = 10  # at least; more for one that is rare
 MANY = 4
 ISSUES_A_DAY = 5
 
@@ -24,9 +23,10 @@ Kind = Literal["broken", "flaky"]
 
 @dataclass(frozen=True, slots=True)
 class Breakage:
-    """A job's latest stretch of one failure on the default branch."""
+    """A job's latest stretch of one incident on the default branch."""
 
-    id: str
+    id: str  # the job's
+    incident: Incident
     job: str
     workflow: str
     failure: Failure | None
@@ -41,10 +41,6 @@ class Breakage:
     @property
     def failure_id(self) -> str:
         return (self.failure.fingerprint if self.failure else None) or self.id
-
-    @property
-    def began_on(self) -> str:
-        return self.failed[0].sha
 
     @property
     def last_at(self) -> float:
@@ -67,36 +63,33 @@ class Breakage:
         return persists and not self.passes_since
 
     def is_over(self, now: float) -> bool:
-        return self.passes_since >= (1 if now - self.last_at > QUIET_HOURS * 3600 else PASSES_TO_CLOSE)
+        is_quiet = now - self.last_at > QUIET[IncidentKind.BROKEN_BRANCH]
+        return self.passes_since >= (1 if is_quiet else PASSES_TO_SETTLE)
 
 
 @dataclass(frozen=True, slots=True)
 class Flake:
     id: str  # its fingerprint
+    incident: Incident
     failure: Failure
     job: str
     sightings: tuple[Sighting, ...]  # in the last days, one for each commit, newest first
-    last_at: float
     runs: int  # of its job on the default branch
     failed_runs: int
-    passes_since: int
 
     @property
     def failure_id(self) -> str:
         return self.id
 
     @property
-    def began_on(self) -> str:
-        return self.id  # a flake is never pinned on a commit
+    def last_at(self) -> float:
+        return self.incident.last_at
 
     def should_open(self, now: float) -> bool:
-        return len(self.sightings) >= FLAKY_COMMITS
+        return len(self.sightings) >= FLAKY_COMMITS and not_only_forks(self.sightings)
 
     def is_over(self, now: float) -> bool:
-        # At its old rate, three times its usual gap passes by luck once in twenty times.
-        gap = (self.runs - self.passes_since) / max(self.failed_runs, 1)
-        is_quiet = now - self.last_at > FLAKY_DAYS * 86400
-        return is_quiet and self.passes_since >= max(PASSES_TO_CLOSE_A_FLAKE, 3 * gap)
+        return self.incident.is_settled
 
 
 Problem = TypeVar("Problem", Breakage, Flake)
@@ -129,10 +122,10 @@ def plan(
         elif problem.should_open(now):
             homeless.append(problem)
     # The workflows of one commit end at different times, so a problem may come to light after its fellows.
-    began = {p.began_on: issue.key for issue in ours if issue.is_open for p in members[issue.key]}
-    for problem in (one for one in homeless if one.began_on in began):
-        members[began[problem.began_on]].append(problem)
-    homeless = [problem for problem in homeless if problem.began_on not in began]
+    tracking = {p.incident.id: issue.key for issue in ours if issue.is_open for p in members[issue.key]}
+    for problem in (one for one in homeless if one.incident.id in tracking):
+        members[tracking[problem.incident.id]].append(problem)
+    homeless = [problem for problem in homeless if problem.incident.id not in tracking]
     for issue in ours:
         if its := members[issue.key]:
             # Of a problem that is out of sight, nothing shows that it is over.
@@ -161,13 +154,10 @@ def _issue_for(
 
 
 def _grouped(problems: list[Problem]) -> list[list[Problem]]:
-    """Those that began on one commit are one matter, and so are many at once."""
+    """One for each incident, unless there are many at once."""
     groups: dict[str, list[Problem]] = {}
     for problem in problems:
-        twin = next(
-            (key for key, its in groups.items() if any(p.failure_id == problem.failure_id for p in its)), None
-        )
-        groups.setdefault(twin or problem.began_on, []).append(problem)
+        groups.setdefault(problem.incident.id, []).append(problem)
     return [problems] if len(groups) >= MANY else list(groups.values())
 
 

@@ -13,6 +13,7 @@ from rich.text import Text
 from bot.insights.outcomes import JudgedJob
 from bot.insights.replay import HeadKey, Replay
 from bot.insights.scorecard import grade_of, scorecard_of
+from bot.render.incidents import incident_json, incidents_section
 from bot.render.markup import clean
 from bot.render.phrases import count, label
 from bot.render.report_terminal import section_for_terminal
@@ -52,6 +53,7 @@ def replay_as_json(replay: Replay) -> str:
             "complete": replay.goes_on_at is None and not replay.unread_repositories,
             "jobs": list(map(job_json, replay.jobs)),
             **scorecard_json(scorecard_of(replay.jobs)),
+            "incidents": list(map(incident_json, replay.incidents)),
             "not_the_authors": len(replay.not_the_authors),
             "minutes_lost": replay.minutes_lost,
             "costliest_causes": [cause._asdict() for cause in replay.costliest_causes],
@@ -63,13 +65,14 @@ def replay_as_json(replay: Replay) -> str:
 def replay_for_terminal(replay: Replay) -> RenderableType:
     title = Text.assemble((clean(replay.name, 150), "bold"), f"  {_period(replay)}")
     said = [Text(note, "yellow") for note in notes(replay)]
-    if not replay.jobs:
+    if not (replay.jobs or replay.incidents):
         return Group(title, *said, *[Text(NOTHING_FAILED)] * (replay.goes_on_at is None))
     figures = Text(" · ").join(Text.assemble((n, "bold"), f" {what}") for n, what in _headlines(replay))
     return Group(
         title,
         figures,
         *said,
+        *section_for_terminal(incidents_section(replay.incidents), CAUSES_SHOWN),
         *section_for_terminal(by_verdict(scorecard_of(replay.jobs)), len(Verdict)),
         *section_for_terminal(_causes(replay, CAUSES_SHOWN), CAUSES_SHOWN),
     )
@@ -86,7 +89,11 @@ def replay_as_html(replay: Replay) -> str:
         period=_period(replay),
         notes=notes(replay) + [NOTHING_FAILED] * (not replay.jobs and replay.goes_on_at is None),
         headlines=_headlines(replay),
-        sections=[*scorecard_sections(scorecard_of(replay.jobs)), _causes(replay, ROWS_ON_THE_PAGE)],
+        sections=[
+            incidents_section(replay.incidents),
+            *scorecard_sections(scorecard_of(replay.jobs)),
+            _causes(replay, ROWS_ON_THE_PAGE),
+        ],
         top=ROWS_ON_THE_PAGE,
         commits=sorted(commits, key=lambda commit: not commit.is_wrong),
     )

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from datetime import date
 
-from bot.insights.report import FailureClass, Report
+from bot.insights.failures import FailureClass
+from bot.insights.report import Report
 
 
 @dataclass(frozen=True, slots=True)

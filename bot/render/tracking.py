@@ -5,7 +5,10 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.diagnosis.model import Failure, Line, MovedVersion
+from bot.insights.incidents import Incident
 from bot.insights.tracking import Breakage, Flake
+from bot.render import addresses
+from bot.render.incidents import KIND_NAMES
 from bot.render.markup import clean, code, excerpt, link, paragraphs, reproduce
 from bot.render.phrases import commit, count
 from bot.render.reasons import moved_versions
@@ -39,15 +42,21 @@ class Between(NamedTuple):
     moved: tuple[MovedVersion, ...] = ()
 
 
+class Site(NamedTuple):
+    owner: str
+    branch: str  # the default one
+    pages_url: str | None = None
+
+
 def issue_marker(key: str) -> str:
     return f"<!-- whyred:issue {key} -->"
 
 
-def breakage_text(breakages: Sequence[Breakage], branch: str, between: Between, is_open: bool) -> IssueText:
+def breakage_text(breakages: Sequence[Breakage], site: Site, between: Between, is_open: bool) -> IssueText:
     first = min(breakages, key=lambda breakage: breakage.failed[0].at)
     what = f"{_name(all_shards(first.job))} fails" if len(breakages) == 1 else f"{len(breakages)} jobs fail"
     return IssueText(
-        f"{what} on {_name(branch)}",
+        f"{what} on {_name(site.branch)}",
         paragraphs(
             None if is_open else "✅ It passes again.",
             _range(first, between),
@@ -58,23 +67,40 @@ def breakage_text(breakages: Sequence[Breakage], branch: str, between: Between, 
                 for breakage in breakages[:SHOWN_IN_FULL]
             ),
             "\n".join(f"- {_broken(breakage, 1)}" for breakage in breakages[SHOWN_IN_FULL:LISTED]),
+            _incidents([breakage.incident for breakage in breakages], site),
             _FOOTER,
         ),
     )
 
 
-def flake_text(flakes: Sequence[Flake], branch: str, is_open: bool) -> IssueText:
+def flake_text(flakes: Sequence[Flake], site: Site, is_open: bool) -> IssueText:
     failure = flakes[0].failure
     what = _name(short_test(failure.test) if failure.test else all_shards(flakes[0].job))
     return IssueText(
         f"{what} is flaky" if len(flakes) == 1 else f"{len(flakes)} flaky failures",
         paragraphs(
             None if is_open else f"✅ Not seen for {FLAKY_DAYS} days, in which its job has passed often.",
-            *(paragraphs(_flaky(flake, branch), _shown(flake.failure)) for flake in flakes[:SHOWN_IN_FULL]),
-            "\n".join(f"- {_flaky(flake, branch, 1)}" for flake in flakes[SHOWN_IN_FULL:LISTED]),
+            *(
+                paragraphs(_flaky(flake, site.branch), _shown(flake.failure))
+                for flake in flakes[:SHOWN_IN_FULL]
+            ),
+            "\n".join(f"- {_flaky(flake, site.branch, 1)}" for flake in flakes[SHOWN_IN_FULL:LISTED]),
+            _incidents([flake.incident for flake in flakes], site),
             _FOOTER,
         ),
     )
+
+
+def _incidents(incidents: Sequence[Incident], site: Site) -> str:
+    """They were read for this repository alone. Owners are code, so that an edit calls nobody."""
+    lines = []
+    for one in list({one.id: one for one in incidents}.values())[:SHOWN_IN_FULL]:
+        page = site.pages_url and site.pages_url + addresses.incident(site.owner, one.id)
+        cost = f"{count(one.jobs, 'job')}, {count(one.pulls, 'pull request')} and {count(round(one.minutes), 'minute')}"
+        owners = f" Owners: {', '.join(code(owner) for owner in one.owners)}." if one.owners else ""
+        named = f"{link(KIND_NAMES[one.kind], page)}: {code(one.title.replace('`', ''), 160)}"
+        lines.append(f"{named}. Its cost here is {cost}.{owners}")
+    return paragraphs(*lines)
 
 
 def _range(breakage: Breakage, between: Between) -> str:

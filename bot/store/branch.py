@@ -1,7 +1,7 @@
 """The default branch's runs, and the results of their jobs."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import asdict, fields
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from bot.insights.branch import BranchJob, BranchRun, ListedJob, Result
 from bot.store.database import once_per_scan, put
+from bot.store.jobs import change as change_jobs
 from bot.store.tables import branch_jobs, branch_runs, sightings
 
 # After a failure, a workflow's jobs are listed until the job has passed this often.
@@ -30,14 +31,16 @@ def save_run(connection: Connection, repository_id: int, run: BranchRun) -> None
         put(connection, branch_runs, {"repository_id": repository_id, **asdict(run)})
 
 
-def save_jobs(connection: Connection, repository_id: int, run: BranchRun, jobs: Iterable[ListedJob]) -> None:
+def save_jobs(connection: Connection, repository_id: int, run: BranchRun, jobs: Sequence[ListedJob]) -> None:
     ours = {"repository_id": repository_id, "run_id": run.run_id}
     save_run(connection, repository_id, run)
     connection.execute(update(branch_runs).filter_by(**ours).values(listed=True))
-    connection.execute(delete(branch_jobs).filter_by(**ours))
+    gone = delete(branch_jobs).filter_by(**ours).returning(branch_jobs.c.job_key, branch_jobs.c.passed)
+    failed_before = {key for key, passed in connection.execute(gone) if not passed}
     shared = ours | {"workflow_id": run.workflow_id, "at": run.at}
     if rows := [shared | job._asdict() for job in jobs]:
         connection.execute(insert(branch_jobs), rows)
+    change_jobs(connection, repository_id, failed_before | {job.job_key for job in jobs if not job.passed})
 
 
 @once_per_scan

@@ -28,9 +28,13 @@ def regroup(
     own_ids, taken, changes = {id for _, id in stored}, set[str](), []
     for period in periods(kind_of(cause), rows, StoredPasses(connection), now):
         held = dict.fromkeys(row.incident for row in period.rows if row.incident)
-        free = [id for id in held if id not in taken and (id in own_ids or _is_left(connection, repos, id, cause))]
+        free = [
+            id for id in held if id not in taken and (id in own_ids or _is_left(connection, repos, id, cause))
+        ]
         id = free[0] if free else _new_id(connection, period.rows[0]) if period.is_an_incident else None
-        changes += [(row, {"incident": id, "step": None}) for row in period.rows if row.step or row.incident != id]
+        changes += [
+            (row, {"incident": id, "step": None}) for row in period.rows if row.step or row.incident != id
+        ]
         if id is None:
             continue
         taken.update([id, *free])
@@ -80,7 +84,11 @@ def _first_bad_commit(connection: Connection, repo: Repo, rows: Sequence[Occurre
     if not (first and before) or before[-1] == first.sha:
         return []
     site, is_a_run, _ = first.url.partition("/actions/runs/")
-    return [Culprit("commit", f"{repo.full_name}@{first.sha[:7]}", f"{site}/commit/{first.sha}" if is_a_run else None)]
+    return [
+        Culprit(
+            "commit", f"{repo.full_name}@{first.sha[:7]}", f"{site}/commit/{first.sha}" if is_a_run else None
+        )
+    ]
 
 
 def _save(connection: Connection, part: Part, stored: Part | None) -> None:

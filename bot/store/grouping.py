@@ -28,7 +28,9 @@ _ROWS, _PARTS = tables.failures.c, tables.incidents.c
 
 def family_of(connection: Connection, repo: Repo) -> list[Repo]:
     """The repositories whose failures are compared. An owner that takes another's old name is not it."""
-    return [one for one in repositories.of_owner(connection, repo.owner) if one.installation == repo.installation]
+    return [
+        one for one in repositories.of_owner(connection, repo.owner) if one.installation == repo.installation
+    ]
 
 
 def with_work(connection: Connection) -> list[Repo]:
@@ -106,7 +108,9 @@ def _mark_bad_runners(connection: Connection, ids: Sequence[int], due: ColumnEle
         runs = (run for id in ids for run in jobs.runner_counts_since(connection, id, start, end=end + 3600))
         if names := [runner.name for runner in failing_runners(runs)]:
             theirs = update(tables.failures).where(_ROWS.repository_id.in_(ids), _ROWS.at.between(start, end))
-            theirs = theirs.where(_ROWS.runner.in_(names), _ROWS.on_bad_runner.is_(None), _ROWS.error.is_not(None))
+            theirs = theirs.where(
+                _ROWS.runner.in_(names), _ROWS.on_bad_runner.is_(None), _ROWS.error.is_not(None)
+            )
             is_waiting = func.nullif(func.coalesce(_ROWS.step, Step.INCIDENT), Step.INCIDENT)
             connection.execute(theirs.values(on_bad_runner=True, step=func.coalesce(is_waiting, Step.CAUSE)))
         end -= 7 * DAY

@@ -146,20 +146,3 @@ def _streaks(
     jobs = [job for job, _ in Counter(one.job for one in failed).most_common(3)]
     streaks = [red_streaks(branch.timeline(connection, repository_id, job, start), keys) for job in jobs]
     return max(streaks, key=len, default=[])[::-1]
-
-
-def flaky_fingerprints(connection: Connection, repository_id: int, start: float, at_least: int) -> list[str]:
-    """Those that were seen on so many commits, the commonest first. Only they can be recurring flakes."""
-    commits = func.count(jobs.c.sha.distinct())
-    seen = select(sightings.c.fingerprint).select_from(sightings.join(jobs, _ITS_JOB))
-    seen = seen.where(sightings.c.repository_id == repository_id, sightings.c.at >= start)
-    common = seen.group_by(sightings.c.fingerprint).having(commits >= at_least)
-    return list(
-        connection.scalars(common.order_by(commits.desc(), sightings.c.fingerprint).limit(MAX_SIGHTINGS))
-    )
-
-
-def last_job_with(connection: Connection, repository_id: int, fingerprint: str) -> str | None:
-    seen = select(sightings.c.job_key).filter_by(repository_id=repository_id, fingerprint=fingerprint)
-    key: str | None = connection.scalar(seen.order_by(sightings.c.at.desc()).limit(1))
-    return key

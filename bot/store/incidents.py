@@ -1,15 +1,22 @@
 """Reads incidents. Each reader takes the ids of the repositories that may be seen, and reads no others."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, Row, func, select, union, update
 
 from bot.insights.incidents import DAY, Culprit, DayCost, Incident, IncidentKind, Part, incidents_of
-from bot.store.tables import incident_aliases, incidents, repositories
+from bot.store.repositories import Repo, of_installation
+from bot.store.tables import code_owners, incident_aliases, incidents, repositories
 
 _PARTS = select(*(incidents.c[field.name] for field in fields(Part)))
+_LACKS_MERGED = (
+    incidents.c.merged.is_(None)
+    & incidents.c.ended.is_(None)
+    & (incidents.c.kind == IncidentKind.BROKEN_BRANCH)
+    & (func.json_array_length(incidents.c.suspects) > 0)
+)
 
 
 def since(
@@ -34,6 +41,24 @@ def get(connection: Connection, repository_ids: Collection[int], id: str, now: f
     found = parts(connection, ours & incidents.c.cause.in_(cause))
     every = incidents_of(found, _names(connection, repository_ids), now, 0)
     return next((incident for incident in every if incident.id == id), None)
+
+
+def lacking_details(connection: Connection, repo: Repo) -> list[Repo]:
+    """Those of its installation's repositories about whose incidents GitHub has yet to be asked."""
+    lacking = select(incidents.c.repository_id).where(incidents.c.owners.is_(None) | _LACKS_MERGED)
+    expired = select(code_owners.c.repository_id).filter_by(read_at=0)
+    repos = {one.id: one for one in of_installation(connection, repo.installation)}
+    asked = (query.where(query.selected_columns[0].in_(repos)) for query in (lacking, expired))
+    return [repos[id] for id in sorted(connection.scalars(union(*asked)))]
+
+
+def without_merged(connection: Connection, repository_id: int) -> list[str]:
+    found = select(incidents.c.id).filter_by(repository_id=repository_id).where(_LACKS_MERGED)
+    return list(connection.scalars(found.order_by(incidents.c.began.desc())))
+
+
+def note_merged(connection: Connection, repository_id: int, id: str, merged: Sequence[Culprit]) -> None:
+    connection.execute(update(incidents).filter_by(repository_id=repository_id, id=id).values(merged=merged))
 
 
 def parts(connection: Connection, which: ColumnElement[bool]) -> list[Part]:

@@ -1,8 +1,8 @@
 """Diagnosed jobs, with what is needed to diagnose them again."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, astuple, dataclass, fields
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -51,12 +51,17 @@ class JobRecord:
     issue: int | None = None
     versions: dict[str, str] | None = None
     runner: str | None = None  # if it is self-hosted
+    workflow_id: int | None = None
+    workflow_path: str | None = None
+    is_live: bool | None = None  # it was read as news, and not from the past
+    is_unstable: bool | None = None
 
 
 def save(connection: Connection, repository_id: int, record: JobRecord) -> None:
     values = {name: getattr(record, name) for name in _PLAIN} | asdict(record.origin)
     values |= {
         "repository_id": repository_id,
+        "is_indexed": None,
         "diagnosis": _DIAGNOSIS.dump_python(record.diagnosis, mode="json"),
         "facts": _FACTS.dump_python(record.facts, mode="json"),
     }
@@ -94,6 +99,18 @@ def since(connection: Connection, repository_id: int, start: float) -> Iterator[
         yield from map(_record, rows)
 
 
+def change(connection: Connection, repository_id: int, /, keys: Collection[str], **values: object) -> None:
+    """Their rows in `failures` are then made again. With no values, it is what surrounds them that changed."""
+    its = update(jobs).where(jobs.c.repository_id == repository_id, jobs.c.key.in_(keys))
+    if keys:
+        connection.execute(its.values(is_indexed=None, **values))
+
+
+def any_changed(connection: Connection, repository_id: int) -> bool:
+    due = select(jobs.c.key).filter_by(repository_id=repository_id, is_indexed=None)
+    return connection.scalar(due.limit(1)) is not None
+
+
 def gaps_since(connection: Connection, repository_id: int, start: float) -> list[Gap]:
     """For each failed job whose log could not be read, why."""
     gaps = select(jobs.c.gap).filter_by(repository_id=repository_id)
@@ -105,9 +122,7 @@ def note_rerun(
     connection: Connection, repository_id: int, key: str, passed: bool, runner: str | None, at: float
 ) -> None:
     """Records how the next attempt of a failed job ended."""
-    connection.execute(
-        update(jobs).where(_is(repository_id, key)).values(rerun_passed=passed, rerun_runner=runner)
-    )
+    change(connection, repository_id, [key], rerun_passed=passed, rerun_runner=runner, rerun_at=at)
     if passed:
         connection.execute(
             update(sightings).where(_sightings_of(repository_id, key)).values(recovered=True, recovered_at=at)
@@ -139,7 +154,7 @@ def note_verdicts(
     for judgement in changed:
         case, issue = judgement.case, judgement.issue
         values = {"verdict": judgement.verdict.value, "issue": issue.number if issue else None}
-        connection.execute(update(jobs).where(_is(repository_id, case.key)).values(values))
+        change(connection, repository_id, [case.key], moved=list(map(astuple, case.moved)), **values)
         if all(one.reach.unread is None for one in judgement.failures):
             untouched = [
                 one.failure.fingerprint for one in judgement.failures if one.reach.level > Level.FILE
@@ -202,10 +217,6 @@ def _record(row: Row[Any]) -> JobRecord:
         facts=_FACTS.validate_python(row.facts),
         **{name: getattr(row, name) for name in _PLAIN},
     )
-
-
-def _is(repository_id: int, key: str) -> ColumnElement[bool]:
-    return (jobs.c.repository_id == repository_id) & (jobs.c.key == key)
 
 
 def _sightings_of(repository_id: int, key: str) -> ColumnElement[bool]:

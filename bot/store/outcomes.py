@@ -1,7 +1,7 @@
 """Each judged failure of a pull request, with what happened next and who disputed it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
 
 from sqlalchemy import Connection, bindparam, delete, select, update
@@ -11,6 +11,7 @@ from bot.insights.outcomes import JudgedJob, Outcome, was_the_authors
 from bot.insights.scorecard import Dispute, grade
 from bot.store.database import put
 from bot.store.jobs import Origin
+from bot.store.jobs import change as change_jobs
 from bot.store.tables import disputes, jobs, outcomes
 from bot.verdict.facts import Tally, TrackRecord
 from bot.verdict.model import Judgement, Verdict
@@ -104,15 +105,23 @@ def settle(
 ) -> None:
     its = update(outcomes).filter_by(repository_id=repository_id, pull=pull, key=key).where(_IS_PENDING)
     connection.execute(its.values(outcome=outcome.value, outcome_url=url, outcome_at=at))
+    change_jobs(connection, repository_id, [key])
 
 
 def correct(
-    connection: Connection, repository_id: int, pull: int, keys: Iterable[str], said: str, url: str, at: float
+    connection: Connection,
+    repository_id: int,
+    pull: int,
+    keys: Collection[str],
+    said: str,
+    url: str,
+    at: float,
 ) -> None:
     """A maintainer's word outweighs any other outcome."""
     its = update(outcomes).filter_by(repository_id=repository_id, pull=pull)
     values = {"outcome": Outcome.CORRECTED.value, "correction": said, "outcome_url": url, "outcome_at": at}
-    connection.execute(its.where(outcomes.c.key.in_(list(keys))).values(values))
+    connection.execute(its.where(outcomes.c.key.in_(keys)).values(values))
+    change_jobs(connection, repository_id, keys)
 
 
 def note_merge(connection: Connection, repository_id: int, pull: int, sha: str, merged_as: str) -> None:

@@ -28,7 +28,9 @@ def report_on_all(connection: Connection, owner: str, repos: Sequence[Repo], now
     return _report(connection, owner, {repo.id: repo.full_name for repo in repos}, now, days)
 
 
-def branch_health(connection: Connection, repository_id: int, start: float, now: float) -> BranchHealth | None:
+def branch_health(
+    connection: Connection, repository_id: int, start: float, now: float
+) -> BranchHealth | None:
     # The branch may have turned red before the period.
     return health_of(branch.runs_since(connection, repository_id, 0), now, start)
 

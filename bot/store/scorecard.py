@@ -12,7 +12,9 @@ from bot.store.tables import outcomes
 from bot.verdict.model import Verdict
 
 # In the order of the index `outcomes_by_grade`, so that nothing is sorted.
-_ALIKE = [outcomes.c[name] for name in ("repository_id", "verdict", "outcome", "correction", "confidence", "rule")]
+_ALIKE = [
+    outcomes.c[name] for name in ("repository_id", "verdict", "outcome", "correction", "confidence", "rule")
+]
 
 
 def scorecard(
@@ -23,15 +25,29 @@ def scorecard(
     counts, wrong = Counter[Graded](), set()
     for row in connection.execute(select(*_ALIKE, func.count().label("jobs")).where(ours).group_by(*_ALIKE)):
         verdict, outcome = Verdict(row.verdict), Outcome(row.outcome or Outcome.UNKNOWN)
-        graded = Graded(verdict, row.confidence, row.rule, grade(verdict, was_the_authors(outcome, row.correction)))
+        graded = Graded(
+            verdict, row.confidence, row.rule, grade(verdict, was_the_authors(outcome, row.correction))
+        )
         counts[graded] += row.jobs
         if graded.grade == "wrong":
             wrong.add((row.verdict, row.outcome, row.correction or ""))
-    is_wrong = tuple_(outcomes.c.verdict, outcomes.c.outcome, func.coalesce(outcomes.c.correction, "")).in_(wrong)
+    is_wrong = tuple_(outcomes.c.verdict, outcomes.c.outcome, func.coalesce(outcomes.c.correction, "")).in_(
+        wrong
+    )
     newest = select(outcomes).where(ours, is_wrong).order_by(outcomes.c.at.desc()).limit(most_wrong)
     listed = [
         JudgedJob(
-            *(row.pull, row.sha, row.name, row.url, row.at, Verdict(row.verdict), row.confidence, row.rule, row.title),
+            *(
+                row.pull,
+                row.sha,
+                row.name,
+                row.url,
+                row.at,
+                Verdict(row.verdict),
+                row.confidence,
+                row.rule,
+                row.title,
+            ),
             outcome=Outcome(row.outcome),
             outcome_url=row.outcome_url,
             correction=row.correction,

@@ -28,8 +28,12 @@ class DaySum(NamedTuple):
 def failed_jobs(connection: Connection, ids: Collection[int], start: float) -> list[DaySum]:
     day = _DAY.label("day")
     sums = select(day, _F.job_class, _JOBS, func.count(_F.verdict), func.sum(_F.seconds))
-    sums = sums.where(_since(ids, start), _F.place == 0, _F.job_class.is_not(None)).group_by(day, _F.job_class)
-    return [DaySum(date_of(day * DAY), FailureClass(kind), *rest) for day, kind, *rest in connection.execute(sums)]
+    sums = sums.where(_since(ids, start), _F.place == 0, _F.job_class.is_not(None)).group_by(
+        day, _F.job_class
+    )
+    return [
+        DaySum(date_of(day * DAY), FailureClass(kind), *rest) for day, kind, *rest in connection.execute(sums)
+    ]
 
 
 def flaky_tests(connection: Connection, labels: Mapping[int, str], start: float) -> list[FlakyTest]:
@@ -42,7 +46,12 @@ def flaky_tests(connection: Connection, labels: Mapping[int, str], start: float)
     tests = (
         FlakyTest(
             *(row.test, row.commits, row.reruns, row.jobs - row.reruns),
-            *(failed.get((row.repository_id, row.test), 0), date_of(row.at), row.url, labels[row.repository_id]),
+            *(
+                failed.get((row.repository_id, row.test), 0),
+                date_of(row.at),
+                row.url,
+                labels[row.repository_id],
+            ),
         )
         for row in found
     )
@@ -52,7 +61,9 @@ def flaky_tests(connection: Connection, labels: Mapping[int, str], start: float)
 def flakes_by_day(connection: Connection, repository_id: int, start: float) -> dict[str, Counter[int]]:
     """For each test, how often it failed and then passed, by days since the epoch."""
     day, found = _DAY.label("day"), defaultdict[str, Counter[int]](Counter)
-    sums = select(_F.test, day, _JOBS).where(_since([repository_id], start), _F.recovered, _F.test.is_not(None))
+    sums = select(_F.test, day, _JOBS).where(
+        _since([repository_id], start), _F.recovered, _F.test.is_not(None)
+    )
     for test, its_day, jobs in connection.execute(sums.group_by(_F.test, day)):
         found[test][its_day] = jobs
     return found
@@ -63,7 +74,9 @@ def recurring(connection: Connection, ids: Collection[int], start: float) -> lis
     sums = sums.where(_F.recurs_as.is_not(None)).having(_COMMITS >= RECURRING_COMMITS)
     causes = (
         Recurring(
-            row.newest_test if row.newest_test and not (row.rule and row.blame == "infra") else row.title or row.rule,
+            row.newest_test
+            if row.newest_test and not (row.rule and row.blame == "infra")
+            else row.title or row.rule,
             *(row.rule, row.text, row.commits, row.jobs, minutes(row.seconds), date_of(row.at), row.url),
         )
         for row in _with_newest(connection, sums, ids, start, _F.recurs_as)

@@ -346,6 +346,11 @@ outcomes = Table(
     Index("outcomes_by_time", "repository_id", "at"),
     Index("outcomes_by_rule", "repository_id", "rule", "at"),
     Index("outcomes_by_cause", "repository_id", "cause", "at"),
+    Index("outcomes_by_end", "repository_id", "outcome_at"),
+    Index("outcomes_by_key", "repository_id", "key"),
+    Index(
+        "outcomes_by_grade", "repository_id", "verdict", "outcome", "correction", "confidence", "rule", "at"
+    ),
     Index("outcomes_by_merge", "repository_id", "merged_as"),
 )
 

@@ -1,25 +1,37 @@
 """What changed between a job's last good run on the default branch and its first bad one."""
 
 import asyncio
+import time
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import astuple
+from itertools import pairwise
 
 from bot.app.context import RepoContext
 from bot.app.gather.attempts import job_histories
 from bot.app.gather.base_branch import BaseBranch
+from bot.app.gather.cache import DiagnosisCache
 from bot.app.gather.change import fetch_comparison, fetch_merged_change
+from bot.app.repo_config import LoadedConfig
 from bot.diagnosis.model import MovedVersion
 from bot.diagnosis.versions import moved_between
 from bot.github.errors import Refused, Unavailable
-from bot.insights.branch import Result
+from bot.github.models import Run
+from bot.insights.branch import BranchJob, Result
+from bot.insights.failures import release_of
+from bot.insights.incidents import Culprit
 from bot.insights.tracking import Breakage
 from bot.render.tracking import Between
-from bot.store import jobs
+from bot.store import branch, incidents, jobs, problems
 from bot.store.jobs import JobRecord
 from bot.verdict.facts import Case
 from bot.verdict.shards import without_shard
 from bot.verdict.suspects import rank_changes
+from bot.verdict.witnesses import FLAKY_DAYS
 
 COMMITS_NAMED = 10
+JOBS_COMPARED = 3  # for one run
+BREAKAGES_AT_ONCE = 5
 
 
 async def between_runs(context: RepoContext, base: BaseBranch, breakage: Breakage) -> Between:
@@ -42,6 +54,48 @@ async def between_runs(context: RepoContext, base: BaseBranch, breakage: Breakag
     return await context.cached((*key, breakage.may_be_flaky), fetch, lambda _: 10_000)
 
 
+async def find_merged(context: RepoContext) -> None:
+    """Names the pull requests that may have broken the default branch, once for each open incident."""
+    if not (wanted := await context.query(incidents.without_merged)):
+        return
+    breakages, name = await context.scan(problems.breakages, (), time.time()), context.repo.full_name
+    for id in wanted[:BREAKAGES_AT_ONCE]:
+        its = (one for one in breakages if one.incident.id == id)
+        first, found = min(its, key=lambda one: one.failed[0].at, default=None), Between()
+        with suppress(Refused):
+            if first and first.last_good:
+                found = await _merged(context, first, first.last_good, await _first_record(context, first))
+        numbers = dict.fromkeys([*(number for number, _ in found.suspects), *found.pulls])
+        site = f"{context.settings.web_url}/{name}"
+        merged = [Culprit("pull", f"{name}#{number}", f"{site}/pull/{number}") for number in numbers]
+        await context.query(incidents.note_merged, id, merged)
+
+
+async def note_moved_versions(
+    context: RepoContext, rules: LoadedConfig, run: Run, records: Iterable[JobRecord]
+) -> None:
+    """For jobs that this run turned red, where a release may be the cause. Each costs a few calls."""
+    base, room = (
+        BaseBranch(context, DiagnosisCache(context, rules), context.repo.default_branch),
+        JOBS_COMPARED,
+    )
+    for record in (one for one in records if one.versions and one.diagnosis.failures):
+        job = BranchJob(run.workflow_id, without_shard(record.name))
+        results = await context.scan(branch.timeline, job, record.at - FLAKY_DAYS * 86400)
+        good = next(
+            (a for a, b in pairwise(results) if record.key in b.failed_keys and not a.failed_keys), None
+        )
+        # As if all had moved, to ask whether any could explain it.
+        installed = [MovedVersion(key.partition(":")[2], "", "") for key in record.versions or ()]
+        if not (good and room and (good.sha == run.head_sha or release_of(record.diagnosis, installed))):
+            continue
+        room -= 1
+        with suppress(Refused, Unavailable, OSError):  # it is then a broken branch
+            moved = await _moved(context, base, good, record)
+            if good.sha == run.head_sha or release_of(record.diagnosis, moved):
+                await context.query(jobs.change, [record.key], moved=list(map(astuple, moved)))
+
+
 async def _first_record(context: RepoContext, breakage: Breakage) -> JobRecord | None:
     records = (await context.query(jobs.get, breakage.failed[0].failed_keys)).values()
     failure = breakage.failure
@@ -52,7 +106,7 @@ async def _first_record(context: RepoContext, breakage: Breakage) -> JobRecord |
 async def _merged(
     context: RepoContext, breakage: Breakage, good: Result, record: JobRecord | None
 ) -> Between:
-    commits, count = await context.api.commits_between(good.sha, breakage.began_on, COMMITS_NAMED)
+    commits, count = await context.api.commits_between(good.sha, breakage.failed[0].sha, COMMITS_NAMED)
     listed = [pull for sha in commits for pull in await context.api.pulls_of_commit(sha)]
     pulls = {pull.number: pull for pull in listed if pull.state == "closed"}
     found = Between(count, len(commits), tuple(pulls))

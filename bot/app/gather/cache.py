@@ -14,6 +14,7 @@ from bot.app.gather.attempts import Attempt, JobHistory
 from bot.app.gather.fetch import FetchedJob, GreenLog, JobFetcher
 from bot.app.repo_config import LoadedConfig
 from bot.diagnosis.baseline import Baseline
+from bot.rules.globs import matches_any
 from bot.store import jobs
 from bot.store.jobs import JobRecord, Origin
 from bot.verdict.facts import FAILED
@@ -25,6 +26,7 @@ T = TypeVar("T")
 LOG_TRIES = {"not_yet": 7, "unreachable": 20}
 TRIES_WHEN_EXPLAINED = 3  # a lost runner often leaves no log
 CANCELLED_READ = 10
+NEWS_SECONDS = 86400  # an older job that a webhook leads to, as on base, is history
 
 Records = Mapping[str, JobRecord]  # by the attempt's key
 BaselineFor = Callable[[Attempt], Awaitable[Baseline | None]]
@@ -35,6 +37,7 @@ class DiagnosisCache:
         self._at_once = at_once
         self._context = context
         self._digest = rules.digest
+        self._unstable = rules.config.unstable_jobs
         self.fetcher = JobFetcher(
             context.api, rules.book, context.settings.max_log_bytes, rules.config.test_reports
         )
@@ -71,6 +74,12 @@ class DiagnosisCache:
                 read_at=time.time(),
                 versions=fetched.versions,
                 runner=attempt.own_runner,
+                workflow_id=attempt.run.workflow_id if attempt.run else None,
+                workflow_path=attempt.run.path.partition("@")[0]
+                if attempt.run and attempt.run.path
+                else None,
+                is_live=context.work is not None and time.time() - attempt.at < NEWS_SECONDS,
+                is_unstable=matches_any(attempt.name, self._unstable),
             )
             if before:
                 record = _merged(before, record)
@@ -197,4 +206,5 @@ def _merged(before: JobRecord, record: JobRecord) -> JobRecord:
         verdict=before.verdict,
         rerun_passed=before.rerun_passed,
         issue=before.issue,
+        is_live=before.is_live,
     )

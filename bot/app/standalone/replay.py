@@ -2,7 +2,8 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -14,13 +15,14 @@ from bot.app.quota import QuotaShareUsed, leave
 from bot.app.repo_config import LoadedConfig, read_config
 from bot.app.retry import with_retries
 from bot.app.standalone.context import context_for, plain_client
+from bot.app.tasks.incidents import add_details, group_failures
 from bot.app.tasks.walk import Walk
 from bot.github.errors import RateLimited, Refused, Unavailable
 from bot.github.models import Repository
 from bot.github.repository import RepositoryApi, repositories_of
 from bot.insights.replay import Replay
 from bot.render.comment import summary_comment
-from bot.store import jobs, outcomes
+from bot.store import incidents, jobs, outcomes
 from bot.verdict.witnesses import FLAKY_DAYS
 
 RESERVE = 0.2  # of the token's quota, for its owner's other tools
@@ -40,11 +42,13 @@ class Replayer:
     async def run(self) -> Replay:
         """When the quota runs low, it returns what it has."""
         self.start, self.found = time.time() - self.days * 86400, Replay(self.name, self.days)
+        contexts = []
         for repository in await with_retries(self.services, self._repositories):
             context = await context_for(self.services, repository)
             client = plain_client(self.services, partial(leave, RESERVE))
+            contexts.append(replace(context, api=RepositoryApi(client, repository.full_name)))
             try:
-                await self._replay(replace(context, api=RepositoryApi(client, repository.full_name)))
+                await self._replay(contexts[-1])
             except QuotaShareUsed as stop:
                 self.found.goes_on_at = stop.until
             except RateLimited as limit:
@@ -58,7 +62,17 @@ class Replayer:
             self.found.unread_logs += Counter(await context.query(jobs.gaps_since, self.start))
             if self.found.goes_on_at:
                 break
+        await self._find_incidents(contexts)
         return self.found
+
+    async def _find_incidents(self, contexts: Sequence[RepoContext]) -> None:
+        for context in contexts:
+            await group_failures(self.services, context.repo)
+        with suppress(QuotaShareUsed, RateLimited):  # then they lack their owners
+            for context in contexts if self.found.goes_on_at is None else ():
+                await add_details(context)
+        ids = [context.repo.id for context in contexts]
+        self.found.incidents = await self.services.database.run(incidents.since, ids, self.start, time.time())
 
     async def _repositories(self) -> list[Repository]:
         client = plain_client(self.services)

@@ -16,6 +16,7 @@ from bot.app.quota import QuotaShareUsed, leave
 from bot.app.repo_config import read_config
 from bot.app.retry import with_retries
 from bot.app.scheduler import Scheduler
+from bot.app.tasks.incidents import add_details, group_failures
 from bot.app.tasks.walk import Walk
 from bot.github.errors import GitHubError, NotFound, RateLimited, Unavailable
 from bot.github.models import Identified, Run
@@ -76,6 +77,8 @@ async def backfill_now(services: Services, repo: Repo) -> AsyncIterator[Backfill
     try:
         while state.due_at is not None:
             yield (state := await with_retries(services, partial(step, services, repo, state)))
+        await group_failures(services, repo)
+        await add_details(await services.context(repo, None))
     except QuotaShareUsed as error:
         yield await postpone(services, repo, error)
 
@@ -122,6 +125,8 @@ async def postpone(services: Services, repo: Repo, error: Exception) -> Backfill
 def _plan_next(scheduler: Scheduler, repo: Repo, state: Backfill) -> None:
     if backfills.next_due(scheduler.connection, scheduler.now):  # one that has to wait is left to the timer
         scheduler.chore("backfill")
-    if state.due_at is None and state.runs:  # comments that were written meanwhile lacked this history
+    if state.due_at is None and state.runs:
+        scheduler.update_incidents(repo)
+        # Comments that were written meanwhile lacked this history.
         for number in pulls.recently_red(scheduler.connection, repo.id, scheduler.now - 86400, PULLS_TOLD):
             scheduler.refresh(repo, number, priority=Priority.BACKGROUND)

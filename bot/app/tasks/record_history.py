@@ -5,6 +5,7 @@ from contextlib import suppress
 from bot.app.context import LOGS_AT_ONCE, RepoContext
 from bot.app.gather.attempts import JobHistory, job_histories
 from bot.app.gather.base_branch import BaseBranch, origin_of_commit, origin_on_branch
+from bot.app.gather.between import note_moved_versions
 from bot.app.gather.cache import DiagnosisCache, Records, did_fail, failed_before
 from bot.app.gather.checks import checks_of_other_apps
 from bot.app.gather.other_repositories import tell_other_repositories
@@ -33,8 +34,7 @@ async def record_run(context: RepoContext, run_id: int) -> None:
         if wait is not None:
             enqueue_record_run(scheduler, context.repo, run_id, wait)
         tell_other_repositories(scheduler, context.repo, failures)
-        if rules.config.issues.enabled:
-            scheduler.track_issues(context.repo)
+        scheduler.update_incidents(context.repo)
 
     await context.transaction(plan)
 
@@ -61,6 +61,7 @@ async def record_branch_run(
         await context.query(branch.save_jobs, as_branch_run(run), results)
         if not all(job.passed for job in results):
             await _list_following(context, rules, run)
+            await note_moved_versions(context, rules, run, records.values())
     return records, wait
 
 

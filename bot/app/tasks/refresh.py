@@ -138,10 +138,6 @@ def _share_news(scheduler: Scheduler, assessment: Assessment, changed: list[Judg
     broken = {base.failed_job for base in bases if base and base.failed_job and not base.fixed_in}
     broken |= {f"#{issue.number}" for j in assessment.summary.judgements for issue in j.case.issues.values()}
     links.wait_for_base(scheduler.connection, repo.id, pull.number, pull.trunk, broken, scheduler.now)
-    if assessment.head.rules.config.issues.enabled and (
-        assessment.summary.passed_on_rerun or assessment.summary.passing
-    ):
-        scheduler.track_issues(repo)
     blamed = {
         seen.pull
         for judgement in changed

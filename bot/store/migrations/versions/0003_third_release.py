@@ -72,6 +72,10 @@ def _add_outcomes() -> None:
     op.create_index("outcomes_by_time", "outcomes", ["repository_id", "at"])
     op.create_index("outcomes_by_rule", "outcomes", ["repository_id", "rule", "at"])
     op.create_index("outcomes_by_cause", "outcomes", ["repository_id", "cause", "at"])
+    op.create_index("outcomes_by_end", "outcomes", ["repository_id", "outcome_at"])
+    op.create_index("outcomes_by_key", "outcomes", ["repository_id", "key"])
+    graded = ["repository_id", "verdict", "outcome", "correction", "confidence", "rule", "at"]
+    op.create_index("outcomes_by_grade", "outcomes", graded)
     op.create_index("outcomes_by_merge", "outcomes", ["repository_id", "merged_as"])
     _create_table(
         "disputes",
