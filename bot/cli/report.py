@@ -31,7 +31,7 @@ def report(
         Path | None, typer.Option(metavar="FILE", help="Write one self-contained page.", dir_okay=False)
     ] = None,
 ) -> None:
-    """Show the incidents, scorecard, flaky tests, recurring causes and time lost, from the server's database."""
+    """Show the incidents, the scorecard, flaky tests and time lost, from the server's database."""
     from rich.console import Console
 
     from bot.render.report import as_json

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TypeVar
 
 from bot.insights.branch import Result
@@ -25,7 +26,7 @@ class _Streak:
 
 def first_bad_commits(timeline: Sequence[Result], failed: Mapping[int, set[F]]) -> dict[tuple[int, F], str]:
     """By run and failure. `failed` has each run's failures, and `timeline` is oldest first."""
-    found = {}
+    found: dict[tuple[int, F], str] = {}
     streaks = _streaks(timeline, failed)
     for failure, its in streaks.items():
         starts = [streak.results[0].at for streak in its]
@@ -42,7 +43,7 @@ def first_bad_commits(timeline: Sequence[Result], failed: Mapping[int, set[F]]) 
             found |= {(result.run_id, failure): began_on for result in streak.results}
     once = {(s.results[0].run_id, f) for f, its in streaks.items() for s in its if len(s.results) == 1}
     # An error that reads differently each time is one breakage.
-    for before, result in zip(timeline, timeline[1:], strict=False):
+    for before, result in pairwise(timeline):
         earlier, later = ([(r.run_id, one) for one in failed.get(r.run_id, ())] for r in (before, result))
         if once.issuperset(earlier + later) and (began := sorted(filter(None, map(found.get, earlier)))):
             found |= {one: began[0] for one in later if found[one]}

@@ -10,7 +10,7 @@ from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
 from bot.logs.encoding import encoding_of
 
-LOCATIONS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")  # the first that exists counts
+CODE_OWNERS_PATHS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")  # the first that exists
 MOST_OWNERS = 20
 LONGEST_PATTERN = 1000
 

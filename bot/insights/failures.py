@@ -107,7 +107,7 @@ def rows_of(job: PastJob) -> list[dict[str, Any]]:
     rows, release = [], release_of(diagnosis, job.moved) or _only_move(job)
     for place, (failure, failed_job) in enumerate(_failures(diagnosis, failed=kind is not None)):
         cause = diagnosis.cause if failed_job and not place and diagnosis.failures else None
-        title = cause and cause.title
+        title = cause.title if cause else None
         is_its_own = failed_job and kind is FailureClass.NEEDS_FIX
         may_fail = job.is_unstable or job.is_allowed_to_fail
         is_compared = (failure.text or not place or not failed_job) and not (is_its_own or may_fail)
@@ -120,7 +120,7 @@ def rows_of(job: PastJob) -> list[dict[str, Any]]:
                 "test": failure.test,
                 "title": title,
                 "text": cause.text if cause else failure.text,
-                "words": words_of(failure.test, title, cause and cause.text, failure.text),
+                "words": words_of(failure.test, title, cause.text if cause else None, failure.text),
                 "fingerprint": failure.fingerprint,
                 "rule": cause.rule if cause else failure.rule,
                 "blame": cause.blame if cause else failure.blame,
@@ -168,8 +168,8 @@ def _clues(failure: Failure, job: PastJob, release: MovedVersion | None) -> Clue
     release = None if failure.transient else _release_behind(failure, job.diagnosis, job.moved) or release
     package = release or _package_named(failure, job)
     return Clues(
-        package=package and package.name.lower(),
-        release=release and (release.name, release.before, release.after),
+        package=package.name.lower() if package else None,
+        release=(release.name, release.before, release.after) if release else None,
         moved=[(one.name, one.before, one.after) for one in job.moved[:MOVED_KEPT]],
         transient=failure.transient,
         in_compiler=failure.in_compiler,
@@ -192,7 +192,7 @@ def _release_behind(
 
 
 def _only_move(job: PastJob) -> MovedVersion | None:
-    """Where no change can be the cause. A job with no verdict has unnamed moves only if its commit passed before."""
+    """Where no change can be the cause. On the default branch, such moves are noted only then."""
     if not job.moved or job.verdict not in (None, Verdict.OUTSIDE_CHANGE, Verdict.WIDESPREAD):
         return None
     of_the_machine = {key.partition(":")[2] for key in job.versions if key.startswith(_OF_THE_MACHINE)}

@@ -96,7 +96,8 @@ def _incidents(incidents: Sequence[Incident], site: Site) -> str:
     lines = []
     for one in list({one.id: one for one in incidents}.values())[:SHOWN_IN_FULL]:
         page = site.pages_url and site.pages_url + addresses.incident(site.owner, one.id)
-        cost = f"{count(one.jobs, 'job')}, {count(one.pulls, 'pull request')} and {count(round(one.minutes), 'minute')}"
+        cost = f"{count(one.jobs, 'job')} and {count(round(one.minutes), 'minute')}"
+        cost += f", and it hit {count(one.pulls, 'pull request')}" * bool(one.pulls)
         owners = f" Owners: {', '.join(code(owner) for owner in one.owners)}." if one.owners else ""
         named = f"{link(KIND_NAMES[one.kind], page)}: {code(one.title.replace('`', ''), 160)}"
         lines.append(f"{named}. Its cost here is {cost}.{owners}")

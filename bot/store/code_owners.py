@@ -26,14 +26,10 @@ def expire(connection: Connection, repository_id: int) -> bool:
     return bool(connection.execute(stored.values(read_at=0)).rowcount)
 
 
-def is_expired(connection: Connection, repository_id: int) -> bool:
-    return connection.scalar(select(code_owners.c.read_at).filter_by(repository_id=repository_id)) == 0
-
-
 def paths_without_owners(connection: Connection, repository_id: int) -> dict[str, list[str]]:
     """By incident."""
     found = select(incidents.c.id, incidents.c.paths).filter_by(repository_id=repository_id)
-    return dict(connection.execute(found.where(incidents.c.owners.is_(None))).tuples().all())
+    return dict(connection.execute(found.where(incidents.c.owners.is_(None))).all())
 
 
 def note_owners(connection: Connection, repository_id: int, owners: Mapping[str, Sequence[str]]) -> None:

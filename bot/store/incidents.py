@@ -75,4 +75,4 @@ def _part(row: Row[Any]) -> Part:
 
 def _names(connection: Connection, repository_ids: Collection[int]) -> dict[int, str]:
     found = select(repositories.c.id, repositories.c.full_name).where(repositories.c.id.in_(repository_ids))
-    return dict(connection.execute(found).tuples().all())
+    return dict(connection.execute(found).all())

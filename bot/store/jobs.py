@@ -1,7 +1,7 @@
 """Diagnosed jobs, with what is needed to diagnose them again."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, fields
 from typing import Any
 
@@ -92,15 +92,8 @@ def get(connection: Connection, repository_id: int, keys: Iterable[str]) -> dict
     return {row.key: _record(row) for row in connection.execute(found)}
 
 
-def since(connection: Connection, repository_id: int, start: float) -> Iterator[JobRecord]:
-    """Newest first, streamed: use it up inside the transaction."""
-    found = select(jobs).where(jobs.c.repository_id == repository_id, jobs.c.at >= start)
-    with connection.execute(found.order_by(jobs.c.at.desc()).execution_options(yield_per=200)) as rows:
-        yield from map(_record, rows)
-
-
 def change(connection: Connection, repository_id: int, /, keys: Collection[str], **values: object) -> None:
-    """Their rows in `failures` are then made again. With no values, it is what surrounds them that changed."""
+    """Their rows in `failures` are then made again. With no values, what changed is in another table."""
     its = update(jobs).where(jobs.c.repository_id == repository_id, jobs.c.key.in_(keys))
     if keys:
         connection.execute(its.values(is_indexed=None, **values))

@@ -80,7 +80,7 @@ def _job_rates(connection: Connection, repository_id: int, label: str, start: fl
     is_assumed = (runs.conclusion == "success") & ~runs.listed
     by_workflow = select(runs.workflow_id, func.max(runs.workflow), func.count().filter(is_assumed))
     by_workflow = by_workflow.where(runs.repository_id == repository_id, runs.at >= start)
-    workflows = {id: rest for id, *rest in connection.execute(by_workflow.group_by(runs.workflow_id))}
+    workflows = {id: (name, n) for id, name, n in connection.execute(by_workflow.group_by(runs.workflow_id))}
     counted = func.count(listed.run_id.distinct())
     by_job = select(listed.workflow_id, listed.job, counted, counted.filter(~listed.passed))
     by_job = by_job.where(listed.repository_id == repository_id, listed.at >= start)

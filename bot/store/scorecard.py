@@ -20,7 +20,7 @@ _ALIKE = [
 def scorecard(
     connection: Connection, labels: Mapping[int, str], start: float, most_wrong: int | None = None
 ) -> Scorecard:
-    """`labels` has each repository's name, or "" to leave it unnamed. The newest wrong verdicts are listed."""
+    """`labels` has each repository's name, or "" to leave it unnamed. Wrong verdicts come newest first."""
     ours = outcomes.c.repository_id.in_(labels) & (outcomes.c.at >= start)
     counts, wrong = Counter[Graded](), set()
     for row in connection.execute(select(*_ALIKE, func.count().label("jobs")).where(ours).group_by(*_ALIKE)):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, Row, Select, cast, func, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, Select, cast, func, select
 
 from bot.insights.failures import FailureClass
 from bot.insights.incidents import DAY
@@ -111,8 +111,12 @@ def minutes(seconds: float) -> float:
 
 
 def _with_newest(
-    connection: Connection, sums: Select[Any], ids: Collection[int], start: float, *by: ColumnElement[Any]
-) -> list[Row[Any]]:
+    connection: Connection,
+    sums: "Select[*tuple[Any, ...]]",
+    ids: Collection[int],
+    start: float,
+    *by: ColumnElement[Any],
+) -> list[Any]:
     """Each group's sums, with the texts of its newest failure."""
     groups = sums.add_columns(func.max(_F.at).label("at")).where(_since(ids, start)).group_by(*by).subquery()
     texts = (_F.url, _F.text, _F.title, _F.blame, _F.test.label("newest_test"))

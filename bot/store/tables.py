@@ -265,7 +265,7 @@ incidents = Table(
     "incidents",
     metadata,
     _repository(),
-    Column("id", Text, primary_key=True),
+    Column("id", AnyText, primary_key=True),
     _required("kind", Text),
     _required("cause", Text),
     _required("title", AnyText),
@@ -294,7 +294,7 @@ incident_aliases = Table(
     "incident_aliases",
     metadata,
     _repository(),
-    Column("id", Text, primary_key=True),
+    Column("id", AnyText, primary_key=True),
     _required("now_id", Text),
     _required("at", Double),
 )

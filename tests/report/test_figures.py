@@ -6,10 +6,13 @@ import pytest
 
 from bot.diagnosis.model import Diagnosis
 from bot.insights.branch import BranchRun, health_of
-from bot.insights.report import FailureClass, class_of, failing_runners, period_start
+from bot.insights.failures import FailureClass, PastJob, class_of
+from bot.insights.outcomes import Outcome
+from bot.insights.report import period_start
+from bot.insights.runners import failing_runners
 from bot.render.report import headlines
 from bot.render.report_chart import chart
-from tests.report.history import NOW, failed, job, outcome, report_of, retried
+from tests.report.history import NOW, failed, job, report_of, retried
 
 
 def test_a_test_is_flaky_only_if_it_failed_and_then_passed_on_one_commit():
@@ -43,13 +46,16 @@ def test_a_test_is_flaky_only_if_it_failed_and_then_passed_on_one_commit():
         ({"blame": "infra", "rerun_passed": True}, FailureClass.INFRASTRUCTURE),
         ({"blame": "infra", "rerun_passed": False}, FailureClass.UNCLEAR),
         ({"blame": "change"}, FailureClass.UNCLEAR),
-        ({"verdict": "flaky", "judged": outcome("broke_base")}, FailureClass.NEEDS_FIX),
-        ({"verdict": "needs_fix", "judged": outcome("fixed_by_base")}, FailureClass.BROKEN_ON_BASE),
-        ({"verdict": "needs_look", "judged": outcome("merged_and_passed")}, FailureClass.FLAKY),
+        ({"verdict": "flaky", "outcome": Outcome.BROKE_BASE}, FailureClass.NEEDS_FIX),
+        ({"verdict": "needs_fix", "outcome": Outcome.FIXED_BY_BASE}, FailureClass.BROKEN_ON_BASE),
+        ({"verdict": "needs_look", "outcome": Outcome.MERGED_AND_PASSED}, FailureClass.FLAKY),
     ],
 )
 def test_what_happened_next_outweighs_the_verdict(details, kind):
-    assert class_of(failed("a", **details)) is kind
+    diagnosis = failed("a", blame=details.get("blame", "change")).diagnosis
+    known = {name: value for name, value in details.items() if name != "blame"}
+
+    assert class_of(PastJob("test", "failure", diagnosis, **known)) is kind
 
 
 def test_passing_cancelled_and_gate_jobs_are_not_failures_but_a_time_out_is():
@@ -138,7 +144,9 @@ def test_the_trend_has_every_day_and_takes_a_job_from_a_fast_clock():
 
 @pytest.mark.parametrize("days", [1, 30, 92, 93, 365, 3650])
 def test_the_chart_loses_no_job_and_fits_its_axis(days):
-    report = report_of(*(failed("a", days_ago=back**2 % days) for back in range(301)), days=days)
+    report = report_of(days=days)
+    for back in range(301):
+        report.trend[back**2 % days].failed_jobs[FailureClass.UNCLEAR] += 1
 
     drawn = chart(report, 92)
 

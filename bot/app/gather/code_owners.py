@@ -7,7 +7,7 @@ import structlog
 
 from bot.app.context import RepoContext
 from bot.github.errors import Refused
-from bot.insights.code_owners import LOCATIONS, CodeOwners
+from bot.insights.code_owners import CODE_OWNERS_PATHS, CodeOwners
 from bot.store import code_owners
 
 KEPT_SECONDS = 86400  # in case the push that changed it was not heard of
@@ -16,12 +16,10 @@ log = structlog.get_logger()
 
 
 async def find_owners(context: RepoContext) -> None:
-    paths, now = await context.query(code_owners.paths_without_owners), time.time()
-    if not (paths or await context.query(code_owners.is_expired)):
-        return
+    now = time.time()
     if (data := await context.query(code_owners.read_since, now - KEPT_SECONDS)) is None:
         await context.query(code_owners.save, data := await _fetch(context), now)
-        paths = await context.query(code_owners.paths_without_owners)
+    paths = await context.query(code_owners.paths_without_owners)
 
     def match(data: bytes) -> dict[str, list[str]]:
         file = CodeOwners(data)
@@ -33,7 +31,7 @@ async def find_owners(context: RepoContext) -> None:
 async def _fetch(context: RepoContext) -> bytes:
     """From the default branch, so that no pull request can name its own owners."""
     try:
-        for path in LOCATIONS:
+        for path in CODE_OWNERS_PATHS:
             if (data := await context.api.file(path)) is not None:
                 return data
     except Refused as refusal:

@@ -22,7 +22,7 @@ from bot.github.models import Repository
 from bot.github.repository import RepositoryApi, repositories_of
 from bot.insights.replay import Replay
 from bot.render.comment import summary_comment
-from bot.store import incidents, jobs, outcomes
+from bot.store import code_owners, incidents, jobs, outcomes
 from bot.verdict.witnesses import FLAKY_DAYS
 
 RESERVE = 0.2  # of the token's quota, for its owner's other tools
@@ -70,7 +70,8 @@ class Replayer:
             await group_failures(self.services, context.repo)
         with suppress(QuotaShareUsed, RateLimited):  # then they lack their owners
             for context in contexts if self.found.goes_on_at is None else ():
-                await add_details(context)
+                if await context.query(code_owners.paths_without_owners):
+                    await add_details(context)
         ids = [context.repo.id for context in contexts]
         self.found.incidents = await self.services.database.run(incidents.since, ids, self.start, time.time())
 

@@ -16,7 +16,7 @@ from bot.app.quota import QuotaShareUsed, leave
 from bot.app.repo_config import read_config
 from bot.app.retry import with_retries
 from bot.app.scheduler import Scheduler
-from bot.app.tasks.incidents import add_details, group_failures
+from bot.app.tasks.incidents import add_all_details, group_failures
 from bot.app.tasks.walk import Walk
 from bot.github.errors import GitHubError, NotFound, RateLimited, Unavailable
 from bot.github.models import Identified, Run
@@ -78,7 +78,7 @@ async def backfill_now(services: Services, repo: Repo) -> AsyncIterator[Backfill
         while state.due_at is not None:
             yield (state := await with_retries(services, partial(step, services, repo, state)))
         await group_failures(services, repo)
-        await add_details(await services.context(repo, None))
+        await add_all_details(services, repo, None)
     except QuotaShareUsed as error:
         yield await postpone(services, repo, error)
 

@@ -9,6 +9,7 @@ from bot.app.gather.between import find_merged
 from bot.app.gather.code_owners import find_owners
 from bot.app.scheduler import Scheduler
 from bot.github.errors import Unavailable
+from bot.queue.work import Work
 from bot.store import grouping, incidents, repositories
 from bot.store.repositories import Repo
 
@@ -18,8 +19,7 @@ log = structlog.get_logger()
 async def update_incidents(context: RepoContext) -> None:
     services, repo = context.services, context.repo
     await group_failures(services, repo)
-    for other in await services.database.run(incidents.lacking_details, repo):
-        await add_details(await services.context(other, context.work))
+    await add_all_details(services, repo, context.work)
 
     def plan(scheduler: Scheduler) -> None:
         if repositories.has_enabled(scheduler.connection, repo.id, "issues"):
@@ -33,6 +33,11 @@ async def group_failures(services: Services, repo: Repo) -> None:
     await services.database.run(grouping.look_for_ends, repo, time.time())
     while await services.database.run(grouping.step, repo, time.time()):
         pass
+
+
+async def add_all_details(services: Services, repo: Repo, work: Work | None) -> None:
+    for other in await services.database.run(incidents.lacking_details, repo):
+        await add_details(await services.context(other, work))
 
 
 async def add_details(context: RepoContext) -> None:

@@ -15,10 +15,21 @@ from bot.app.scheduler import Scheduler
 from bot.app.tasks.record_history import as_branch_run, enqueue_record_run
 from bot.app.webhooks import payloads
 from bot.github.models import Run, numbers_in, queued_pull
+from bot.insights.code_owners import CODE_OWNERS_PATHS
 from bot.logs.redact import redact
 from bot.queue.work import Priority
 from bot.rules.reference import CONFIG_PATHS
-from bot.store import backfills, branch, links, outcomes, pull_states, pulls, repositories
+from bot.store import (
+    backfills,
+    branch,
+    code_owners,
+    grouping,
+    links,
+    outcomes,
+    pull_states,
+    pulls,
+    repositories,
+)
 from bot.store.repositories import Repo
 from bot.verdict.facts import RED
 from bot.verdict.witnesses import FLAKY_DAYS
@@ -81,6 +92,8 @@ async def run_changed(event: payloads.RunEvent, services: Services) -> Plan | No
                 connection, repo.id, run.workflow_id, scheduler.now - FLAKY_DAYS * 86400
             ):
                 enqueue_record_run(scheduler, repo, run.id, 0)
+            elif grouping.awaits_a_pass(connection, repo.id, scheduler.now):
+                scheduler.update_incidents(repo)
         scheduler.refresh_all(repo, numbers, at_once=run.ended)
         if run.in_merge_queue:
             for number in numbers:
@@ -233,6 +246,8 @@ async def pushed(event: payloads.PushEvent, services: Services) -> Plan | None:
         for repo in repositories.expire_config(scheduler.connection, event.repo):
             if never_read or event.may_change({*CONFIG_PATHS, *inherited.get(repo, ())}):
                 scheduler.enqueue(repo, "read_config", "", priority=Priority.BACKGROUND)
+        if event.may_change(CODE_OWNERS_PATHS) and code_owners.expire(scheduler.connection, event.repo.id):
+            scheduler.update_incidents(event.repo)
 
     return plan
 

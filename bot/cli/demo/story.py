@@ -8,7 +8,7 @@ from bot.app.standalone.replay import Replayer
 from bot.cli.demo import outputs
 from bot.cli.demo.stage import Stage, open_stage
 from bot.cli.replay_run import open_for_replay
-from bot.insights.tracking import PASSES_TO_CLOSE
+from bot.insights.periods import PASSES_TO_SETTLE
 from bot.render.replay import replay_for_terminal
 from bot.sandbox import Run, Step, runner_log
 
@@ -89,7 +89,7 @@ async def _for_the_maintainer(stage: Stage) -> None:
     await run.finish()
     await stage.show_check("The re-run passes, and so does the check:", pull)
 
-    for _ in range(PASSES_TO_CLOSE):
+    for _ in range(PASSES_TO_SETTLE):
         await _run_on_main(stage, broken=False)
     stage.show("`macos` is repaired, and passes three times:", f"Issue #{tracked.number} is {tracked.state}.")
 
