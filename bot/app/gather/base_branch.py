@@ -206,13 +206,7 @@ class BaseBranch:
             )
 
     async def _jobs(self, run: Run) -> list[Attempt]:
-        fetch, key = (
-            partial(self._context.api.jobs_of_all_attempts, run.id),
-            (run.id, run.run_attempt, run.updated_at),
-        )
-        listed = await (
-            self._context.cached(key, fetch, lambda jobs: 4000 * len(jobs)) if run.ended else fetch()
-        )
+        listed = await self._context.api.jobs_of_all_attempts(run.id)
         return [history.latest for history in job_histories(run, listed)]
 
     async def _checks(self, until: datetime | None) -> AsyncIterator[tuple[Origin, list[Attempt]]]:

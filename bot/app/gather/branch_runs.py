@@ -29,23 +29,30 @@ async def list_branch(
     context: RepoContext, once: Memo, branch: str, workflow: int | None, until: datetime | None
 ) -> BranchRuns:
     api = context.api
-    listed = await once(api.runs_on_branch, workflow, branch, until, RUNS_LISTED if workflow else PAGE_SIZE)
     latest = await once(api.latest_runs, workflow, UNFILTERED_LISTED)
-    known = {run.id: run for run in (*listed, *latest)}
+    known = {run.id: run for run in latest}
 
-    def newest_first() -> list[Run]:
+    def newest_first(until: datetime | None) -> list[Run]:
         runs = (run for run in known.values() if is_on_branch(run, context.repo.id, branch))
         in_time = (run for run in runs if until is None or run.created_at <= until)
         return sorted(in_time, key=lambda run: (run.created_at, run.id), reverse=True)
 
-    runs = newest_first()
-    if len(latest) < UNFILTERED_LISTED or (runs and runs[0].id in {run.id for run in latest}):
-        return BranchRuns(runs)  # the unfiltered list has all that is newer
+    runs, is_whole = newest_first(until), len(latest) < UNFILTERED_LISTED
+    if (runs and is_whole) or (workflow and len({run.head_sha for run in runs}) > COMMITS_TRIED):
+        return BranchRuns(runs)
+    # Without a date, one ETag serves all pull requests. So it is given only where it may leave something out.
+    has_none_later = runs == newest_first(None) and (is_whole or not until or latest[-1].created_at <= until)
+    limit = RUNS_LISTED if workflow else PAGE_SIZE
+    listed = await once(api.runs_on_branch, workflow, branch, None if has_none_later else until, limit)
+    known = {run.id: run for run in (*listed, *latest)}
+    if runs or is_whole:
+        return BranchRuns(newest_first(until))  # the unfiltered list has all that is newer
+    runs = newest_first(until)
     if branch == context.repo.default_branch:
         for run_id in await _heard_of(context, workflow, runs[0].created_at if runs else None, until):
             with suppress(NotFound):  # deleted
                 known[run_id] = known.get(run_id) or await once(api.run, run_id)
-        runs = newest_first()
+        runs = newest_first(until)
     if not runs or (until or latest[0].created_at) - runs[0].created_at <= RECENT:
         return BranchRuns(runs)
     tip = await once(api.commits, branch, until, 1)

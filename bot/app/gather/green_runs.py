@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
-from functools import partial
 
 from bot.app.gather.attempts import Attempt, job_histories
+from bot.app.gather.branch_runs import UNFILTERED_LISTED
 from bot.app.gather.change import fetch_comparison
 from bot.app.gather.head import Head
 from bot.app.gather.memo import Memo
@@ -65,7 +65,7 @@ class GreenRuns:
             )
 
         try:
-            runs = await self._once(context.api.latest_runs, run.workflow_id, RUNS_LISTED)
+            runs = await self._once(context.api.latest_runs, run.workflow_id, UNFILTERED_LISTED)
             return await self._newest_pass(filter(is_comparable, runs), attempt)
         except (Refused, Unavailable):
             return None
@@ -76,10 +76,7 @@ class GreenRuns:
             r for r in runs if r.changed_at <= self._head.as_of and r.head_sha != attempt.source.head_sha
         )
         for run in sorted(earlier, key=lambda run: run.created_at, reverse=True)[:RUNS_TRIED]:
-            fetch = partial(context.api.jobs_of_all_attempts, run.id)
-            jobs = await context.cached(
-                (run.id, run.run_attempt, run.updated_at), fetch, lambda jobs: 4000 * len(jobs)
-            )
+            jobs = await self._once(context.api.jobs_of_all_attempts, run.id)
             for job in job_histories(run, jobs):
                 if job.latest.name == attempt.name and job.latest.conclusion == "success":
                     return GreenRun(run.head_sha, job.latest.url)

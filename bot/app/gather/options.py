@@ -1,7 +1,5 @@
 """What a pull request's author can do about a failure: their permission, and the state of each run."""
 
-from functools import partial
-
 from bot.app.gather.head import Head
 from bot.github.errors import Refused, Unavailable
 from bot.rules.globs import matches_any
@@ -27,8 +25,7 @@ async def author_can_write(head: Head) -> bool:
     if pull is None or not pull.from_fork:
         return True
     try:
-        fetch = partial(context.api.can_write, pull.author)
-        return await context.cached(("can_write", pull.author), fetch, int)
+        return await context.api.can_write(pull.author)
     except (Refused, Unavailable):
         return False
 

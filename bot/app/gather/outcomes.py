@@ -3,14 +3,13 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
-from bot.app.context import RepoContext
 from bot.app.gather.attempts import Attempt, job_histories
 from bot.app.gather.base_branch import origin_on_branch
 from bot.app.gather.branch_runs import is_on_branch
 from bot.app.gather.change import fetch_change
 from bot.app.gather.head import Head
+from bot.app.gather.memo import Memo
 from bot.diagnosis.model import Failure
 from bot.github.errors import Refused, Unavailable
 from bot.github.models import Pull, Run
@@ -43,7 +42,7 @@ class _Finder:
     def __init__(self, head: Head, pull: Pull) -> None:
         self._head, self._pull, self._context = head, pull, head.context
         self._stored: dict[str, assessments.Stored | None] = {}
-        self._runs_on_base: list[Run] | None = None
+        self._once = Memo()
 
     async def after_pass(self, failed: Pending) -> tuple[Outcome, Attempt] | None:
         listed = self._head.listed
@@ -51,7 +50,7 @@ class _Finder:
         for run in listed.runs:  # a run can pass by skipping the job
             is_unlisted = run.conclusion == "success" and not any(one.run is run for one in attempts)
             if is_unlisted and run.workflow_id == failed.workflow_id:
-                attempts += await _jobs_of(self._context, run)
+                attempts += await self._once(self._jobs_of, run)
         # The merge queue tests other changes too, and a job of the same name may be another job.
         in_queue = any(one.key == failed.key and _is_queued(one) for j in listed.jobs for one in j.attempts)
         same = [one for one in attempts if _is_same_job(one, failed) and _is_queued(one) == in_queue]
@@ -74,17 +73,20 @@ class _Finder:
         pull, context = self._pull, self._context
         if not pull.merged_as or failed.sha != pull.head.sha:
             return None
-        if self._runs_on_base is None:
-            runs = await context.api.runs_of_commit(pull.merged_as)
-            self._runs_on_base = [r for r in runs if is_on_branch(r, context.repo.id, pull.base.ref)]
-        for run in self._runs_on_base:
-            attempts = (
-                await _jobs_of(context, run) if run.ended and run.workflow_id == failed.workflow_id else ()
+        for run in await self._once(context.api.runs_of_commit, pull.merged_as):
+            is_same = run.workflow_id == failed.workflow_id and is_on_branch(
+                run, context.repo.id, pull.base.ref
             )
+            attempts = await self._once(self._jobs_of, run) if is_same and run.ended else ()
             for one in attempts:
                 if one.name == failed.name and one.conclusion in (*FAILED, "success"):
                     return await self._by_result_on_base(failed, one, run), one
         return None
+
+    async def _jobs_of(self, run: Run) -> list[Attempt]:
+        return [
+            job.latest for job in job_histories(run, await self._context.api.jobs_of_all_attempts(run.id))
+        ]
 
     async def _by_result_on_base(self, failed: Pending, result: Attempt, run: Run) -> Outcome:
         case, _ = await self._facts_of(failed)
@@ -125,10 +127,3 @@ def _is_same_job(attempt: Attempt, failed: Pending) -> bool:
 
 def _is_queued(attempt: Attempt) -> bool:
     return attempt.run is not None and attempt.run.in_merge_queue
-
-
-async def _jobs_of(context: RepoContext, run: Run) -> list[Attempt]:
-    fetch, key = partial(context.api.jobs_of_all_attempts, run.id), (run.id, run.run_attempt, run.updated_at)
-    return [
-        job.latest for job in job_histories(run, await context.cached(key, fetch, lambda j: 4000 * len(j)))
-    ]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from bot.app.context import RepoContext
 from bot.app.gather.attempts import JobHistory, job_histories
 from bot.app.gather.checks import checks_of_other_apps
+from bot.app.gather.memo import Memo
 from bot.github.client import PAGE_SIZE
 from bot.github.errors import Refused
 from bot.github.models import Job, Run
@@ -20,8 +21,7 @@ class UsualRuns:
     """Lives for one assessment, and lists nothing twice."""
 
     def __init__(self, context: RepoContext, branch: str) -> None:
-        self._context, self._branch = context, branch
-        self._listed: dict[int | None, list[Run]] = {}
+        self._context, self._branch, self._once = context, branch, Memo()
 
     async def green_like(self, run: Run) -> list[list[JobResult]]:
         """The jobs of the workflow's latest green runs: for the same event, or else on the base branch."""
@@ -51,22 +51,17 @@ class UsualRuns:
         return run.event == "push" and run.head_branch == self._branch
 
     async def _latest(self, workflow_id: int | None) -> list[Run]:
-        if workflow_id not in self._listed:
-            self._listed[workflow_id] = []
-            with suppress(Refused):  # a workflow that was deleted, or that another repository requires
-                self._listed[workflow_id] = await self._context.api.latest_runs(workflow_id, PAGE_SIZE)
-        return self._listed[workflow_id]
+        try:
+            return await self._once(self._context.api.latest_runs, workflow_id, PAGE_SIZE)
+        except Refused:  # a workflow that was deleted, or that another repository requires
+            return []
 
     async def _jobs(self, run: Run) -> list[JobResult]:
-        async def fetch() -> list[JobResult]:
-            try:
-                listed = await self._context.api.jobs_of_all_attempts(run.id)
-            except Refused:
-                return []
-            return [as_result(job) for job in job_histories(run, listed)]
-
-        key = ("green jobs", run.id, run.run_attempt)
-        return await self._context.cached(key, fetch, lambda jobs: 3000 * len(jobs))
+        try:
+            listed = await self._once(self._context.api.jobs_of_all_attempts, run.id)
+        except Refused:
+            return []
+        return [as_result(job) for job in job_histories(run, listed)]
 
     async def _checks_on_base(self) -> set[str]:
         api, names = self._context.api, set[str]()
