@@ -27,7 +27,7 @@ FILES = {
     "tests/test_app.py": "pass\n" * 50,
     ".github/workflows/ci.yml": "on: push\n",
 }
-MINUTES_BETWEEN_STEPS = 5
+SECONDS_BETWEEN_STEPS = 300
 POLLS = 20
 
 
@@ -61,9 +61,11 @@ class Stage:
     async def step(self):
         """What happens inside is heard of at once, and some minutes after the last step."""
         with closing(sqlite3.connect(self.database, timeout=30)) as connection, connection:
-            connection.execute(
-                "UPDATE repositories SET config_read_at = config_read_at - ?", [MINUTES_BETWEEN_STEPS * 60]
-            )
+            for _, name, *_ in connection.execute("PRAGMA table_info(repositories)").fetchall():
+                if name in ("config_read_at", "config_search_at"):
+                    connection.execute(
+                        f"UPDATE repositories SET {name} = {name} - ?", [SECONDS_BETWEEN_STEPS]
+                    )
         self.github.webhooks.hold()
         yield
         await self.github.webhooks.release()

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from bot.github.client import Client
 from bot.github.errors import Refused
@@ -28,6 +29,14 @@ class ConfigReader:
         return await self.with_parents(
             repo, await self._find(repo, CONFIG_PATHS) or await self.fallback(repo)
         )
+
+    def skip_places_before(self, repo: str, found_at: str | None) -> None:
+        """Takes them to be empty still. `found_at` is the `path` of an earlier `read`."""
+        shared = f"{repo.partition('/')[0]}/.github"
+        places = {path: Place.of(repo, path) for path in CONFIG_PATHS}
+        places |= {f"{shared}/{path}": Place.of(shared, path) for path in CONFIG_PATHS}
+        if found_at is None or found_at in places:
+            self._files |= {places[path]: None for path in takewhile(lambda path: path != found_at, places)}
 
     async def fallback(self, repo: str) -> Layer | None:
         try:

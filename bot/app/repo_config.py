@@ -17,9 +17,12 @@ from bot.rules.layers import Chain, Layer, combine, parent_of, usable_part
 from bot.rules.loader import ConfigError
 from bot.rules.reference import CONFIG_PATHS
 from bot.store import repositories
+from bot.store.repositories import ConfigFile
 from bot.verdict.summary import BrokenConfig
 
 FRESH_SECONDS = 60
+# To confirm a file is free, but each place without one costs a call. A push tells of a new file sooner.
+SEARCH_SECONDS = 3600
 
 _EXTENDS = re.compile(rb"""(?im)^[\x80-\xff]{0,3}[ {"']*_?extends["' ]*:""")
 
@@ -48,7 +51,7 @@ async def read_config(context: RepoContext) -> LoadedConfig:
         if file and time.time() - file.read_at < FRESH_SECONDS:
             return await asyncio.to_thread(parse, file.path, file.data, file.chain)
         try:
-            file = await ConfigReader(context.api.client).read(context.api.full_name)
+            file = await _fetch(context, file)
         except Refused as refusal:
             why = "The App lacks the Contents permission" if refusal.lacks_permission else refusal.message
             had_parents = bool(file and file.chain)
@@ -63,6 +66,16 @@ async def read_config(context: RepoContext) -> LoadedConfig:
                 lambda scheduler: scheduler.enqueue(context.repo, "refresh_open_pulls", "")
             )
         return rules
+
+
+async def _fetch(context: RepoContext, last: ConfigFile | None) -> ConfigFile:
+    reader, name, began = ConfigReader(context.api.client), context.api.full_name, time.time()
+    if last and last.read_at and began < last.search_at:
+        reader.skip_places_before(name, last.path)
+        return await reader.read(name)
+    file = await reader.read(name)
+    await context.query(repositories.put_off_config_search, began, began + SEARCH_SECONDS)
+    return file
 
 
 @lru_cache(maxsize=32)

@@ -85,6 +85,7 @@ class Pull(Model):
     body: str | None = None
     changed_files: int | None = None  # not in lists
     commits: int | None = None
+    comments: int | None = None
     stack: Stack | None = None
     updated_at: datetime | None = None
     closed_at: datetime | None = None
@@ -366,6 +367,7 @@ class Comment(Model):
     body: str | None = None
     user: User | None = None
     created_at: datetime | None = None
+    updated_at: datetime | None = None
 
 
 class ChangedFile(Model):

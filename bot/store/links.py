@@ -50,9 +50,16 @@ def link_commit(
     at: float,
     *,
     in_merge_queue: bool = False,
+    branch: str | None = None,
 ) -> None:
     key = {"repository_id": repository_id, "sha": sha, "pull": number}
-    put(connection, commits, key, at=at, in_merge_queue=in_merge_queue)
+    put(
+        connection,
+        commits,
+        key | ({"branch": branch} if branch else {}),
+        at=at,
+        in_merge_queue=in_merge_queue,
+    )
 
 
 def mark_red(connection: Connection, repository_id: int, sha: str, now: float) -> None:
@@ -64,9 +71,10 @@ def has_been_red(connection: Connection, repository_id: int, sha: str) -> bool:
     return bool(connection.execute(marked).first() or interest_in(connection, repository_id, sha).failed_jobs)
 
 
-def pulls_at(connection: Connection, repository_id: int, sha: str) -> list[int]:
-    """Those whose head has been this commit."""
+def pulls_at(connection: Connection, repository_id: int, sha: str, branch: str | None = None) -> list[int]:
+    """Those whose head has been this commit. With `branch`, only those that are known to come from it."""
     linked = select(commits.c.pull).filter_by(repository_id=repository_id, sha=sha)
+    linked = linked.filter_by(branch=branch) if branch else linked
     return [number for number in connection.scalars(linked) if number != NO_PULL]
 
 

@@ -1,16 +1,25 @@
 """The pull requests being watched."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, select, update
+from sqlalchemy import ColumnElement, Connection, Row, select, update
 
 from bot.store.database import put
 from bot.store.tables import pulls
 
 # A pull request with no news for this long is no longer swept. A webhook for it still counts.
 SWEEP_SECONDS = 3 * 86400
+
+
+class LastWrite(NamedTuple):
+    """Our comment as we left it."""
+
+    id: int
+    digest: str  # of its text
+    at: float  # by GitHub's clock
+    comments: int  # how many the pull request then had
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +34,12 @@ class WatchedPull:
     written_at: float
     asked_at: float
     sweep_at: float | None
+    last_write: LastWrite | None
 
 
 def get(connection: Connection, repository_id: int, number: int) -> WatchedPull | None:
     row = connection.execute(select(pulls).where(_is(repository_id, number))).first()
-    return WatchedPull(**row._asdict()) if row else None
+    return _watched(row) if row else None
 
 
 def change(connection: Connection, repository_id: int, number: int, /, **values: Any) -> None:
@@ -54,11 +64,13 @@ def note_failed_jobs(
         change(connection, repository_id, watched.number, red=True, failed_jobs=failed)
 
 
-def note_write(connection: Connection, repository_id: int, number: int, now: float) -> None:
+def note_write(
+    connection: Connection, repository_id: int, number: int, now: float, write: LastWrite | None
+) -> None:
     connection.execute(
         update(pulls)
         .where(_is(repository_id, number))
-        .values(red=True, writes=pulls.c.writes + 1, written_at=now)
+        .values(red=True, writes=pulls.c.writes + 1, written_at=now, last_write=write)
     )
 
 
@@ -73,9 +85,14 @@ def recently_red(connection: Connection, repository_id: int, since: float, limit
 
 def due_for_sweep(connection: Connection, now: float, limit: int) -> list[WatchedPull]:
     due = select(pulls).where(pulls.c.sweep_at <= now).order_by(pulls.c.sweep_at).limit(limit)
-    found = [WatchedPull(**row._asdict()) for row in connection.execute(due)]
+    found = [_watched(row) for row in connection.execute(due)]
     # Every transaction locks pull requests in this order, so that none deadlocks.
     return sorted(found, key=lambda watched: (watched.repository_id, watched.number))
+
+
+def _watched(row: Row[Any]) -> WatchedPull:
+    watched = WatchedPull(**row._asdict())
+    return replace(watched, last_write=LastWrite(*row.last_write)) if row.last_write else watched
 
 
 def _is(repository_id: int, number: int) -> ColumnElement[bool]:

@@ -15,6 +15,9 @@ from bot.store import erasure
 from bot.store.database import put
 from bot.store.tables import installations, repositories
 
+# A search that was under way during a push, or that GitHub answered too soon, may have missed a new file.
+SECOND_SEARCH_SECONDS = 30
+
 _CHAIN: TypeAdapter[Chain | None] = TypeAdapter(
     Chain | None, config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 )
@@ -40,6 +43,7 @@ class ConfigFile:
     read_at: float
     chain: Chain | None = None  # of a file with `extends`
     sources: frozenset[Place] = frozenset()  # where its parents were looked for
+    search_at: float = 0  # when the places that had no file are next looked at
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +100,9 @@ def config_file(connection: Connection, repository_id: int) -> ConfigFile | None
         return None
     chain = _CHAIN.validate_json(row.config_chain) if row.config_chain else None
     sources = frozenset(Place(*place) for place in row.config_sources or ())
-    return ConfigFile(row.config_path, row.config, row.config_read_at, chain, sources)
+    return ConfigFile(
+        row.config_path, row.config, row.config_read_at, chain, sources, row.config_search_at or 0
+    )
 
 
 def is_config_unread(connection: Connection, repository_id: int) -> bool:
@@ -155,12 +161,21 @@ def inheritors(connection: Connection, repo: Repo) -> dict[Repo, frozenset[str]]
     return found
 
 
-def expire_config(connection: Connection, repo: Repo) -> list[Repo]:
+def put_off_config_search(connection: Connection, repository_id: int, began: float, until: float) -> None:
+    """Unless the configuration has expired since the search began, or just before."""
+    was_due = func.coalesce(repositories.c.config_search_at, 0) <= began
+    connection.execute(
+        update(repositories).filter_by(id=repository_id).where(was_due).values(config_search_at=until)
+    )
+
+
+def expire_config(connection: Connection, repo: Repo, now: float) -> list[Repo]:
     """Returns the repositories affected: the owner's `.github` repository speaks for all of them."""
     shared = repo.full_name.lower().endswith("/.github")
     ids = [repo.id, *(heir.id for heir in inheritors(connection, repo))]
     affected = repositories.c.installation == repo.installation if shared else repositories.c.id.in_(ids)
-    connection.execute(update(repositories).where(affected).values(config_read_at=0))
+    expired = {"config_read_at": 0, "config_search_at": now + SECOND_SEARCH_SECONDS}
+    connection.execute(update(repositories).where(affected).values(expired))
     return [Repo(*row) for row in connection.execute(_REPOS.where(affected))]
 
 

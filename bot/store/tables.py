@@ -64,6 +64,7 @@ repositories = Table(
     Column("config", LargeBinary),
     Column("config_path", Text),
     Column("config_read_at", Double),
+    Column("config_search_at", Double),
     Column("config_chain", LargeBinary),  # for a file with `extends`: its layers
     Column("config_sources", JSON(none_as_null=True)),  # and the repositories and paths that they come from
     Column("check_enabled", Boolean),
@@ -87,6 +88,7 @@ pulls = Table(
     _required("written_at", Double),
     _required("asked_at", Double),
     Column("sweep_at", Double),
+    Column("last_write", JSON),
     Index("pulls_by_head", "repository_id", "head_label"),
     Index("pulls_to_sweep", "sweep_at"),
 )
@@ -114,6 +116,7 @@ commits = Table(
     Column("pull", BigInteger, primary_key=True),
     _required("in_merge_queue", Boolean),
     _required("at", Double),
+    Column("branch", AnyText),  # the pull request's, if its webhook told of this commit
     Index("commits_by_pull", "repository_id", "pull"),
 )
 

@@ -10,7 +10,7 @@ async def refresh(request: Request) -> None:
     repo, number = request.context.repo, request.pull.number
 
     def plan(scheduler: Scheduler) -> None:
-        repositories.expire_config(scheduler.connection, repo)
+        repositories.expire_config(scheduler.connection, repo, scheduler.now)
         jobs.retry_missing_logs(scheduler.connection, repo.id, number)
         scheduler.refresh(repo, number, priority=Priority.COMMAND, delay=0)
 

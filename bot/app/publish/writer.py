@@ -8,6 +8,7 @@ import structlog
 
 from bot.app.context import RepoContext
 from bot.app.repo_config import read_config
+from bot.github.models import Comment
 from bot.store import repositories
 
 log = structlog.get_logger()
@@ -24,13 +25,13 @@ async def writes_nothing(context: RepoContext) -> bool:
 class Writer:
     context: RepoContext
 
-    async def post_comment(self, number: int, body: str) -> bool:
-        return await self._send("comment", "POST", f"issues/{number}/comments", {"body": body}) is not None
+    async def post_comment(self, number: int, body: str) -> Comment | None:
+        posted = await self._send("comment", "POST", f"issues/{number}/comments", {"body": body})
+        return Comment.model_validate(posted) if posted else None
 
-    async def edit_comment(self, comment_id: int, body: str) -> bool:
-        return (
-            await self._send("comment", "PATCH", f"issues/comments/{comment_id}", {"body": body}) is not None
-        )
+    async def edit_comment(self, comment_id: int, body: str) -> Comment | None:
+        edited = await self._send("comment", "PATCH", f"issues/comments/{comment_id}", {"body": body})
+        return Comment.model_validate(edited) if edited else None
 
     async def delete_comment(self, comment_id: int) -> None:
         await self._send("deletion", "DELETE", f"issues/comments/{comment_id}", {})

@@ -1,8 +1,9 @@
-"""Which pull request a red run or check belongs to. GitHub's events do not say."""
+"""Which pull request a red run or check belongs to. GitHub is asked where its events do not say."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 import re2
 
@@ -14,19 +15,36 @@ from bot.app.scheduler import Scheduler
 from bot.app.tasks.record_history import enqueue_record_run
 from bot.github.client import PAGE_SIZE
 from bot.github.errors import NotFound
-from bot.github.models import Run, numbers_in, queued_pull
+from bot.github.models import Job, Run, numbers_in, queued_pull
 from bot.queue.work import Priority
 from bot.store import links, pulls
+from bot.store.repositories import Repo
 
 OPEN_PULLS_SEARCHED = 1000
 
 
-async def locate_run(context: RepoContext, run_id: int, ended: bool = False) -> None:
+def tell_of_job(scheduler: Scheduler, repo: Repo, job: Job) -> bool:
+    """Refreshes a job's pull request with no call, if a webhook has told of its commit on that branch."""
+    connection, sha, branch = scheduler.connection, job.head_sha, job.head_branch
+    if not (branch and job.created_at) or branch == repo.default_branch:  # such a run may be history too
+        return False
+    if not (numbers := links.pulls_at(connection, repo.id, sha, branch)):
+        return False
+    links.announce_run(connection, repo.id, sha, job.run_id, job.created_at.timestamp())
+    for number in _tell(scheduler, repo, sha, numbers):
+        links.link_red_run(connection, repo.id, job.run_id, number, None, scheduler.now)
+    return True
+
+
+async def locate_run(
+    context: RepoContext, run_id: int, ended: bool = False, as_told: Mapping[str, Any] | None = None
+) -> None:
+    """`as_told` is the run in its webhook. That may be old, so it only says whom to refresh."""
     # At its end a run is looked up afresh, in case a second pull request was opened unheard.
     if not ended and (known := await context.query(links.pulls_of_red_run, run_id)):
         await context.transaction(lambda scheduler: scheduler.refresh_all(context.repo, known))
         return
-    run, repo = await context.api.run(run_id), context.repo
+    run, repo = Run.model_validate(as_told) if as_told else await context.api.run(run_id), context.repo
     if not run.is_ci:
         return
     numbers = await pulls_of_run(context, run)
@@ -38,7 +56,7 @@ async def locate_run(context: RepoContext, run_id: int, ended: bool = False) -> 
                 scheduler, repo, run_id, 0 if ended else 5 * context.settings.whyred_debounce_seconds
             )
         workflow = run.workflow_id if run.event == TARGET else None
-        for number in _tell(scheduler, context, run.head_sha, numbers, at_once=ended):
+        for number in _tell(scheduler, repo, run.head_sha, numbers, at_once=ended):
             links.link_red_run(scheduler.connection, repo.id, run_id, number, workflow, scheduler.now)
 
     await context.transaction(plan)
@@ -51,7 +69,7 @@ async def locate_check(context: RepoContext, sha: str, branch: str | None, numbe
         numbers = await context.query(links.pulls_at, sha) or await _with_head(context, sha)
 
     def plan(scheduler: Scheduler) -> None:
-        _tell(scheduler, context, sha, numbers)
+        _tell(scheduler, context.repo, sha, numbers)
         if on_default:
             scheduler.enqueue(context.repo, "record_checks", sha, priority=Priority.BACKGROUND, sha=sha)
 
@@ -59,10 +77,10 @@ async def locate_check(context: RepoContext, sha: str, branch: str | None, numbe
 
 
 def _tell(
-    scheduler: Scheduler, context: RepoContext, sha: str, found: Sequence[int], *, at_once: bool = False
+    scheduler: Scheduler, repo: Repo, sha: str, found: Sequence[int], *, at_once: bool = False
 ) -> list[int]:
     """Refreshes every pull request on the commit. One that is opened later finds the commit marked."""
-    connection, repo = scheduler.connection, context.repo
+    connection = scheduler.connection
     links.mark_red(connection, repo.id, sha, scheduler.now)
     numbers = sorted({*found, *links.pulls_at(connection, repo.id, sha)}) if found else []
     scheduler.refresh_all(repo, numbers, at_once=at_once)

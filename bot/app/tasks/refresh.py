@@ -63,14 +63,14 @@ async def _refresh(context: RepoContext, number: int) -> Refreshed:
     has_check = context.slug is not None and await context.query(repositories.has_enabled, "check")
     if is_muted and not has_check:
         await context.query(pull_states.note_result, number, pull.head.sha, is_red=False)
-        return await _pause(context, number)
+        return await _pause(context, pull)
     assessment = await assess(head)
     await _save(assessment, pull)
     left = [] if is_muted else await rerun_curable(assessment)
     # No label turns the check off, since people without write permission can set some.
     check_due = await publish_checks(assessment) if has_check else None
     try:
-        result = await (_pause(context, number) if is_muted else _comment(assessment, pull, left))
+        result = await (_pause(context, pull) if is_muted else _comment(assessment, pull, left))
     except Refused:
         if not pull.locked:
             raise
@@ -92,10 +92,10 @@ async def refresh_open_pulls(context: RepoContext) -> None:
     await context.transaction(plan)
 
 
-async def _pause(context: RepoContext, number: int) -> Refreshed:
-    if (comment := await find_summary(context, number)) is None:
+async def _pause(context: RepoContext, pull: Pull) -> Refreshed:
+    if (comment := await find_summary(context, pull)) is None:
         return Refreshed()
-    await write_summary(context, number, comment, paused_comment())
+    await write_summary(context, pull, comment, paused_comment())
     return Refreshed(paused_comment())
 
 
@@ -103,10 +103,10 @@ async def _comment(assessment: Assessment, pull: Pull, left: list[NotRerun]) -> 
     context, body = assessment.head.context, None
     asked_for = await context.query(reruns.of_commit, pull.head.sha)
     summary = replace(assessment.summary, reruns=tuple(asked_for), not_rerun=tuple(left))
-    comment = await find_summary(context, pull.number)
+    comment = await find_summary(context, pull)
     if comment or summary.deserves_a_comment:
         body = await asyncio.to_thread(summary_comment, summary, context.slug)
-        await write_summary(context, pull.number, comment, body)
+        await write_summary(context, pull, comment, body)
     provisional = any(j.case.is_provisional for j in summary.judgements)
     pending = summary.running or provisional or (comment is not None and not summary.has_results)
     return Refreshed(body, pending, summary=summary)

@@ -1,4 +1,4 @@
-"""What each webhook asks for. Handlers call no API: a webhook only ever says "look again"."""
+"""What each webhook asks for. Handlers call no API: a webhook says where to look, never what is true now."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -11,18 +11,18 @@ from bot.app.commands.table import TAKES_ARGUMENT
 from bot.app.context import Services
 from bot.app.gather.branch_runs import is_on_branch
 from bot.app.gather.save import state_of
+from bot.app.publish.comment import digest_of
 from bot.app.scheduler import Scheduler
+from bot.app.tasks.locate import tell_of_job
 from bot.app.tasks.record_history import as_branch_run, enqueue_record_run
 from bot.app.webhooks import payloads
 from bot.github.models import Run, numbers_in, queued_pull
-from bot.insights.code_owners import CODE_OWNERS_PATHS
 from bot.logs.redact import redact
 from bot.queue.work import Priority
 from bot.rules.reference import CONFIG_PATHS
 from bot.store import (
     backfills,
     branch,
-    code_owners,
     grouping,
     links,
     outcomes,
@@ -47,7 +47,8 @@ async def job_completed(event: payloads.JobEvent, services: Services) -> Plan | 
         return None
 
     def locate(scheduler: Scheduler) -> None:
-        scheduler.enqueue(repo, "locate_run", job.run_id, run_id=job.run_id)
+        if not tell_of_job(scheduler, repo, job):
+            scheduler.enqueue(repo, "locate_run", job.run_id, run_id=job.run_id)
 
     if job.conclusion in RED:
         return locate
@@ -84,7 +85,10 @@ async def run_changed(event: payloads.RunEvent, services: Services) -> Plan | No
         connection = scheduler.connection
         links.announce_run(connection, repo.id, run.head_sha, run.id, run.changed_at)
         if must_locate:
-            scheduler.enqueue(repo, "locate_run", f"{run.id}:ended", run_id=run.id, ended=True)
+            as_told = run.model_dump(mode="json", exclude_defaults=True)
+            scheduler.enqueue(
+                repo, "locate_run", f"{run.id}:ended", run_id=run.id, ended=True, as_told=as_told
+            )
         if on_default:
             branch.save_run(connection, repo.id, as_branch_run(run))
             # A backfill may yet find the failures that this pass ends, and may have listed the runs already.
@@ -172,9 +176,11 @@ async def pull_changed(event: payloads.PullEvent, services: Services) -> Plan | 
             pulls.change(scheduler.connection, repo.id, pull.number, red=True)
         pull_states.note_if_known(scheduler.connection, repo.id, state_of(pull))
         watched = pulls.get(scheduler.connection, repo.id, pull.number)
-        links.link_commit(scheduler.connection, repo.id, pull.head.sha, pull.number, scheduler.now)
+        links.link_commit(
+            scheduler.connection, repo.id, pull.head.sha, pull.number, scheduler.now, branch=pull.head.ref
+        )
         # With no record of the pull request, one of its comments may still be ours.
-        may_be_red = watched.red if watched else has_new_code and pull.comments > 0
+        may_be_red = watched.red if watched else has_new_code and bool(pull.comments)
         if may_be_red or (has_new_code and links.has_been_red(scheduler.connection, repo.id, pull.head.sha)):
             scheduler.refresh(repo, pull.number)
         if has_new_code:
@@ -233,6 +239,22 @@ async def comment_created(event: payloads.CommentEvent, services: Services) -> P
     return plan if found else None
 
 
+async def comment_changed(event: payloads.CommentEvent, services: Services) -> Plan | None:
+    """Once our comment is not as we left it, the next refresh must look it up."""
+    comment, repo, number = event.comment, event.repo, event.issue.number
+    if comment.user is None or not comment.user.is_bot:
+        return None
+    watched = await services.database.read(pulls.get, repo.id, number)
+    last = watched and watched.last_write
+    if (
+        not last
+        or last.id != comment.id
+        or (event.action == "edited" and last.digest == digest_of(comment.body))
+    ):
+        return None
+    return lambda scheduler: pulls.change(scheduler.connection, repo.id, number, last_write=None)
+
+
 async def pushed(event: payloads.PushEvent, services: Services) -> Plan | None:
     if (number := queued_pull(event.ref)) and not event.deleted:
         return await _queued(event, number, services)
@@ -240,14 +262,15 @@ async def pushed(event: payloads.PushEvent, services: Services) -> Plan | None:
         return None
 
     def plan(scheduler: Scheduler) -> None:
-        # Read at once only when it may matter before the next failure: `scan_passing` acts on green jobs.
-        never_read = repositories.is_config_unread(scheduler.connection, event.repo.id)
-        inherited = repositories.inheritors(scheduler.connection, event.repo)
-        for repo in repositories.expire_config(scheduler.connection, event.repo):
+        connection = scheduler.connection
+        never_read = repositories.is_config_unread(connection, event.repo.id)
+        inherited = repositories.inheritors(connection, event.repo)
+        if not (never_read or event.may_change(set(CONFIG_PATHS).union(*inherited.values()))):
+            return
+        for repo in repositories.expire_config(connection, event.repo, scheduler.now):
+            # Read at once, as it may matter before the next failure: `scan_passing` acts on green jobs.
             if never_read or event.may_change({*CONFIG_PATHS, *inherited.get(repo, ())}):
                 scheduler.enqueue(repo, "read_config", "", priority=Priority.BACKGROUND)
-        if event.may_change(CODE_OWNERS_PATHS) and code_owners.expire(scheduler.connection, event.repo.id):
-            scheduler.update_incidents(event.repo)
 
     return plan
 
@@ -285,7 +308,7 @@ async def installed(event: payloads.InstallationEvent, services: Services) -> Pl
     def plan(scheduler: Scheduler) -> None:
         connection = scheduler.connection
         for repo in added:  # the owner's `.github` repository brings a configuration for the others
-            for known in repositories.expire_config(connection, repo):
+            for known in repositories.expire_config(connection, repo, scheduler.now):
                 scheduler.enqueue(known, "read_config", "", priority=Priority.BACKGROUND)
         for repo in added:
             stored = repositories.get(connection, repo.id)
@@ -342,6 +365,8 @@ ROUTES: dict[tuple[str, str | None], Route] = {
     },
     ("pull_request", "closed"): (payloads.PullEvent, pull_closed),
     ("issue_comment", "created"): (payloads.CommentEvent, comment_created),
+    ("issue_comment", "edited"): (payloads.CommentEvent, comment_changed),
+    ("issue_comment", "deleted"): (payloads.CommentEvent, comment_changed),
     ("check_run", "rerequested"): (payloads.CheckEvent, check_asked_again),
     ("check_suite", "rerequested"): (payloads.SuiteEvent, suite_asked_again),
     **{

@@ -69,12 +69,8 @@ class StatusEvent(RepositoryEvent):
         return next((branch.name for branch in self.branches if branch.commit.sha == self.sha), None)
 
 
-class PullWithCounts(Pull):
-    comments: int = 0
-
-
 class PullEvent(RepositoryEvent):
-    pull_request: PullWithCounts
+    pull_request: Pull
 
 
 class IssueEvent(RepositoryEvent):

@@ -27,6 +27,9 @@ def upgrade() -> None:
         sa.Column("verdicts", sa.JSON(), nullable=False),
     )
     op.create_index("assessments_by_time", "assessments", ["repository_id", "at"])
+    op.add_column("repositories", sa.Column("config_search_at", sa.Double()))
+    op.add_column("pulls", sa.Column("last_write", sa.JSON()))
+    op.add_column("commits", sa.Column("branch", sa.Text()))
     _add_outcomes()
     _add_sign_in()
     _add_incidents()
