@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, or_, select, update
+from sqlalchemy import Connection, func, select, update
 
 from bot.store import erasure
 from bot.store.repositories import Repo
@@ -26,39 +26,39 @@ def public_among(connection: Connection, repository_ids: Iterable[int]) -> set[i
     return {row.id for row in connection.execute(wanted)}
 
 
-def listed(
-    connection: Connection, owner: str | None = None, repository_id: int | None = None
-) -> list[Listed]:
+def listed(connection: Connection, owner: str | None = None) -> list[Listed]:
     """The repositories that the App still has, the most lately seen first."""
     query = _SHOWN.order_by(repositories.c.seen_at.desc())
     if owner is not None:
         query = query.where(
             func.lower(repositories.c.full_name).startswith(f"{owner.lower()}/", autoescape=True)
         )
-    if repository_id is not None:
-        query = query.where(repositories.c.id == repository_id)
     return [Listed(Repo(*row[:4]), row.public, row.visibility_at or 0) for row in connection.execute(query)]
 
 
-def note_hearsay(connection: Connection, repository_id: int, private: bool, now: float) -> None:
-    """What a webhook says. It may be days old, so it cannot make a private repository public."""
-    change = update(repositories).filter_by(id=repository_id).values(public=not private, visibility_at=now)
-    connection.execute(change if private else change.where(repositories.c.public.is_(None)))
+def note_hearsay(connection: Connection, repository_id: int, private: bool, now: float) -> bool:
+    """What a webhook says. It may be days old, so it cannot make a private repository public.
+
+    Returns whether it was believed.
+    """
+    ours = repositories.c.id == repository_id
+    if not private and (known := connection.scalar(select(repositories.c.public).where(ours))) is not None:
+        return bool(known)
+    connection.execute(update(repositories).where(ours).values(public=not private, visibility_at=now))
+    return True
 
 
-def confirm(connection: Connection, repo: Repo, private: bool, asked_at: float) -> None:
+def confirm(connection: Connection, repository_id: int, full_name: str, private: bool, asked_at: float) -> None:
     """What the API answered. A webhook that came while we were asking may know better."""
-    no_news = or_(repositories.c.visibility_at.is_(None), repositories.c.visibility_at <= asked_at)
-    connection.execute(
-        update(repositories)
-        .where(repositories.c.id == repo.id, no_news)
-        .values(
-            public=not private,
-            visibility_at=asked_at,
-            full_name=repo.full_name,
-            installation=repo.installation,
-        )
-    )
+    change = update(repositories).filter_by(id=repository_id)
+    no_news = func.coalesce(repositories.c.visibility_at, 0) <= asked_at
+    if private:
+        connection.execute(change.values(public=False))
+    connection.execute(change.where(no_news).values(public=not private, visibility_at=asked_at, full_name=full_name))
+
+
+def all_installations(connection: Connection) -> list[int]:
+    return list(connection.scalars(select(installations.c.id)))
 
 
 def set_suspended(connection: Connection, installation: int, suspended: bool) -> None:
