@@ -10,6 +10,7 @@ default_events:
   - issues # a known issue that is closed, reopened or deleted
   - pull_request # new commits, and changes to the configuration
   - push # a new configuration on the default branch
+  - repository # one that turns private, or is renamed
   - status # failures of CI systems that report commit statuses
   - workflow_job # failed jobs
   - workflow_run # finished runs, and runs that could not start

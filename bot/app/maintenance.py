@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from bot.app.context import Services
 from bot.app.scheduler import Scheduler
 from bot.app.tasks.backfill import backfill_next
+from bot.app.visibility import keep_checking_visibility
 from bot.app.webhooks.handlers import ROUTES
 from bot.github.errors import Refused
 from bot.github.models import Delivery
@@ -114,4 +115,5 @@ CHORES = {
     "prune": prune,
     "watch": watch_incidents,
     "backfill": backfill_next,
+    "visibility": keep_checking_visibility,
 }

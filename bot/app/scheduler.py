@@ -1,6 +1,6 @@
 """Queues work inside one transaction, on behalf of one delivery."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -97,3 +97,7 @@ class Scheduler:
     def forget_repositories(self, installation: int, ids: Iterable[int]) -> None:
         repositories.forget(self.connection, installation, ids)
         self.chore("prune")
+
+
+# What a webhook's handler wants stored. Most events need nothing, and then nothing is written.
+Plan = Callable[[Scheduler], None]

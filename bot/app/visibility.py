@@ -1,4 +1,4 @@
-"""Keeps up with which repositories are public. A webhook can hide one at once, but only the API can show it again."""
+"""Which repositories are public. A webhook hides one at once, and only the API shows it again."""
 
 import time
 
@@ -16,18 +16,8 @@ SWEEPS_APART_IF_NOT_PUBLIC = 12
 
 
 def note_webhook(scheduler: Scheduler, repo: Repo, private: bool) -> None:
-    connection = scheduler.connection
-    if not visibility.note_hearsay(connection, repo.id, private, scheduler.now):
+    if not visibility.note_hearsay(scheduler.connection, repo.id, private, scheduler.now):
         ask_github(scheduler, repo.installation)
-
-
-async def hides_a_public_page(services: Services, found: Repository) -> bool:
-    """Any webhook may bring this news, since an older App is not subscribed to `repository`."""
-    return (
-        found.private
-        and services.settings.web_mode == "public"
-        and await services.database.read(visibility.is_public, found.id)
-    )
 
 
 def ask_github(scheduler: Scheduler, installation: int) -> None:
@@ -50,7 +40,7 @@ async def check_visibility(context: RepoContext) -> None:
         stored = {repo.id: repo for repo in repositories.of_installation(connection, installation)}
         for found in covered:
             if stored.pop(found.id, None):
-                visibility.confirm(connection, found.id, found.full_name, found.private, asked_at)
+                visibility.confirm(connection, found.id, found.full_name, found.is_private, asked_at)
         for lost in stored.values():  # not erased, since a list can skip an item when its pages shift
             visibility.confirm(connection, lost.id, lost.full_name, True, asked_at)
 

@@ -21,6 +21,7 @@ from bot.app.tasks.locate import locate_check, locate_run
 from bot.app.tasks.record_history import record_checks, record_run
 from bot.app.tasks.refresh import refresh, refresh_open_pulls
 from bot.app.tasks.track_issues import track_issues
+from bot.app.visibility import check_visibility
 from bot.github.errors import RateLimited, Refused, Suspended, Unavailable, Uninstalled
 from bot.queue.work import Later, Work
 from bot.store import jobs, pulls, repositories, upkeep
@@ -45,6 +46,7 @@ TASKS: dict[str, Callable[..., Awaitable[object]]] = {
     "track_issues": track_issues,
     "add_repository": add_repository,
     "use_new_permissions": use_new_permissions,
+    "check_visibility": check_visibility,
 }
 
 log = structlog.get_logger()

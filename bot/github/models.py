@@ -50,6 +50,11 @@ class Repository(Model):
     def owner(self) -> str:
         return self.full_name.partition("/")[0]
 
+    @property
+    def is_private(self) -> bool:
+        """Unless GitHub says that it is not."""
+        return self.private is not False
+
 
 class Branch(Model):
     label: str | None = None
@@ -260,6 +265,7 @@ class App(Model):
     slug: str = ""
     name: str = ""
     html_url: str = ""
+    client_id: str | None = None  # an older Enterprise Server leaves it out
     events: tuple[str, ...] = ()
     permissions: dict[str, str] = Field(default_factory=dict)
 

@@ -48,13 +48,17 @@ def note_hearsay(connection: Connection, repository_id: int, private: bool, now:
     return True
 
 
-def confirm(connection: Connection, repository_id: int, full_name: str, private: bool, asked_at: float) -> None:
+def confirm(
+    connection: Connection, repository_id: int, full_name: str, private: bool, asked_at: float
+) -> None:
     """What the API answered. A webhook that came while we were asking may know better."""
     change = update(repositories).filter_by(id=repository_id)
     no_news = func.coalesce(repositories.c.visibility_at, 0) <= asked_at
     if private:
         connection.execute(change.values(public=False))
-    connection.execute(change.where(no_news).values(public=not private, visibility_at=asked_at, full_name=full_name))
+    connection.execute(
+        change.where(no_news).values(public=not private, visibility_at=asked_at, full_name=full_name)
+    )
 
 
 def all_installations(connection: Connection) -> list[int]:

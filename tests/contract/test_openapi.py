@@ -134,7 +134,6 @@ async def test_every_route_answers_as_described(github):
 
 
 async def test_every_webhook_is_as_described(github):
-    github.app.events.append("repository")
     repo = github.repository("acme/app")
     await github.install("acme")
     await repo.commit({"a.py": "pass\n"})

@@ -94,7 +94,11 @@ async def test_the_manifest_asks_for_exactly_what_the_code_uses(bot, github, rep
     await failed_run(pr, BUG)
     await bot.reply_to(pr, "@bot rerun", "maintainer")
 
-    handled = {event for event, _ in ROUTES} - {"installation", "installation_repositories"}  # always sent
+    handled = {event for event, _ in ROUTES} - {
+        "installation",
+        "installation_repositories",
+        "github_app_authorization",
+    }  # always sent
     used = github.permissions_used | {(EVENT_PERMISSIONS[event], "read") for event in handled}
 
     assert set(github.app.events) == handled

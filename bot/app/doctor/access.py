@@ -18,7 +18,7 @@ _OPTIONAL = {
     ("issues", "read"): "may only read issues, so tracking issues are off",
     ("statuses", None): "may not read statuses, so it misses them and calls nothing green",
 }
-_OPTIONAL_EVENTS = {"status", "issues", "check_suite"}
+_OPTIONAL_EVENTS = {"status", "issues", "check_suite", "repository"}
 _PAGE = "under Permissions & events in the App's settings"
 
 

@@ -9,6 +9,7 @@ from gidgethub import GitHubException
 
 from bot.app.doctor.access import Installation, check_access, check_installations
 from bot.app.doctor.findings import Finding
+from bot.app.doctor.pages import check_sign_in
 from bot.app.doctor.webhook import Hook, check_deliveries, check_hook
 from bot.github.auth import AppJwt
 from bot.github.client import Client, open_session
@@ -46,7 +47,7 @@ async def check_github(settings: Settings) -> list[Finding]:
                 findings += await check(client, app, settings)
             except _NO_USABLE_ANSWER as error:
                 findings.append(Finding("problem", name, f"Not checked: {_reason(error)}.", "Try again."))
-        return findings
+        return findings + await check_sign_in(session, app, settings)
 
 
 async def _installations(client: Client, app: App, settings: Settings) -> list[Finding]:

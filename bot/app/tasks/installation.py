@@ -7,7 +7,7 @@ from bot.app.context import RepoContext
 from bot.app.repo_config import read_config
 from bot.app.scheduler import Scheduler
 from bot.queue.work import Priority
-from bot.store import pulls, repositories
+from bot.store import pulls, repositories, visibility
 
 RECENT_DAYS = 30
 PULLS_REFRESHED = 50
@@ -15,9 +15,11 @@ PULLS_REFRESHED = 50
 
 async def add_repository(context: RepoContext) -> None:
     """Its configuration may already ask for the check. The webhook does not name its default branch."""
-    found = await context.api.describe()
+    asked_at, found = time.time(), await context.api.describe()
     repo = replace(context.repo, default_branch=found.default_branch or context.repo.default_branch)
     await context.services.database.run(repositories.remember, repo, time.time())
+    if found.id == repo.id:  # its name may have passed to another
+        await context.query(visibility.confirm, found.full_name, found.is_private, asked_at)
     await read_config(replace(context, repo=repo))
 
 

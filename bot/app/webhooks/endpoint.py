@@ -10,9 +10,12 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from bot.app.context import Services
-from bot.app.scheduler import Scheduler
-from bot.app.webhooks.handlers import ROUTES, Plan
-from bot.app.webhooks.payloads import Event, RepositoryEvent
+from bot.app.scheduler import Plan, Scheduler
+from bot.app.visibility import note_webhook
+from bot.app.webhooks import access
+from bot.app.webhooks.handlers import ROUTES
+from bot.app.webhooks.payloads import RepositoryEvent
+from bot.github.models import Model
 from bot.store import deliveries
 
 MAX_BODY_BYTES = 25 * 1024 * 1024  # GitHub sends nothing larger
@@ -60,6 +63,8 @@ async def _receive(services: Services, request: web.Request, delivery: str) -> s
     if isinstance(event, RepositoryEvent) and not services.settings.allows(event.repository.owner):
         return "ignored"
     plan = await handle(event, services)
+    if plan is None and isinstance(event, RepositoryEvent):
+        plan = await access.turned_private(event, services)
     if plan is None:
         return "ignored"
     if not await services.database.run(_store, services, delivery, event, plan):
@@ -94,12 +99,13 @@ async def _verified(services: Services, request: web.Request) -> sansio.Event:
     return event
 
 
-def _store(connection: Connection, services: Services, delivery: str, event: Event, plan: Plan) -> bool:
+def _store(connection: Connection, services: Services, delivery: str, event: Model, plan: Plan) -> bool:
     now = time.time()
     if delivery and not deliveries.receive(connection, delivery, now):
         return False
     scheduler = Scheduler(connection, services.queue, services.settings, now, delivery, asked_at=now)
     if isinstance(event, RepositoryEvent):
         scheduler.remember(event.repo)
+        note_webhook(scheduler, event.repo, event.repository.is_private)
     plan(scheduler)
     return True

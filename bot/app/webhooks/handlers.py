@@ -12,11 +12,11 @@ from bot.app.context import Services
 from bot.app.gather.branch_runs import is_on_branch
 from bot.app.gather.save import state_of
 from bot.app.publish.comment import digest_of
-from bot.app.scheduler import Scheduler
+from bot.app.scheduler import Plan, Scheduler
 from bot.app.tasks.locate import tell_of_job
 from bot.app.tasks.record_history import as_branch_run, enqueue_record_run
-from bot.app.webhooks import payloads
-from bot.github.models import Run, numbers_in, queued_pull
+from bot.app.webhooks import access, payloads
+from bot.github.models import Model, Run, numbers_in, queued_pull
 from bot.logs.redact import redact
 from bot.queue.work import Priority
 from bot.rules.reference import CONFIG_PATHS
@@ -33,9 +33,6 @@ from bot.store import (
 from bot.store.repositories import Repo
 from bot.verdict.facts import RED
 from bot.verdict.witnesses import FLAKY_DAYS
-
-# What a handler wants stored. Most events need nothing, and then nothing is written.
-Plan = Callable[[Scheduler], None]
 
 # Each costs about five calls. The rest of a larger installation are read at their first pull request or run.
 REPOSITORIES_READ_AT_INSTALL = 100
@@ -342,7 +339,7 @@ def _red_pulls_of(connection: Connection, repository_id: int, run: Run) -> set[i
     return {*by_commit, *links.red_pulls_from(connection, repository_id, run.head_label)}
 
 
-Route = tuple[type[payloads.Event], Callable[[Any, Services], Awaitable[Plan | None]]]
+Route = tuple[type[Model], Callable[[Any, Services], Awaitable[Plan | None]]]
 
 ROUTES: dict[tuple[str, str | None], Route] = {
     ("workflow_job", "completed"): (payloads.JobEvent, job_completed),
@@ -380,4 +377,12 @@ ROUTES: dict[tuple[str, str | None], Route] = {
     ("installation", "new_permissions_accepted"): (payloads.InstallationEvent, permissions_accepted),
     ("installation", "deleted"): (payloads.InstallationEvent, uninstalled),
     ("installation_repositories", "removed"): (payloads.InstallationEvent, repositories_removed),
+    ("installation", "suspend"): (payloads.InstallationEvent, access.suspended),
+    ("installation", "unsuspend"): (payloads.InstallationEvent, access.unsuspended),
+    **{
+        ("repository", action): (payloads.RepositoryEvent, access.repository_changed)
+        for action in ("privatized", "publicized", "renamed", "transferred")
+    },
+    ("repository", "deleted"): (payloads.RepositoryEvent, access.repository_deleted),
+    ("github_app_authorization", "revoked"): (payloads.RevocationEvent, access.revoked),
 }

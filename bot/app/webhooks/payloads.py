@@ -99,6 +99,10 @@ class PushEvent(RepositoryEvent):
         return self.forced or not paths or not paths.isdisjoint(files)
 
 
+class RevocationEvent(Model):
+    sender: Identified
+
+
 class InstallationEvent(Event):
     repositories: tuple[Repository, ...] | None = None
     repositories_added: tuple[Repository, ...] = ()
