@@ -94,9 +94,14 @@ class Incident:
     def is_open(self) -> bool:
         return self.ended is None
 
+    @property
+    def is_urgent(self) -> bool:
+        """A flake stays open for weeks."""
+        return self.is_open and self.kind is not IncidentKind.FLAKE
+
 
 def incidents_of(parts: Iterable[Part], names: dict[int, str], now: float, start: float) -> list[Incident]:
-    """Those that lasted past `start`, with their cost since that day: open ones first, then the costliest."""
+    """Those that lasted past `start`, with their cost since that day: urgent ones first, then the costliest."""
     by_id, by_cause = defaultdict[str, list[Part]](list), defaultdict[str, Counter[int]](Counter)
     for part in sorted(parts, key=lambda part: (part.began, part.repository_id)):
         by_id[part.id].append(part)
@@ -105,7 +110,7 @@ def incidents_of(parts: Iterable[Part], names: dict[int, str], now: float, start
     found = (_joined(its, names, by_cause[its[0].cause], now, start) for its in by_id.values())
     return sorted(
         (one for one in found if one.ended is None or max(one.ended, one.last_at) >= start),
-        key=lambda one: (not one.is_open, -one.minutes, -one.jobs, one.began, one.id),
+        key=lambda one: (not one.is_urgent, -one.minutes, -one.jobs, one.began, one.id),
     )
 
 

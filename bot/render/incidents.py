@@ -73,7 +73,7 @@ def incidents_section(incidents: Sequence[Incident]) -> Section:
         for one in incidents
     ]
     about = (
-        "One for each cause: open ones first, then the costliest. "
+        "One for each cause: what is broken now, then flakes and the past by their cost. "
         "The trend compares the cause's failed jobs in its last week with the week before."
     )
     columns = ("Incident", "Now", "Jobs", "Pull requests", "Minutes", "Trend")

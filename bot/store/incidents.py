@@ -22,7 +22,7 @@ _LACKS_MERGED = (
 def since(
     connection: Connection, repository_ids: Collection[int], start: float, now: float
 ) -> list[Incident]:
-    """All that are open or ended after `start`, open ones first and then by their cost since that day."""
+    """All that are open or ended after `start`, urgent ones first and then by their cost since that day."""
     ours = incidents.c.repository_id.in_(repository_ids)
     # The trend looks two weeks back.
     recent = (
