@@ -101,7 +101,7 @@ class Incident:
 
 
 def incidents_of(parts: Iterable[Part], names: dict[int, str], now: float, start: float) -> list[Incident]:
-    """Those that lasted past `start`, with their cost since that day: urgent ones first, then the costliest."""
+    """Those that lasted past `start`, with their cost since that day. The urgent, then the costliest."""
     by_id, by_cause = defaultdict[str, list[Part]](list), defaultdict[str, Counter[int]](Counter)
     for part in sorted(parts, key=lambda part: (part.began, part.repository_id)):
         by_id[part.id].append(part)
