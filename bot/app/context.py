@@ -121,6 +121,8 @@ class RepoContext:
     slug: str | None = None  # None without an App: then there are no commands and no re-runs
     work: Work | None = None
     on_read: Callable[[str], None] | None = None  # is told each job whose log is about to be read
+    may_read_log: Callable[[], bool] = lambda: True  # False once the action must spare the quota
+    knows_flakes: bool = False  # with no App: earlier runs of the action have kept them
 
     @property
     def settings(self) -> Settings:

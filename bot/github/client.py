@@ -69,6 +69,7 @@ class Client(GitHubAPI):
         credentials: Credentials,
         *,
         etags: ETagCache | None = None,
+        before_call: Callable[[], None] | None = None,
         before_write: Callable[[], Awaitable[None]] | None = None,
         on_response: Callable[[int, Mapping[str, str]], None] | None = None,
     ) -> None:
@@ -76,6 +77,7 @@ class Client(GitHubAPI):
         self.session = session
         self._credentials = credentials
         self._etags = etags
+        self._before_call = before_call
         self._before_write = before_write
         self._on_response = on_response
 
@@ -121,6 +123,8 @@ class Client(GitHubAPI):
         **options: Any,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         """An authorised request whose answer is not an error. A rejected token is replaced once."""
+        if self._before_call:
+            self._before_call()
         try:
             for may_retry in (True, False):
                 sent = {**headers, "x-github-api-version": API_VERSION}

@@ -401,12 +401,23 @@ class Issue(Model):
     pull_request: dict[str, object] | None = None
 
 
+class ArtifactRun(Model):
+    id: Id
+    head_repository_id: int | None = None
+    head_branch: str | None = None
+
+
 class Artifact(Model):
     id: Id
     name: str
     size_in_bytes: int = 0
     expired: bool = False
     created_at: datetime | None = None
+    workflow_run: ArtifactRun | None = None
+
+    def is_from_branch(self, repository_id: int, branch: str) -> bool:
+        run = self.workflow_run
+        return run is not None and (run.head_repository_id, run.head_branch) == (repository_id, branch)
 
 
 class Signature(Model):

@@ -105,6 +105,11 @@ class RepositoryApi:
     async def artifacts(self, run_id: int) -> list[Artifact]:
         return await self.client.all(Artifact, f"{self.root}/actions/runs/{run_id}/artifacts", "artifacts")
 
+    async def artifacts_named(self, name: str) -> list[Artifact]:
+        """The first page, from all runs."""
+        path = f"{self.root}/actions/artifacts"
+        return await self.client.all(Artifact, path, "artifacts", limit=PAGE_SIZE, name=name)
+
     async def download_artifact(self, artifact_id: int, target: BinaryIO, max_bytes: int) -> bool:
         return await download_log(
             self.client, f"{self.root}/actions/artifacts/{artifact_id}/zip", target, max_bytes

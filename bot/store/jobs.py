@@ -187,6 +187,13 @@ def baseline(
     return next(((row.digest, row.versions) for row in connection.execute(stored)), None)
 
 
+def all_baselines(
+    connection: Connection, repository_id: int
+) -> list[tuple[str, int, bytes, dict[str, str] | None]]:
+    stored = connection.execute(select(baselines).filter_by(repository_id=repository_id))
+    return [(row.name, row.job_id, row.digest, row.versions) for row in stored]
+
+
 def save_baseline(
     connection: Connection,
     repository_id: int,

@@ -62,6 +62,7 @@ async def test_every_route_answers_as_described(github):
         ("PATCH", f"/issues/{issue.number}", {"state": "closed", "state_reason": "completed"}),
         ("GET", f"/issues/{issue.number}", None),
         ("GET", "/issues?state=all&since=2000-01-01T00:00:00Z", None),
+        ("GET", "/actions/artifacts?name=junit", None),
         ("GET", f"/actions/artifacts/{artifact.id}/zip", None),
         ("GET", "/pulls/1", None),
         ("GET", "/pulls/2", None),

@@ -37,6 +37,7 @@ class DiagnosisCache:
         self._at_once = at_once
         self._context = context
         self._digest = rules.digest
+        self.stopped_short = False  # a log was left unread, to spare the quota
         self._unstable = rules.config.unstable_jobs
         self.fetcher = JobFetcher(
             context.api, rules.book, context.settings.max_log_bytes, rules.config.test_reports
@@ -101,13 +102,16 @@ class DiagnosisCache:
         """What is stored, and at most `limit` more. The rest are missing from the result."""
         stored = await self._context.query(jobs.get, [attempt.key for attempt in attempts])
         due = [a for a in attempts if a.key not in stored or not self._is_current(stored[a.key])]
-        fresh = await in_parallel(
-            [partial(self.read, a, origin, baseline_for) for a in due[:limit]], self._at_once
-        )
-        for attempt in due[limit:]:
+
+        async def read(attempt: Attempt) -> JobRecord | None:
+            self.stopped_short |= not self._context.may_read_log()
+            return None if self.stopped_short else await self.read(attempt, origin, baseline_for)
+
+        fresh = await in_parallel([partial(read, attempt) for attempt in due[:limit]], self._at_once)
+        for attempt in due:
             if attempt.key in stored and stored[attempt.key].rules_digest != self._digest:
                 del stored[attempt.key]
-        return stored | {record.key: record for record in fresh}
+        return stored | {record.key: record for record in fresh if record}
 
     async def read_cancelled(self, attempts: Sequence[Attempt], origin: Origin) -> dict[str, JobRecord]:
         """A time-out is a cancelled job too, so a few are read each time: those that ran longest."""

@@ -13,7 +13,9 @@ from bot.store.repositories import Repo
 
 
 def plain_client(
-    services: Services, watch: Callable[[Mapping[str, str]], None] = lambda headers: None
+    services: Services,
+    watch: Callable[[Mapping[str, str]], None] = lambda headers: None,
+    before_call: Callable[[], None] | None = None,
 ) -> Client:
     """`watch` sees the headers of each answer."""
     if (token := services.settings.gh_token) is None:
@@ -23,6 +25,7 @@ def plain_client(
         services.settings.gh_api_url,
         PlainToken(token.get_secret_value()),
         etags=services.etags,
+        before_call=before_call,
         on_response=lambda status, headers: watch(headers),
     )
 

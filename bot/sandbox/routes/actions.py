@@ -72,6 +72,12 @@ def list_artifacts(call: Call) -> web.Response:
     )
 
 
+@routes("GET", "/actions/artifacts", "actions")
+def list_all_artifacts(call: Call) -> web.Response:
+    named = [each for each in call.repo.artifacts.values() if call.query.get("name", each.name) == each.name]
+    return call.page(named[::-1], actions.artifact, "artifacts")
+
+
 @routes("GET", "/actions/artifacts/{id}/zip", "actions")
 def get_artifact(call: Call) -> web.Response:
     call.require_login()

@@ -227,4 +227,11 @@ def artifact(artifact: Artifact) -> Json:
         "created_at": timestamp(artifact.created_at),
         "updated_at": timestamp(artifact.created_at),
         "expires_at": None,
+        "workflow_run": {
+            "id": artifact.run.id,
+            "repository_id": artifact.run.repo.id,
+            "head_repository_id": artifact.run.head_repo.id,
+            "head_branch": artifact.run.branch,
+            "head_sha": artifact.run.commit.sha,
+        },
     }
