@@ -247,6 +247,7 @@ def _footer(summary: Summary, slug: str | None) -> str:
         summary.awaiting_approval and "some jobs are waiting for approval",
         summary.approval_expired and "some jobs were never approved",
         *(prose(warning, 200) for warning in warnings[:3]),
+        summary.options.page_url and link("all failures of this pull request", summary.options.page_url),
         slug and f"{code(f'@{slug} explain')} shows the evidence",
         not slug and "made with no history, so it knows no flakes",
     ]

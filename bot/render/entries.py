@@ -145,7 +145,7 @@ def title_for(judgement: Judgement) -> Title:
 
 
 def places(judgement: Judgement) -> list[str]:
-    """The step, linked to its line in the log, and the source line."""
+    """The step, linked to its line in the log, the source line, and the job's page."""
     case, source = judgement.case, judgement.extras.source
     step = case.diagnosis.step if judgement.cause or judgement.failure is None else None
     where = f"{'step' if case.run_id else 'stage'} {code(step, 80)}" if step else None
@@ -154,7 +154,7 @@ def places(judgement: Judgement) -> list[str]:
     if source and (source.path, source.line) not in suspected:
         place = link(code(f"{source.path}:{source.line}" if source.line else source.path), source.url)
         said.append(place + ", which this change touches" * source.is_changed)
-    return said
+    return said + [link("history", judgement.extras.page_url)] * bool(judgement.extras.page_url)
 
 
 def group(judgements: Sequence[Judgement]) -> list[Entry]:

@@ -179,6 +179,7 @@ class Extras:
     """What is shown beside a verdict, and decides nothing."""
 
     log_url: str | None = None
+    page_url: str | None = None  # the job's own page, if the pages are on
     source: SourceLink | None = None
     blocks_merge: bool | None = None  # None if the branch requires no checks
     is_required: bool = False  # by the branch itself, and not only through the `whyred` check

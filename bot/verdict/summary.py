@@ -59,6 +59,7 @@ class Options:
     base: str = "base"
     rerun: RerunConfig = field(default_factory=RerunConfig)
     check: CheckConfig = field(default_factory=CheckConfig)
+    page_url: str | None = None  # the pull request's own page, if the pages are on
 
     @property
     def has_check(self) -> bool:

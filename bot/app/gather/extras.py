@@ -9,11 +9,12 @@ from urllib.parse import quote
 
 from bot.app.gather.attempts import Attempt
 from bot.app.gather.head import Head
-from bot.app.gather.options import author_can_write
+from bot.app.gather.options import author_can_write, on_the_pages
 from bot.app.gather.paths import find_path
 from bot.github.errors import Unavailable
 from bot.github.models import Job, Run
 from bot.github.repository import Required
+from bot.render import addresses
 from bot.store import tracking
 from bot.verdict.change import Change
 from bot.verdict.check import CHECK_NAME, is_accepted
@@ -35,7 +36,9 @@ async def with_extras(head: Head, judgements: Sequence[Judgement], facts: Facts)
 
     def extras(judgement: Judgement, its: Sequence[Suspect]) -> Extras:
         case, failure = judgement.case, judgement.failure
+        page = addresses.job(head.context.repo.full_name, case.key)
         return Extras(
+            page_url=on_the_pages(head, page) if case.key in attempts else None,
             log_url=_log_url(judgement, attempts.get(case.key)),
             source=_source(
                 head, judgement, facts.change, sources.get(failure.path or "") if failure else None

@@ -2,6 +2,7 @@
 
 from bot.app.gather.head import Head
 from bot.github.errors import Refused, Unavailable
+from bot.render import addresses
 from bot.rules.globs import matches_any
 from bot.verdict.summary import Options, RunState
 
@@ -16,7 +17,15 @@ async def options_of(head: Head) -> Options:
         base=head.base.branch,
         rerun=config.rerun,
         check=config.check,
+        page_url=head.pull
+        and on_the_pages(head, addresses.pull(head.context.repo.full_name, head.pull.number)),
     )
+
+
+def on_the_pages(head: Head, path: str) -> str | None:
+    """Only the App's database is what the pages show."""
+    pages = head.context.settings.pages_url
+    return pages + path if pages and head.context.slug else None
 
 
 async def author_can_write(head: Head) -> bool:
