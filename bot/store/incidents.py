@@ -23,13 +23,17 @@ def since(
     connection: Connection, repository_ids: Collection[int], start: float, now: float
 ) -> list[Incident]:
     """All that are open or ended after `start`, urgent ones first and then by their cost since that day."""
+    found = recent_parts(connection, repository_ids, start)
+    return incidents_of(found, _names(connection, repository_ids), now, start)
+
+
+def recent_parts(connection: Connection, repository_ids: Collection[int], start: float) -> list[Part]:
     ours = incidents.c.repository_id.in_(repository_ids)
     # The trend looks two weeks back.
     recent = (
         (incidents.c.last_at >= start - 14 * DAY) | ~incidents.c.is_settled | (incidents.c.ended >= start)
     )
-    found = parts(connection, ours & incidents.c.id.in_(select(incidents.c.id).where(ours, recent)))
-    return incidents_of(found, _names(connection, repository_ids), now, start)
+    return parts(connection, ours & incidents.c.id.in_(select(incidents.c.id).where(ours, recent)))
 
 
 def get(connection: Connection, repository_ids: Collection[int], id: str, now: float) -> Incident | None:

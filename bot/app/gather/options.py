@@ -10,6 +10,7 @@ from bot.verdict.summary import Options, RunState
 async def options_of(head: Head) -> Options:
     config, listed = head.rules.config, head.listed
     matters = listed.jobless or any(job.latest.is_red for job in listed.jobs)
+    page = addresses.pull(head.context.repo.full_name, head.pull.number) if head.pull else None
     return Options(
         can_write=not matters or await author_can_write(head),
         app=head.context.slug,
@@ -17,8 +18,7 @@ async def options_of(head: Head) -> Options:
         base=head.base.branch,
         rerun=config.rerun,
         check=config.check,
-        page_url=head.pull
-        and on_the_pages(head, addresses.pull(head.context.repo.full_name, head.pull.number)),
+        page_url=page and on_the_pages(head, page),
     )
 
 

@@ -8,9 +8,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
+from bot.insights.incidents import DAY
+from bot.insights.overview import Fortnight
 from bot.render import addresses
+from bot.render.incidents import KIND_NAMES
 from bot.render.phrases import count, label, span
 from bot.render.tables import percent, safe_url
+from bot.render.titles import short_names, without_workspace
 
 # Control characters, marks that reorder text, and halves of characters, which no encoding takes.
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -53,9 +57,17 @@ _PAGES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_PAGES.globals |= {"addresses": addresses, "label": label, "percent": percent}
+_PAGES.globals |= {
+    "KIND_NAMES": KIND_NAMES,
+    "addresses": addresses,
+    "fortnight": Fortnight.of,
+    "label": label,
+    "percent": percent,
+    "short_names": short_names,
+}
 _PAGES.filters |= {
     "ago": _ago,
+    "as_date": lambda day: datetime.fromtimestamp(day * DAY, UTC),
     "counted": count,
     "figure": lambda number: f"{number:,.0f}",
     "moment": _moment,
@@ -63,4 +75,5 @@ _PAGES.filters |= {
     "web_url": safe_url,
     "with_code": _with_code,
     "without_owner": lambda full_name: full_name.partition("/")[2],
+    "without_workspace": without_workspace,
 }

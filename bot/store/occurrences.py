@@ -1,0 +1,131 @@
+"""The failures of a job, a test, an incident or a search, for the pages. Each list is newest first."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, select
+
+from bot.insights.incidents import DAY
+from bot.insights.search import Hit, Match, Query, matches
+from bot.store.tables import failures, jobs, sightings
+
+MOST_HITS = 2000
+# The database looks for so many of a query's words. A similar error has two of the longest few.
+WORDS_ASKED, LONGEST_FEW = 12, 4
+
+
+class Occurrence(NamedTuple):
+    repository_id: int
+    job_key: str
+    at: float
+    name: str
+    sha: str
+    pull: int | None
+    verdict: str | None
+    failed_job: bool
+    recovered: bool
+    runner: str | None
+    test: str | None
+    title: str | None
+    text: str
+    incident: str | None
+
+
+class Found(NamedTuple):
+    matches: list[tuple[Match, Occurrence]]
+    left_out: int
+    is_complete: bool  # every failure that matches was counted
+
+
+_NEWEST = select(*(failures.c[name] for name in Occurrence._fields)).order_by(failures.c.at.desc())
+
+
+def of_job(connection: Connection, repository_id: int, key: str) -> list[Occurrence]:
+    """Its cause comes first."""
+    its = _NEWEST.filter_by(repository_id=repository_id, job_key=key)
+    return _read(connection, its.order_by(None).order_by(failures.c.place))
+
+
+def of_test(connection: Connection, repository_id: int, test: str, most: int) -> list[Occurrence]:
+    return _read(connection, _NEWEST.filter_by(repository_id=repository_id, test=test).limit(most))
+
+
+def days_of_test(connection: Connection, repository_id: int, test: str, start: float) -> list[int]:
+    """The day of each of its failures."""
+    its = select(failures.c.at).filter_by(repository_id=repository_id, test=test)
+    return [int(at // DAY) for at in connection.scalars(its.where(failures.c.at >= start))]
+
+
+def of_incident(
+    connection: Connection, repository_ids: Collection[int], id: str, most: int
+) -> list[Occurrence]:
+    """One for each job."""
+    its = _NEWEST.filter_by(incident=id).where(failures.c.repository_id.in_(repository_ids))
+    by_job: dict[tuple[int, str], Occurrence] = {}
+    for one in _read(connection, its.limit(20 * most)):
+        by_job.setdefault((one.repository_id, one.job_key), one)
+    return list(by_job.values())[:most]
+
+
+def with_fingerprint(
+    connection: Connection, repository_ids: Collection[int], fingerprint: str, most: int
+) -> list[Occurrence]:
+    seen = select(sightings.c.job_key).filter_by(fingerprint=fingerprint)
+    seen = seen.where(sightings.c.repository_id.in_(repository_ids)).order_by(sightings.c.at.desc())
+    keys = connection.scalars(seen.limit(most)).all()
+    its = _NEWEST.where(failures.c.repository_id.in_(repository_ids), failures.c.job_key.in_(keys))
+    found = _read(connection, its.filter_by(fingerprint=fingerprint).order_by(None))
+    return sorted(found, key=lambda one: -one.at)
+
+
+def causes(connection: Connection, repository_id: int, keys: Collection[str]) -> dict[str, str]:
+    """A few words for each of these jobs that is stored. They are empty until it has been indexed."""
+    first = and_(
+        failures.c.repository_id == repository_id, failures.c.job_key == jobs.c.key, failures.c.place == 0
+    )
+    said = select(jobs.c.key, func.coalesce(failures.c.test, failures.c.title, failures.c.text, ""))
+    said = said.select_from(jobs.outerjoin(failures, first)).where(jobs.c.repository_id == repository_id)
+    return dict(connection.execute(said.where(jobs.c.key.in_(keys))).tuples().all())
+
+
+def search(connection: Connection, repository_ids: Collection[int], query: Query, most: int) -> Found:
+    """Reads the index of words at most twice, and the table only for what it shows."""
+    if not query.words:
+        return Found([], 0, True)
+    hits = _hits(connection, repository_ids, _has_all(query.needed))
+    is_complete, more = len(hits) < MOST_HITS, []
+    if not is_complete and query.words != query.needed:  # the very error may be older than all of those
+        more = _hits(connection, repository_ids, _has_all(query.words))
+    elif is_complete and len(query.needed) > 2:
+        more = _hits(connection, repository_ids, _has_two_of(query.needed[:LONGEST_FEW]))
+    known = set(hits)
+    found = matches(query, [*hits, *(hit for hit in more if hit not in known)])
+    shown = [(match, _read(connection, _NEWEST.filter_by(**match.best._asdict()))) for match in found[:most]]
+    return Found(
+        [(match, rows[0]) for match, rows in shown if rows],
+        len(found[most:]),
+        is_complete and len(more) < MOST_HITS,
+    )
+
+
+def _hits(connection: Connection, repository_ids: Collection[int], has: ColumnElement[bool]) -> list[Hit]:
+    found = select(*(failures.c[name] for name in Hit._fields))
+    found = found.where(failures.c.repository_id.in_(repository_ids), has)
+    return list(map(Hit._make, connection.execute(found.order_by(failures.c.at.desc()).limit(MOST_HITS))))
+
+
+def _has_all(words: Sequence[str]) -> ColumnElement[bool]:
+    return and_(*map(_has, words[:WORDS_ASKED]))
+
+
+def _has_two_of(words: Sequence[str]) -> ColumnElement[bool]:
+    return or_(*(_has(word) & or_(*map(_has, words[at + 1 :])) for at, word in enumerate(words[:-1])))
+
+
+def _has(word: str) -> ColumnElement[bool]:
+    return failures.c.words.like("%" + re.sub("[%_]", r"/\g<0>", word) + "%", escape="/")
+
+
+def _read(connection: Connection, query: Select[Any]) -> list[Occurrence]:
+    return list(map(Occurrence._make, connection.execute(query)))
