@@ -257,6 +257,7 @@ failures = Table(
     Column("step", Integer),  # the next that it needs; null when it has had them all
     Index("failures_by_time", "repository_id", "at"),
     Index("failures_by_test", "repository_id", "test", "at"),
+    Index("failures_by_words", "repository_id", "at", "words"),  # a search reads this alone
     Index("failures_by_incident", "incident", "at"),
     Index("failures_by_error", "error", "repository_id"),
     Index("failures_by_cause", "cause", "repository_id"),

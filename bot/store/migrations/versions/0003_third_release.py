@@ -117,6 +117,7 @@ def _add_incidents() -> None:
     )
     op.create_index("failures_by_time", "failures", ["repository_id", "at"])
     op.create_index("failures_by_test", "failures", ["repository_id", "test", "at"])
+    op.create_index("failures_by_words", "failures", ["repository_id", "at", "words"])
     op.create_index("failures_by_incident", "failures", ["incident", "at"])
     op.create_index("failures_by_error", "failures", ["error", "repository_id"])
     op.create_index("failures_by_cause", "failures", ["cause", "repository_id"])
