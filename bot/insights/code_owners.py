@@ -31,7 +31,7 @@ class CodeOwners:
 
     def _find(self, path: str) -> list[str]:
         """The last line that matches, even if it names nobody."""
-        path = path.replace("\\", "/").removeprefix("./")
+        path = path.encode(errors="replace").decode().replace("\\", "/").removeprefix("./")
         for pattern, needs, owners in self._lines:
             if needs in path and (compiled := self._compiled(pattern)) and compiled.search(path):
                 return owners
