@@ -17,12 +17,14 @@ from bot.app.tasks.locate import tell_of_job
 from bot.app.tasks.record_history import as_branch_run, enqueue_record_run
 from bot.app.webhooks import access, payloads
 from bot.github.models import Model, Run, numbers_in, queued_pull
+from bot.insights.code_owners import CODE_OWNERS_PATHS
 from bot.logs.redact import redact
 from bot.queue.work import Priority
 from bot.rules.reference import CONFIG_PATHS
 from bot.store import (
     backfills,
     branch,
+    code_owners,
     grouping,
     links,
     outcomes,
@@ -260,6 +262,8 @@ async def pushed(event: payloads.PushEvent, services: Services) -> Plan | None:
 
     def plan(scheduler: Scheduler) -> None:
         connection = scheduler.connection
+        if event.may_change(CODE_OWNERS_PATHS) and code_owners.expire(connection, event.repo.id):
+            scheduler.update_incidents(event.repo)
         never_read = repositories.is_config_unread(connection, event.repo.id)
         inherited = repositories.inheritors(connection, event.repo)
         if not (never_read or event.may_change(set(CONFIG_PATHS).union(*inherited.values()))):
