@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from io import BytesIO
-from itertools import groupby, repeat
+from itertools import groupby
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, cast
 
@@ -50,8 +49,8 @@ def _runs(whole: JobLog) -> Iterator[tuple[bytes, bytes, bytes]]:
             if named := found or (not job and _STAMPED_LINE.search(chunk)):
                 job, step = named["job"], named["step"]
             end = found.end() if found else chunk.find(b"\n", start) + 1 or len(chunk)
-            lines, columns = BytesIO(chunk[start:end]), repeat(b"%s\t%s\t" % (job, step))
-            yield job, step, b"".join(map(bytes.removeprefix, lines, columns))
+            columns = b"%s\t%s\t" % (job, step)
+            yield job, step, chunk[start:end].replace(b"\n" + columns, b"\n").removeprefix(columns)
             start = end
         if file.tell() >= limits.MAX_LOG_BYTES:
             whole.truncated |= bool(file.read(1))

@@ -15,9 +15,7 @@ _BY_RULE: tuple[Phase, ...] = ("install", "pull", "setup", "download", "transfer
 
 
 def phase_of(failure: Failure, line: Candidate, scan: Scan) -> Phase | None:
-    # A machine on which other tests pass may be sound, and this test may have hidden it.
-    has_worked = failure.test and any(says(row.bare, "passed_test") for row in line.lines.rows if row.labels)
-    if is_listed(failure.rule, "machine") and not (line.is_dismissed or has_worked):
+    if is_listed(failure.rule, "machine") and not (line.is_dismissed or _other_tests_pass(failure, line)):
         return "health" if failure.category == "gpu" else "setup"
     if failure.test or failure.category == "timeout":
         return None
@@ -30,6 +28,11 @@ def phase_of(failure: Failure, line: Candidate, scan: Scan) -> Phase | None:
     if of_command:
         return of_command if _is_from_afar(failure) or _reads_no_code(line, of_command, earlier) else None
     return None if line.is_dismissed or line.is_code_error else _phase_of_error(failure, line, earlier)
+
+
+def _other_tests_pass(failure: Failure, line: Candidate) -> bool:
+    """Then the machine may be sound, and this test may have hidden it."""
+    return bool(failure.test) and any(says(row.bare, "passed_test") for row in line.lines.rows if row.labels)
 
 
 def _may_come_of_the_code(failure: Failure, line: Candidate) -> bool:

@@ -13,7 +13,7 @@ from bot.logs.clean import shown
 _KEPT = 20
 _MAX_LINES = 400
 _GAP, _GAP_IN_A_TEST = 6, 40  # lines between two frames; pytest prints each frame's whole function
-_FRAME = re.compile(r"\s*❯ \S|\S+\.py:\d+: ?\w*$|\s+\S+\.go:\d+\b")
+_FRAME = re.compile(r"\s*+❯ \S|\S+\.py:\d+: ?\w*$|\s++\S+\.go:\d+\b")
 _PACKAGE = re.compile(
     r"(?:-packages|node_modules|/gems|/registry/src/[^/]+)[/\\]((?:@[\w.-]+/)?[A-Za-z][\w-]*?)(?:-\d|[/\\.])"
 )

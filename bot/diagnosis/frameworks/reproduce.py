@@ -23,6 +23,7 @@ class _Form(NamedTuple):
 
 class _Test(NamedTuple):
     command: str
+    form: int  # its place among the forms
     fields: dict[str, str]
 
 
@@ -37,20 +38,20 @@ def command_for(failures: Sequence[Failure]) -> str | None:
             return first.reproduce  # no test would show this failure
     usable = (one for one in failures if one.test and is_safe_command(one.reproduce or "", one.test))
     commands = list(dict.fromkeys(one.reproduce for one in usable if one.reproduce))
-    for count in range(len(commands), 1, -1):
-        if joined := _joined(commands[:count]):
+    tests = list(map(_parsed, commands)) if len(commands) > 1 else []
+    for count in range(len(tests), 1, -1):
+        if joined := _joined(tests[:count]):
             return joined
     return next(iter(commands), None)
 
 
-def _joined(commands: list[str]) -> str | None:
+def _joined(tests: list[_Test]) -> str | None:
     """As exact as the limit allows."""
     groups: dict[tuple[int, str], list[_Test]] = {}
-    for command in commands:
-        place, fields = _parsed(command)
-        key = fields.get(_forms()[place].same, "") if fields else command
-        groups.setdefault((place, key), []).append(_Test(command, fields))
-    choices = [_choices(_forms()[place], tests) for (place, _), tests in groups.items()]
+    for test in tests:
+        key = test.fields.get(_forms()[test.form].same, "") if test.fields else test.command
+        groups.setdefault((test.form, key), []).append(test)
+    choices = [_choices(_forms()[place], alike) for (place, _), alike in groups.items()]
     for width in range(max(map(len, choices))):
         joined = "; ".join(each[min(width, len(each) - 1)] for each in choices)
         if len(joined) <= MAX_CHARS and is_safe_command(joined, None):
@@ -80,14 +81,14 @@ def _distinct(values: Iterable[str | None]) -> list[str]:
     return [value for value in found if value] if all(found) else []
 
 
-def _parsed(command: str) -> tuple[int, dict[str, str]]:
-    """The place of its form, and its fields. It has none if no form fits."""
+def _parsed(command: str) -> _Test:
+    """It has no fields if no form fits."""
     words = "\n".join(shlex.split(command))
     for place, form in enumerate(_forms()):
         for template in form.one:
             if found := _pattern(template).fullmatch(words):
-                return place, found.groupdict()
-    return 0, {}
+                return _Test(command, place, found.groupdict())
+    return _Test(command, 0, {})
 
 
 @cache
