@@ -30,11 +30,11 @@ class PatternSet:
             raise PatternError(str(error)) from error
 
     def labels_in(self, text: bytes) -> frozenset[str]:
-        return self.labels_in_each([text])[0]
+        found = self._set.Match(text)
+        return frozenset(map(self._labels.__getitem__, found)) if found else NOTHING
 
     def labels_in_each(self, texts: list[bytes]) -> list[frozenset[str]]:
-        label = self._labels.__getitem__
-        return [frozenset(map(label, found)) if found else NOTHING for found in map(self._set.Match, texts)]
+        return list(map(self.labels_in, texts))
 
 
 def veto_label(rule: Rule) -> str:

@@ -60,11 +60,18 @@ def _alternatives(pattern: str) -> Iterator[tuple[str, str | None]]:
         yield pattern, None
         return
     for alternative in _split(body, "bar"):
-        is_short_lived = alternative.startswith("^") and not _RUNS_FAR.search(alternative)
-        parts = [] if is_short_lived else _split(alternative, "wide")
-        hint = max(parts, key=_rarity) if len(parts) > 1 else None
-        for one in _spelt_out(hint or alternative):
-            yield (flags + alternative, flags + one) if hint else (flags + one, None)
+        hint = _hint(alternative)
+        for one in _spelt_out(hint):
+            yield (flags + one, None) if hint == alternative else (flags + alternative, flags + one)
+
+
+def _hint(alternative: str) -> str:
+    """The whole of it, if that is cheap to look for."""
+    first, *others = _split(alternative, "wide")
+    if not others:
+        return first.removeprefix(r"\b")
+    is_short_lived = first.startswith("^") and _rarity(first) > 2 and not _RUNS_FAR.search(alternative)
+    return alternative if is_short_lived else max(first, *others, key=_rarity).removeprefix(r"\b")
 
 
 def _spelt_out(pattern: str) -> list[str]:
