@@ -1,13 +1,15 @@
 """The shipped data: the folder config/, which is installed as a package."""
 
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
-import yaml
+import whyred_config
+from yaml12 import parse_yaml
 
-CONFIG_DIR = files("whyred_config")
+CONFIG_DIR = Path(whyred_config.__file__).parent
 APP_MANIFEST = CONFIG_DIR / "app.yml"
 
 
 def read_shipped_yaml(name: str) -> Any:
-    return yaml.load((CONFIG_DIR / name).read_bytes(), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    """Not with PyYAML, which would add a sixth to the time that a typical log takes."""
+    return parse_yaml((CONFIG_DIR / name).read_bytes().decode())

@@ -2,10 +2,11 @@ from collections import Counter
 from typing import get_args
 
 import pytest
+import yaml
 
 from bot.diagnosis.scan.labels import Labeller, Wording
 from bot.logs.clean import clean, strip_prefixes
-from bot.paths import read_shipped_yaml
+from bot.paths import CONFIG_DIR, read_shipped_yaml
 from bot.rules.book import rulebook
 from bot.rules.model import Blame, Category, Role
 from bot.rules.packs import builtin_rules
@@ -44,3 +45,11 @@ def test_wording_is_true_to_its_examples(kind):
     labeller = Labeller(rulebook(), None)
     assert examples
     assert [text for text in examples if kind not in labeller.labels_in(text.encode())] == []
+
+
+def test_shipped_data_means_the_same_in_a_repositorys_yaml():
+    """People copy it into their configuration, which is YAML 1.1: there a bare `on` or `no` is a boolean."""
+    for path in CONFIG_DIR.rglob("*.yml"):
+        assert read_shipped_yaml(str(path.relative_to(CONFIG_DIR))) == yaml.load(
+            path.read_bytes(), yaml.CSafeLoader
+        ), path
