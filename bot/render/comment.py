@@ -88,6 +88,8 @@ def _heading(entries: Sequence[Entry], summary: Summary) -> str:
     if verdict is Verdict.UNKNOWN:
         jobs = sum(len(entry.judgements) for entry in same)
         return f"{icon} Could not tell why {count(jobs, 'job')} failed"
+    if summary.stopped_short:
+        return "⚠️ Not all of CI was read"
     if summary.unread:
         return f"⏳ Still reading {count(summary.unread, 'failed job')}"
     return NOT_TESTED if summary.blocking_untested else "🟡 Nothing found for you to fix"
@@ -98,7 +100,7 @@ def _not_yours(entries: Sequence[Entry], summary: Summary) -> str | None:
     first = entries[0].first.verdict
     others = [judgement for judgement in summary.shown if judgement.verdict is not first]
     excused = [judgement for judgement in others if judgement.verdict in EXCUSES]
-    if first not in NEEDS_ACTION or not excused or summary.still_broken:
+    if first not in NEEDS_ACTION or not excused or summary.still_broken or summary.stopped_short:
         return None
     jobs = "failed job" if len(others) == 1 else count(len(others), "failed job")
     subject = f"The other {jobs}" if excused == others else f"Of the other {jobs}, {len(excused):,}"
@@ -149,7 +151,9 @@ def _fold_title(entries: Sequence[Entry], short: Mapping[str, str]) -> str:
 
 def _one_line(summary: Summary) -> str:
     sha = phrases.commit(summary.sha)
-    if summary.unread:
+    if summary.stopped_short:
+        state = f"⚠️ Not all of CI on {sha} was read."
+    elif summary.unread:
         state = f"⏳ Reading the logs of {count(summary.unread, 'failed job')} on {sha}."
     elif summary.rerunning:
         state = f"⏳ Waiting for a re-run on {sha}."
@@ -192,6 +196,9 @@ def _footnotes(summary: Summary) -> str:
         *map(rerun_made, reruns[-5:]),
         *(not_rerun(left) for left in summary.not_rerun[:5] if left.why != "running"),
     ]
+    if summary.stopped_short:
+        left = f", with {count(summary.unread, 'failed job')} unread," if summary.unread else ""
+        said.append(f"whyred stopped{left} to leave API calls for this repository's other workflows.")
     if allowed := [j.case.name for j in summary.shown if j.case.key in summary.allowed_to_fail]:
         said.append(f"Allowed to fail by `continue-on-error`: {phrases.jobs(allowed)}.")
     if summary.not_started:
@@ -242,13 +249,15 @@ def _footer(summary: Summary, slug: str | None) -> str:
     warnings = sorted({warning for j in summary.judgements for warning in j.case.diagnosis.warnings})
     parts = [
         f"Commit {phrases.commit(summary.sha)}",
-        summary.unread and f"{count(summary.unread, 'more failed job')} still to read",
+        summary.unread
+        and not summary.stopped_short
+        and f"{count(summary.unread, 'more failed job')} still to read",
         summary.running and "other jobs are still running",
         summary.awaiting_approval and "some jobs are waiting for approval",
         summary.approval_expired and "some jobs were never approved",
         *(prose(warning, 200) for warning in warnings[:3]),
         summary.options.page_url and link("all failures of this pull request", summary.options.page_url),
         slug and f"{code(f'@{slug} explain')} shows the evidence",
-        not slug and "made with no history, so it knows no flakes",
+        not (slug or summary.options.knows_flakes) and "made with no history, so it knows no flakes",
     ]
     return f"<sub>{' · '.join(part for part in parts if isinstance(part, str))}</sub>"

@@ -8,6 +8,7 @@ from bot.verdict.next_action import NextAction, Step, next_action
 from bot.verdict.summary import Summary
 
 _FIXED_WORDS = {
+    Step.READ_THE_REST: "Ask a maintainer to re-run whyred's workflow in an hour, or read the logs yourself.",
     Step.APPROVE: "A maintainer must approve the workflow runs before they start.",
     Step.PUSH_AGAIN: "Push again, and ask a maintainer to approve the new run.",
     Step.MEND_CONFIG: "Ask a maintainer to mend `.github/whyred.yml` on the default branch.",
@@ -23,7 +24,7 @@ _FIXED_WORDS = {
 def next_line(summary: Summary) -> str | None:
     """For the comment, which says by itself that CI is green or still running."""
     action = next_action(summary)
-    is_news = summary.shown or action.step in (Step.RERUN, Step.APPROVE)
+    is_news = summary.shown or action.step in (Step.RERUN, Step.APPROVE, Step.READ_THE_REST)
     return f"**Next:** {how(action, summary)}" if is_news else None
 
 

@@ -92,6 +92,12 @@ def get(connection: Connection, repository_id: int, keys: Iterable[str]) -> dict
     return {row.key: _record(row) for row in connection.execute(found)}
 
 
+def all_read(connection: Connection, repository_id: int) -> list[tuple[JobRecord, str | None]]:
+    """For a small database. Each job whose log was read, newest first, with the runner of its re-run."""
+    found = select(jobs).filter_by(repository_id=repository_id, gap=None).order_by(jobs.c.at.desc())
+    return [(_record(row), row.rerun_runner) for row in connection.execute(found)]
+
+
 def change(connection: Connection, repository_id: int, /, keys: Collection[str], **values: object) -> None:
     """Their rows in `failures` are then made again. With no values, what changed is in another table."""
     its = update(jobs).where(jobs.c.repository_id == repository_id, jobs.c.key.in_(keys))

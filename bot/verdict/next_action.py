@@ -19,6 +19,7 @@ class Step(Enum):
 
     FIX = auto()
     LOOK = auto()
+    READ_THE_REST = auto()
     REBASE = auto()
     APPROVE = auto()
     PUSH_AGAIN = auto()
@@ -47,7 +48,7 @@ _AUTHORS: dict[Step, Do] = {
     Step.RERUN_EXCUSED: "rerun",
 }
 _WRITERS = (Step.RERUN, Step.REQUEUE)
-_MAINTAINERS = (Step.MEND, Step.MEND_CONFIG, Step.RUN_WITH_SECRETS, Step.GRANT_ACCESS)
+_MAINTAINERS = (Step.READ_THE_REST, Step.MEND, Step.MEND_CONFIG, Step.RUN_WITH_SECRETS, Step.GRANT_ACCESS)
 _KNOWN_TO_MAINTAINERS = (Verdict.BROKEN_ON_BASE, Verdict.KNOWN_ISSUE, Verdict.UNSTABLE)
 
 
@@ -151,6 +152,7 @@ def _for_the_commit(summary: Summary) -> Iterator[NextAction]:
     expected = result.names if has_check and result.obstacle == "expected" else ()
     unfinished = _unfinished(summary)
     rows = (
+        (summary.stopped_short, Step.READ_THE_REST, ()),
         (summary.awaiting_approval, Step.APPROVE, ()),
         (summary.approval_expired, Step.PUSH_AGAIN, ()),
         (has_check and summary.broken_config, Step.MEND_CONFIG, ()),

@@ -59,6 +59,7 @@ class Options:
     base: str = "base"
     rerun: RerunConfig = field(default_factory=RerunConfig)
     check: CheckConfig = field(default_factory=CheckConfig)
+    knows_flakes: bool = False  # though there is no App
     page_url: str | None = None  # the pull request's own page, if the pages are on
 
     @property
@@ -84,6 +85,7 @@ class Summary:
     approval_expired: bool = False
     unreadable: tuple[str, ...] = ()  # kinds of result that we lack the permission to read
     unread: int = 0  # failed jobs whose logs the next refresh will read
+    stopped_short: bool = False  # results were left unread to spare the API's quota, and no refresh follows
     ignored: int = 0  # red or pending jobs that `ignore_jobs` hides
     abandoned: int = 0  # runs cancelled before they had jobs, and checks gone stale
     rerunning: tuple[JobLink, ...] = ()
@@ -148,14 +150,16 @@ class Summary:
     @property
     def deserves_a_comment(self) -> bool:
         """A bare status adds nothing to what GitHub shows, so it only joins a comment."""
-        return bool(self.reruns or self.untested) or any(j.case.gap != "status" for j in self.shown)
+        return bool(self.reruns or self.untested or (self.stopped_short and self.unread)) or any(
+            j.case.gap != "status" for j in self.shown
+        )
 
     @property
     def state(self) -> State:
         verdicts = {judgement.verdict for judgement in self.counted} - {Verdict.LEFT_OUT}
         if Verdict.NEEDS_FIX in verdicts or self.still_broken:
             return "needs_fix"
-        if not verdicts.isdisjoint(NEEDS_ACTION):
+        if self.stopped_short or not verdicts.isdisjoint(NEEDS_ACTION):
             return "needs_look"
         if self.running or self.unread or self.awaiting_approval:
             return "running"

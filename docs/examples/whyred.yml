@@ -7,7 +7,7 @@ on:
     types: [completed]
 
 permissions:
-  actions: read # jobs and logs
+  actions: read # jobs, logs, and what earlier runs of this workflow kept
   checks: read # annotations
   contents: read # .github/whyred.yml
   issues: read # known issues
@@ -24,4 +24,5 @@ jobs:
     timeout-minutes: 15
     steps:
       # This job can write to the repository's pull requests: never check out their code here.
+      # Replace OWNER with the user or organisation that you pushed your copy of whyred to.
       - uses: OWNER/whyred@main # better, a commit's full SHA

@@ -66,7 +66,7 @@ async def assess(head: Head) -> Assessment:
     if summary.state in ("green", "excused"):
         summary = await _with_not_started(summary, head, head.origin.sha, usual, has_waited=True)
     again_in = 0 if has_more else head.cache.next_try(records.values())
-    return Assessment(head, summary, facts, again_in, records, usual)
+    return Assessment(head, summary, facts, None if summary.stopped_short else again_in, records, usual)
 
 
 async def _read(head: Head) -> tuple[Records, bool]:
@@ -113,6 +113,7 @@ async def _summary(
         approval_expired=any(approval_expired(head, run) for run in head.jobless),
         unreadable=tuple(sorted(listed.unreadable)),
         unread=unread,
+        stopped_short=head.cache.stopped_short,
         ignored=sum(map(head.ignores, not_passed)) + len(listed.jobless) - len(head.jobless),
         abandoned=sum(run.conclusion in _CALLED_OFF for run in head.jobless)
         + sum(job.latest.conclusion == "stale" for job in jobs),

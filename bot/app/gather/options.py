@@ -18,6 +18,7 @@ async def options_of(head: Head) -> Options:
         base=head.base.branch,
         rerun=config.rerun,
         check=config.check,
+        knows_flakes=head.context.knows_flakes,
         page_url=page and on_the_pages(head, page),
     )
 
