@@ -1,7 +1,7 @@
 """On which commit each of a job's failures on the default branch began."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TypeVar
@@ -24,7 +24,9 @@ class _Streak:
     passes_after: int = 0
 
 
-def first_bad_commits(timeline: Sequence[Result], failed: Mapping[int, set[F]]) -> dict[tuple[int, F], str]:
+def first_bad_commits(
+    timeline: Sequence[Result], failed: Mapping[int, set[F]], never_flaky: Collection[F]
+) -> dict[tuple[int, F], str]:
     """By run and failure. `failed` has each run's failures, and `timeline` is oldest first."""
     found: dict[tuple[int, F], str] = {}
     streaks = _streaks(timeline, failed)
@@ -33,7 +35,7 @@ def first_bad_commits(timeline: Sequence[Result], failed: Mapping[int, set[F]]) 
         often = {
             place
             for first, (start, end) in enumerate(zip(starts, starts[FLAKY_STREAKS - 1 :], strict=False))
-            if end - start <= FLAKY_DAYS * DAY
+            if end - start <= FLAKY_DAYS * DAY and failure not in never_flaky
             for place in range(first, first + FLAKY_STREAKS)
         }
         for place, streak in enumerate(its):

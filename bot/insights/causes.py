@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from bot.insights.branch import BranchJob
 from bot.insights.failures import Clues, FailureClass, key_of
 from bot.insights.incidents import DAY, IncidentKind
+from bot.insights.runners import RUNNER_RUNS
 from bot.verdict.model import Verdict
 from bot.verdict.shards import without_shard
 from bot.verdict.witnesses import FLAKY_DAYS, FLAKY_RECOVERIES, WIDESPREAD_HOURS
@@ -17,7 +18,7 @@ K = TypeVar("K", bound=Hashable)
 
 CAME_AND_WENT = ""  # as `broke_on`, for a failure of the default branch that keeps passing in between
 RED_RUNS_IF_FLAKY = 4  # after which even a flaky test is broken
-RELEASE_DAYS = 3
+NEAR_DAYS = 3
 RUNNER_SHARE = 0.8
 
 
@@ -118,28 +119,28 @@ def _with_one_first_commit(rows: Sequence[Occurrence]) -> list[Occurrence]:
 
 
 def _cause(row: Occurrence, around: "_Around") -> str | None:
-    """The first that holds."""
+    """The first that holds. docs/incidents.md has the same table."""
     clues, day = row.clues, int(row.at // DAY)
-    is_own_fault = row.on_bad_runner or row.blame == "infra" or row.rerun_passed
-    if row.runner and is_own_fault and row.runner == around.only_runner(day):
+    is_widespread = around.is_widespread(row)
+    is_flaky = row.broke_on == CAME_AND_WENT or around.has_flaked(row)
+    if row.runner and row.runner in around.bad_runners(day):
         return _named(IncidentKind.BAD_RUNNER, row.runner)
-    if clues.is_outage:
+    if clues.is_outage or (clues.transient and is_widespread and around.is_in_several(day)):
         return _named(IncidentKind.OUTAGE, row.error)
-    is_flaky = not clues.in_compiler and (row.broke_on == CAME_AND_WENT or around.has_flaked(row))
-    if row.on_bad_runner and not is_flaky and around.is_only_on(row.runner, day):
+    if row.on_bad_runner and not is_flaky and row.runner == around.only_runner(day, NEAR_DAYS):
         return _named(IncidentKind.BAD_RUNNER, row.runner)
-    if row.verdict == Verdict.WIDESPREAD and (clues.transient or row.recovered):
-        return _named(IncidentKind.OUTAGE, row.error)
-    if clues.transient and around.is_widespread(row):
-        return _named(IncidentKind.OUTAGE, row.error)
+    if row.blame == "infra" and not row.broke_on:
+        return _named(IncidentKind.OUTAGE, row.repository_id, row.error)
     if row.recovered or row.job_class == FailureClass.FLAKY or (is_flaky and not around.stays_red(row)):
-        has_words = row.test or row.fingerprint
-        return _named(IncidentKind.FLAKE, row.repository_id, row.test or row.error) if has_words else None
+        subject = row.error if clues.is_one_of_many else row.test or row.error
+        is_known = row.test or row.fingerprint or is_flaky
+        return _named(IncidentKind.FLAKE, row.repository_id, subject) if is_known else None
     if package := clues.package if clues.release else around.released(day):
         return _named(IncidentKind.DEPENDENCY, package)
     if row.broke_on:
         return _named(IncidentKind.BROKEN_BRANCH, row.repository_id, row.broke_on)
-    return _named(IncidentKind.DEPENDENCY, row.error) if around.is_widespread(row) else None
+    unnamed = IncidentKind.OUTAGE if clues.transient else IncidentKind.DEPENDENCY
+    return _named(unnamed, row.error) if is_widespread else None
 
 
 def _from_base(row: Occurrence, own: str | None, on_branch: Sequence[tuple[float, str | None]]) -> str | None:
@@ -151,7 +152,8 @@ def _from_base(row: Occurrence, own: str | None, on_branch: Sequence[tuple[float
         return on_branch[max(place - 1, 0)][1]
     # One that failed so before the branch did may be what broke it.
     near = on_branch[max(place - 1, 0) : place + (row.pull is None or row.verdict == Verdict.WIDESPREAD)]
-    if own and own != _named(IncidentKind.DEPENDENCY, row.error):
+    is_a_guess = own == _named(IncidentKind.DEPENDENCY, row.error)
+    if own and not is_a_guess and own != _named(IncidentKind.OUTAGE, row.repository_id, row.error):
         return own
     return next((cause for at, cause in near if abs(row.at - at) < WIDESPREAD_HOURS * 3600), own)
 
@@ -168,10 +170,12 @@ class _Around:
         self._red_runs = Counter((row.subject, row.broke_on) for row in _one_per_run(rows))
         self._widespread = [row.at for row in rows if row.verdict == Verdict.WIDESPREAD]
         self.only_runner, self.released = cache(self._only_runner), cache(self._released)
-        self._flaky, self._runners = cache(self._find_flaky), cache(self._count_runners)
+        self.bad_runners, self.is_in_several = cache(self._bad_runners), cache(self._is_in_several)
+        self._flaky = cache(self._find_flaky)
 
     def has_flaked(self, row: Occurrence) -> bool:
-        return row.subject in self._flaky(int(row.at // DAY))
+        is_known = (row.test or row.fingerprint) and not row.clues.in_compiler
+        return bool(is_known) and row.subject in self._flaky(int(row.at // DAY))
 
     def stays_red(self, row: Occurrence) -> bool:
         if row.broke_on:
@@ -184,28 +188,33 @@ class _Around:
         near = self._widespread[max(place - 1, 0) : place + 1]
         return any(abs(at - row.at) < WIDESPREAD_HOURS * 3600 for at in near)
 
-    def is_only_on(self, runner: str | None, day: int) -> bool:
-        runners = self._runners(day)
-        return runners[runner] >= RUNNER_SHARE * runners.total()
+    def _only_runner(self, day: int, days: int) -> str | None:
+        """The self-hosted runner that has nearly all of them."""
+        runners = Counter(row.runner for row in self._near(day, days))
+        runner, count = runners.most_common(1)[0]
+        return runner if count >= RUNNER_SHARE * runners.total() else None
 
-    def _only_runner(self, day: int) -> str | None:
-        """The one that has nearly all of them, if such a job is known to pass on another."""
-        runner = self._runners(day).most_common(1)[0][0]
-        if runner is None or not self.is_only_on(runner, day):
-            return None
-        its = (row for row in self._near(day, RELEASE_DAYS) if row.runner == runner)
-        passed_elsewhere = any(
-            row.on_bad_runner or (row.rerun_passed and row.rerun_at and row.rerun_runner != runner)
-            for row in its
-        )
-        return runner if passed_elsewhere and self._runners(day)[runner] > 1 else None
+    def _bad_runners(self, day: int) -> set[str]:
+        """The error must be one that only a machine can have, or else the job must pass on another."""
+        found = set()
+        for days in (NEAR_DAYS, FLAKY_DAYS):
+            if runner := self.only_runner(day, days):
+                its = [row for row in self._near(day, days) if row.runner == runner]
+                is_the_machines = all(row.blame == "infra" and not row.clues.is_outage for row in its)
+                moved_on = any(
+                    row.rerun_passed and row.rerun_at and row.rerun_runner != runner for row in its
+                )
+                is_shown = moved_on or any(row.on_bad_runner for row in its)
+                if is_the_machines or (is_shown and len({row.sha for row in its}) >= RUNNER_RUNS):
+                    found.add(runner)
+        return found
 
-    def _count_runners(self, day: int) -> Counter[str | None]:
-        return Counter(row.runner for row in self._near(day, RELEASE_DAYS))
+    def _is_in_several(self, day: int) -> bool:
+        return len({row.repository_id for row in self._near(day, 1)}) > 1
 
     def _released(self, day: int) -> str | None:
         """The package that moved for another of them, or in which several repositories began to fail."""
-        rows = [row for row in self._near(day, RELEASE_DAYS) if row.clues.package and not row.recovered]
+        rows = [row for row in self._near(day, NEAR_DAYS) if row.clues.package and not row.recovered]
         rows = [row for row in rows if not (row.from_fork or row.clues.transient)]
         for package, its in grouped(rows, lambda row: row.clues.package).items():
             is_shared = len({row.repository_id for row in its}) > 1

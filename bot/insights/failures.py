@@ -1,9 +1,11 @@
 """A stored job's failures as flat rows, which can be summed and compared without their diagnosis."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import islice
 from typing import Any, NamedTuple
 
 from bot.diagnosis.model import Diagnosis, Failure, MovedVersion
@@ -18,6 +20,7 @@ from bot.verdict.releases import release_behind
 
 MOST_ROWS = 100  # for one job
 MOVED_KEPT = 3
+MANY_TESTS = 4
 # These move every week, and seldom break anything.
 _OF_THE_MACHINE = ("image:", "apt:", "action:")
 
@@ -58,6 +61,7 @@ class PastJob:
     correction: str | None = None
     versions: Mapping[str, str] = field(default_factory=dict)
     moved: Sequence[MovedVersion] = ()
+    runner: str | None = None  # if it is self-hosted
     is_unstable: bool = False
     is_allowed_to_fail: bool = False  # by `continue-on-error`
     workflow_path: str | None = None
@@ -75,6 +79,7 @@ class Clues(NamedTuple):
     in_compiler: bool = False
     path: str | None = None
     workflow_path: str | None = None
+    is_one_of_many: bool = False  # tests of its job that have this error
 
 
 def key_of(*parts: object) -> str:
@@ -105,7 +110,7 @@ def rows_of(job: PastJob) -> list[dict[str, Any]]:
     """The columns that come from the diagnosis. A test has one row, and the job's cause comes first."""
     kind, diagnosis = class_of(job), job.diagnosis
     rows, release = [], release_of(diagnosis, job.moved) or _only_move(job)
-    for place, (failure, failed_job) in enumerate(_failures(diagnosis, failed=kind is not None)):
+    for place, (failure, failed_job) in enumerate(islice(_failures(diagnosis, kind), MOST_ROWS)):
         cause = diagnosis.cause if failed_job and not place and diagnosis.failures else None
         title = cause.title if cause else None
         is_its_own = failed_job and kind is FailureClass.NEEDS_FIX
@@ -129,13 +134,17 @@ def rows_of(job: PastJob) -> list[dict[str, Any]]:
                 "clues": _clues(failure, job, release) if is_compared else None,
             }
         )
-    return rows[:MOST_ROWS]
+    errors = Counter(row["error"] for row in rows)
+    for row in rows:
+        if row["error"] and errors[row["error"]] >= MANY_TESTS:
+            row["clues"] = row["clues"]._replace(is_one_of_many=True)
+    return rows
 
 
-def _failures(diagnosis: Diagnosis, *, failed: bool) -> Iterator[tuple[Failure, bool]]:
+def _failures(diagnosis: Diagnosis, kind: FailureClass | None) -> Iterator[tuple[Failure, bool]]:
     """Each with whether it failed the job. Of some tests only the name is kept."""
     nothing = Failure(None, "", "other", "unclear")
-    kinds = [(diagnosis.failures or (nothing,), diagnosis.failed_tests, True)] * failed
+    kinds = [(diagnosis.failures or (nothing,), diagnosis.failed_tests, True)] if kind else []
     for failures, tests, failed_job in [*kinds, (diagnosis.recovered, diagnosis.flaky_tests, False)]:
         seen = set[str | None]()
         for failure in (*failures, *(Failure(None, "", "test", "unclear", test) for test in tests)):
@@ -153,8 +162,14 @@ def _recurs_as(diagnosis: Diagnosis) -> str | None:
     return key_of(cause.rule, None if is_general else first.fingerprint or cause.text)
 
 
+def _is_shared(failure: Failure, job: PastJob) -> bool:
+    """Whether something failed that all repositories use: a service, or GitHub's own runners."""
+    is_githubs = failure.category == "runner" and failure.blame == "infra" and not job.runner
+    return is_githubs or is_outage(failure)
+
+
 def _error(failure: Failure, job: PastJob) -> str:
-    if is_outage(failure):
+    if _is_shared(failure, job):
         return key_of("outage", signature_of(failure) or failure.rule)
     has_words = failure.fingerprint and not job.diagnosis.wrapper_only
     return (has_words and error_of(failure)) or key_of(failure.test or failure.fingerprint or job.name)
@@ -162,7 +177,7 @@ def _error(failure: Failure, job: PastJob) -> str:
 
 def _clues(failure: Failure, job: PastJob, release: MovedVersion | None) -> Clues:
     """`release` is the job's: it passed before that, so its other failures most likely come of it too."""
-    if is_outage(failure):
+    if _is_shared(failure, job):
         host = outage_of(failure)
         return Clues(True, host and service_at(host), transient=True, workflow_path=job.workflow_path)
     release = None if failure.transient else _release_behind(failure, job.diagnosis, job.moved) or release

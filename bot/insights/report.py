@@ -66,6 +66,7 @@ class Recurring:
     minutes: float
     last_seen: date
     url: str
+    jobs_in_incidents: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -69,8 +69,8 @@ def sections(report: Report) -> list[Section]:
         _recurring(
             "causes",
             "Recurring causes",
-            "Known failures that hit more than one commit.",
-            report.recurring_causes,
+            "Known failures that hit more than one commit, and that no incident above accounts for.",
+            [cause for cause in report.recurring_causes if 2 * cause.jobs_in_incidents <= cause.jobs],
         ),
         _minutes(report),
         _runners(report),

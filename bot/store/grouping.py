@@ -92,7 +92,8 @@ def _mark_first_bad_commits(connection: Connection, rows: Sequence[Occurrence]) 
         failed = defaultdict[int, set[object]](set)
         for row in its:
             failed[row.branch_run or 0].add((row.subject, row.error))
-        found = first_bad_commits(branch.timeline(connection, its[0].repository_id, job, 0), failed)
+        compiled = {(row.subject, row.error) for row in its if row.clues.in_compiler}
+        found = first_bad_commits(branch.timeline(connection, its[0].repository_id, job, 0), failed, compiled)
         for row in its:
             if (sha := found.get((row.branch_run or 0, (row.subject, row.error)))) != row.broke_on:
                 changes.append((row, {"broke_on": sha, "step": Step.CAUSE.value}))

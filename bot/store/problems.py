@@ -57,7 +57,7 @@ def flakes(
         may_recur = incident.is_open and incident.jobs >= FLAKY_COMMITS
         if incident.kind is IncidentKind.FLAKE and (may_recur or incident.id in ids):
             rows = failures.occurrences(connection, _ROWS.incident == incident.id, ours)
-            if (failure := _failure(connection, rows, tracked)) and failure.blame != "infra":
+            if (failure := _failure(connection, rows, tracked)) and failure.fingerprint:
                 yield _flake(connection, incident, rows, failure, start, now)
 
 

@@ -71,6 +71,7 @@ def flakes_by_day(connection: Connection, repository_id: int, start: float) -> d
 
 def recurring(connection: Connection, ids: Collection[int], start: float) -> list[Recurring]:
     sums = select(_F.recurs_as, _COMMITS, _JOBS, func.sum(_F.seconds).label("seconds"))
+    sums = sums.add_columns(func.count(_F.incident).label("in_incidents"))
     sums = sums.where(_F.recurs_as.is_not(None)).having(_COMMITS >= RECURRING_COMMITS)
     causes = (
         Recurring(
@@ -78,6 +79,7 @@ def recurring(connection: Connection, ids: Collection[int], start: float) -> lis
             if row.newest_test and not (row.rule and row.blame == "infra")
             else row.title or row.rule,
             *(row.rule, row.text, row.commits, row.jobs, minutes(row.seconds), date_of(row.at), row.url),
+            jobs_in_incidents=row.in_incidents,
         )
         for row in _with_newest(connection, sums, ids, start, _F.recurs_as)
     )

@@ -168,6 +168,7 @@ def errors(*names):
         ([BUG, None, BUG, None, BUG, None, BUG], [("flake", 4, True)]),
         ([BUG, BUG, OTHER_BUG], [("broken_branch", 2, True), ("broken_branch", 1, True)]),
         ([BUG, FLAKE_AND_BUG, None], [("broken_branch", 2, False), ("broken_branch", 1, False)]),
+        ([COMPILE_ERROR, None] * 3, [("broken_branch", 3, False)]),
         (errors("north", "south", "west"), [("broken_branch", 3, True)]),
     ],
     ids=[
@@ -176,6 +177,7 @@ def errors(*names):
         "it keeps flapping",
         "another error",
         "one more error",
+        "no compile error is flaky",
         "a new error each time",
     ],
 )
@@ -250,6 +252,32 @@ def test_an_error_on_every_runner_blames_none(acme):
         acme.pull("app", FLAKE, ago=ago, runner=runner, cured_on="c")
 
     assert shape(acme.incidents()) == [("flake", 1, 4, True)]
+
+
+def test_a_flake_that_many_meet_within_hours_is_no_outage(acme):
+    slow = pytest_output(test_delivery="TimeoutError: the queue was not drained")
+    for ago, verdict in ((4, "needs_look"), (3, "needs_look"), (2, "widespread")):
+        acme.pull("app", slow, ago=ago, verdict=verdict, cured_on="hosted")
+    acme.pull("app", slow, ago=1, verdict="widespread")
+
+    assert shape(acme.incidents()) == [("flake", 1, 4, True)]
+
+
+def test_many_tests_that_flake_together_with_one_error_are_one_flake(acme):
+    output = pytest_output(**{f"test_{n}": "OperationalError: database is locked" for n in range(6)})
+    for ago in (2, 1):
+        acme.pull("app", output, ago=ago, cured_on="hosted")
+
+    assert shape(acme.incidents()) == [("flake", 1, 2, True)]
+
+
+def test_lost_runners_are_an_outage_if_they_are_githubs(acme):
+    lost = "##[error]The runner has received a shutdown signal. This can happen when the runner service is stopped."
+    for repo in ("app", "api"):
+        acme.pull(repo, lost, ago=300)
+        acme.pull(repo, lost, ago=1, runner="own-1")
+
+    assert shape(acme.incidents()) == [("outage", 2, 2, True), ("bad_runner", 2, 2, True)]
 
 
 def test_links_outlive_a_merge_of_incidents(acme):
