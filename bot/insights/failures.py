@@ -61,7 +61,6 @@ class PastJob:
     correction: str | None = None
     versions: Mapping[str, str] = field(default_factory=dict)
     moved: Sequence[MovedVersion] = ()
-    runner: str | None = None  # if it is self-hosted
     is_unstable: bool = False
     is_allowed_to_fail: bool = False  # by `continue-on-error`
     workflow_path: str | None = None
@@ -162,14 +161,8 @@ def _recurs_as(diagnosis: Diagnosis) -> str | None:
     return key_of(cause.rule, None if is_general else first.fingerprint or cause.text)
 
 
-def _is_shared(failure: Failure, job: PastJob) -> bool:
-    """Whether something failed that all repositories use: a service, or GitHub's own runners."""
-    is_githubs = failure.category == "runner" and failure.blame == "infra" and not job.runner
-    return is_githubs or is_outage(failure)
-
-
 def _error(failure: Failure, job: PastJob) -> str:
-    if _is_shared(failure, job):
+    if is_outage(failure):
         return key_of("outage", signature_of(failure) or failure.rule)
     has_words = failure.fingerprint and not job.diagnosis.wrapper_only
     return (has_words and error_of(failure)) or key_of(failure.test or failure.fingerprint or job.name)
@@ -177,7 +170,7 @@ def _error(failure: Failure, job: PastJob) -> str:
 
 def _clues(failure: Failure, job: PastJob, release: MovedVersion | None) -> Clues:
     """`release` is the job's: it passed before that, so its other failures most likely come of it too."""
-    if _is_shared(failure, job):
+    if is_outage(failure):
         host = outage_of(failure)
         return Clues(True, host and service_at(host), transient=True, workflow_path=job.workflow_path)
     release = None if failure.transient else _release_behind(failure, job.diagnosis, job.moved) or release

@@ -102,7 +102,6 @@ def _rows(job: Row[Any], judged: Row[Any] | None, run: Row[Any] | None) -> Itera
         correction=judged.correction if judged else None,
         versions=job.versions or {},
         moved=[MovedVersion(*one) for one in job.moved or ()],
-        runner=job.runner,
         is_unstable=bool(job.is_unstable or job.verdict == Verdict.UNSTABLE),
         is_allowed_to_fail=run is not None and run.conclusion == "success",
         workflow_path=job.workflow_path,

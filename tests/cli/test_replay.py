@@ -8,7 +8,7 @@ import pytest
 from bot.app.repo_config import parse
 from bot.app.standalone.replay import Replayer
 from bot.cli.replay_run import open_for_replay
-from bot.render.replay import notes, replay_as_html
+from bot.render.replay import notes, replay_as_html, replay_as_json
 from bot.settings import Settings
 from tests.support.futures import OUTCOMES, every_outcome
 from tests.support.outputs import BUG, BUGGY, FLAKE, pytest_output
@@ -196,3 +196,15 @@ async def test_the_text_of_logs_and_names_stays_text_on_the_page(repo, replay):
     page = replay_as_html(await replay(with_comments=True))
 
     assert ("&lt;script&gt;" in page, "<script" in page, "<img" in page) == (True, False, False)
+
+
+async def test_an_owners_replay_has_incidents_across_its_repositories(github, repo, replay):
+    outage = "npm error network request to https://registry.npmjs.org/react failed, reason: socket hang up"
+    await repo.commit({"CODEOWNERS": "* @acme/infra"})
+    for where in (repo, github.repository("acme/web")):
+        await failed_run(await where.open_pull(), outage, command="npm ci")
+
+    (found,) = json.loads(replay_as_json(await replay("acme")))["incidents"]
+
+    assert (found["kind"], found["repositories"]) == ("outage", ["acme/app", "acme/web"])
+    assert (found["jobs"], found["pulls"], found["owners"], found["ended"]) == (2, 2, ["@acme/infra"], None)

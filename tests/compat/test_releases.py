@@ -195,6 +195,7 @@ async def test_the_report_shows_the_releases_history_under_the_same_names(releas
     assert [(test["test"], test["commits"]) for test in now["flaky_tests"]] == [
         ("tests/test_app.py::test_delivery", 2)
     ]
+    assert ("flake", "tests/test_app.py::test_delivery") in [(i["kind"], i["test"]) for i in now["incidents"]]
 
 
 @since_0_2_0

@@ -271,13 +271,12 @@ def test_many_tests_that_flake_together_with_one_error_are_one_flake(acme):
     assert shape(acme.incidents()) == [("flake", 1, 2, True)]
 
 
-def test_lost_runners_are_an_outage_if_they_are_githubs(acme):
-    lost = "##[error]The runner has received a shutdown signal. This can happen when the runner service is stopped."
-    for repo in ("app", "api"):
-        acme.pull(repo, lost, ago=300)
-        acme.pull(repo, lost, ago=1, runner="own-1")
+def test_a_machines_trouble_is_its_runners_if_that_is_self_hosted(acme):
+    for ago in (2, 1):
+        acme.pull("app", NO_GPU, ago=500 + ago)
+        acme.pull("app", NO_GPU, ago=ago, runner="own-1")
 
-    assert shape(acme.incidents()) == [("outage", 2, 2, True), ("bad_runner", 2, 2, True)]
+    assert shape(acme.incidents()) == [("outage", 1, 2, True), ("bad_runner", 1, 2, True)]
 
 
 def test_links_outlive_a_merge_of_incidents(acme):

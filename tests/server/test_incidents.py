@@ -94,3 +94,12 @@ async def test_an_old_failure_is_no_news(bot, repo):
     await failed_run(repo, BUG, ago=timedelta(days=3))
 
     assert [(one.is_open, one.is_live) for one in await incidents_of(bot)] == [(True, False)]
+
+
+async def test_a_backfill_finds_incidents_that_are_no_news(bot, github, repo):
+    with github.webhooks.dropped():
+        await failed_run(repo, BUG, ago=timedelta(hours=1))
+    await repo.commit()
+    await repo.open_pull()
+
+    assert [(one.kind, one.is_live) for one in await incidents_of(bot)] == [("broken_branch", False)]

@@ -1,6 +1,7 @@
 """Real processes, killed at the worst moments."""
 
 import asyncio
+import json
 import signal
 import sys
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -11,7 +12,7 @@ from bot.render.comment import MARKER
 from tests.support.needs import need
 from tests.support.outputs import BUG, NO_GPU
 from tests.support.postgres import Cluster, find_postgres
-from tests.support.process import QUICK, Server, eventually, whyred_process
+from tests.support.process import QUICK, Server, eventually, whyred, whyred_process
 from tests.support.world import configure, failed_run, summaries
 
 pytestmark = [pytest.mark.slow, pytest.mark.both_databases]
@@ -258,3 +259,26 @@ async def test_the_server_does_not_start_with_unusable_settings(github, tmp_path
 
     assert (status, error.count("\n")) == (2, 1)
     assert message in error
+
+
+KILLED_WHILE_GROUPING = """
+import os, signal
+from bot.__main__ import main
+from bot.store import causes
+
+causes.put = lambda *arguments, **values: os.kill(os.getpid(), signal.SIGKILL)
+main()
+"""
+
+
+async def test_a_crash_between_two_steps_of_grouping_loses_no_incident(repo, database_url, start, tmp_path):
+    server = await start(database_url, program=(sys.executable, "-c", KILLED_WHILE_GROUPING))
+    await repo.commit({"CODEOWNERS": "* @acme/all"})
+    await failed_run(repo, BUG)
+    await eventually(lambda: server.process.returncode == -signal.SIGKILL)
+
+    await (await start(database_url)).idle()
+
+    _, out, err = await whyred("report", "acme", "--json", env={"DATABASE_URL": database_url}, cwd=tmp_path)
+    found = [(one["kind"], one["jobs"], one["owners"]) for one in json.loads(out)["incidents"]]
+    assert (found, err) == ([("broken_branch", 1, ["@acme/all"])], "")
