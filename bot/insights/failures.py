@@ -108,7 +108,7 @@ def class_of(job: PastJob) -> FailureClass | None:
 def rows_of(job: PastJob) -> list[dict[str, Any]]:
     """The columns that come from the diagnosis. A test has one row, and the job's cause comes first."""
     kind, diagnosis = class_of(job), job.diagnosis
-    rows, release = [], release_of(diagnosis, job.moved) or _only_move(job)
+    rows, release = list[dict[str, Any]](), release_of(diagnosis, job.moved) or _only_move(job)
     for place, (failure, failed_job) in enumerate(islice(_failures(diagnosis, kind), MOST_ROWS)):
         cause = diagnosis.cause if failed_job and not place and diagnosis.failures else None
         title = cause.title if cause else None
