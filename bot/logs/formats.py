@@ -1,12 +1,9 @@
 """Logs as people have them (archives, UTF-16, `gh` output, lost newlines) to one plain file per job."""
 
 import codecs
-import gzip
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from tempfile import SpooledTemporaryFile
 from typing import IO, BinaryIO, cast
 
 from bot.logs import limits
@@ -162,6 +159,8 @@ def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
 @contextmanager
 def _spool(chunks: Iterable[bytes]) -> Iterator[tuple[BinaryIO, bool]]:
     """A temporary copy, and whether it was cut short."""
+    from tempfile import SpooledTemporaryFile  # slow to import, and a plain log needs no copy
+
     with SpooledTemporaryFile(max_size=4 * _CHUNK) as copy:
         cut = False
         try:
@@ -176,6 +175,9 @@ def _spool(chunks: Iterable[bytes]) -> Iterator[tuple[BinaryIO, bool]]:
 
 
 def _gunzip(file: BinaryIO) -> Iterator[bytes]:
+    import gzip
+    import zlib
+
     try:
         with gzip.GzipFile(fileobj=file, mode="rb") as unpacked:
             while chunk := unpacked.read1(_CHUNK):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
-from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, cast
 
 from bot.logs import limits
@@ -22,6 +21,8 @@ def is_gh_output(head: bytes) -> bool:
 
 
 def split_jobs(whole: JobLog) -> Iterator[JobLog]:
+    from tempfile import SpooledTemporaryFile  # slow to import
+
     line = 1
     for job, runs in groupby(_runs(whole), key=lambda run: run[0]):
         with SpooledTemporaryFile(max_size=4 * _CHUNK) as copy:

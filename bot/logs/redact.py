@@ -137,7 +137,8 @@ _PATTERNS = (*_LIKELY, *_ALWAYS, _GLUED_TOKEN)
 _UNLESS = (*[_NO_SECRET] * len(_LIKELY), *[_MASKED_IN_BRACKETS] * len(_ALWAYS), _WORDS)
 # Most text has none of these, and then no pattern needs to be tried, or even compiled.
 _CLUES = (
-    r"(?i)pass(?:[^e]|$)|pwd|secret|token|key|auth|credential|cookie|bearer|signature|identified by",
+    r"(?i:passw|passph|[\w-]pass(?:[^e]|$))|pass[ \t]*[^\w\s]",  # but not a test's `PASS`
+    r"(?i)pwd|secret|token|key|auth|credential|cookie|bearer|signature|identified by",
     r"(?i)[?&;](?:sig|code|jwt)=|securestring",
     r"""://\S*@|@(?:tcp|unix)\(|sqlplus|oracle:|hooks|curl|mysql|mariadb|7z|\brar|[\s"']-p[\s"'\\]""",
     *_PASSWORD_FLAGS,

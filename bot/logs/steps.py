@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cache
+from typing import Any, Literal, NamedTuple
 
 import re2
 
@@ -12,7 +13,7 @@ from bot.logs.limits import MAX_STEPS
 # plain: no CI system marks it; post: clean-up that runs whatever happened.
 StepKind = Literal["plain", "setup", "script", "action", "post"]
 
-# Each matches from the start of a line and is valid for both `re` and RE2.
+# Each matches from the start of a line. Of two that match, the first counts.
 _MARKS = {
     "setup": r"Current runner version: ",
     "hook": r"A job started hook has been configured",
@@ -44,16 +45,26 @@ _MARKS = {
     "job_cancelled": r"Finished: ABORTED|Done: Job Cancelled",
     "cut": r"[*_`]*(?:Output|Build log) truncated\.|Job's log exceeded limit of",
 }
+_KINDS = tuple(_MARKS)
 MARKS = tuple(f"^(?:{mark})" for mark in _MARKS.values())
-_MARK = re.compile(
-    (r"(?m)^(?:" + "|".join(f"(?P<{name}>{mark})" for name, mark in _MARKS.items()) + r")[^\n]*\n").encode()
-)
-# Many times faster than `re` at searching, the more so as it can skip from newline to newline.
+# Led by a literal newline, so that RE2 can skip from line to line.
 _FINDS_MARK = re2.compile(("(?m)\n(?:" + "|".join(_MARKS.values()) + ")").encode())
 _ACTION = re.compile(rb"(?:[\w.-]+/[\w./-]+@\S+|docker://\S+|\./\.github/actions/\S+|\./)$")
 _ERROR_TAG = b"##[error]"
 _END_GROUP = b"##[endgroup]\n"
 SCRIPT_BYTES = 4096
+
+
+class _Mark(NamedTuple):
+    kind: str
+    text: bytes  # its whole line
+    block: bytes
+    start: int
+    end: int
+
+    @property
+    def title(self) -> bytes:
+        return re.sub(_MARKS[self.kind].encode(), b"", self.text, count=1).strip()
 
 
 @dataclass(slots=True, eq=False)
@@ -99,28 +110,28 @@ class Layout:
         """(step, its output, first line) for each part of a block. Echoed scripts are left out."""
         if not self.steps:
             self._open("plain", None, line)
-        marks = filter(None, (_MARK.match(text, near.start()) for near in _FINDS_MARK.finditer(b"\n" + text)))
+        marks = _marks_in(text)
         start, mark = 0, next(marks, None)
         while start < len(text):
             step = self.steps[-1]
-            while mark and mark.start() < start:
+            while mark and mark.start < start:
                 mark = next(marks, None)
             if self._echoing:
                 end = self._end_of_echo(text, start, mark)
                 step.script += text[start:end][: SCRIPT_BYTES - len(step.script)]
                 line += text.count(b"\n", start, end)
                 step.output_line, step.last_line = line, line - 1
-            elif mark and mark.start() == start:
-                end = mark.end()
+            elif mark and mark.start == start:
+                end = mark.end
                 self._take(mark, line)
                 self.steps[-1].last_line = line
                 if not self._echoing:
-                    yield self.steps[-1], mark[0], line
-                if mark.lastgroup in ("command_ok", "command_failed"):
+                    yield self.steps[-1], mark.text, line
+                if mark.kind in ("command_ok", "command_failed"):
                     self._open("plain", None, line + 1)
                 line += 1
             else:
-                end = mark.start() if mark else len(text)
+                end = mark.start if mark else len(text)
                 if (tag := text.rfind(_ERROR_TAG, start, end)) >= 0:
                     step.error_line = line + text.count(b"\n", start, tag)
                 yield step, text[start:end], line
@@ -128,20 +139,19 @@ class Layout:
                 step.last_line = line - 1
             start = end
 
-    def _end_of_echo(self, text: bytes, start: int, mark: re.Match[bytes] | None) -> int:
+    def _end_of_echo(self, text: bytes, start: int, mark: _Mark | None) -> int:
         end = text.find(_END_GROUP, start)
-        is_runners = mark is not None and mark.lastgroup in ("run", "exit") and mark[0].startswith(b"##")
-        if mark and is_runners and not 0 <= end < mark.start():
+        is_runners = mark is not None and mark.kind in ("run", "exit") and mark.text.startswith(b"##")
+        if mark and is_runners and not 0 <= end < mark.start:
             self._echoing = False  # the group was never closed
-            return mark.start()
+            return mark.start
         self._echoing = end < 0
         return len(text) if end < 0 else end + len(_END_GROUP)
 
-    def _take(self, mark: re.Match[bytes], line: int) -> None:
+    def _take(self, mark: _Mark, line: int) -> None:
         step = self.steps[-1]
-        rest = mark[0][len(mark[mark.lastgroup or 0]) :].strip()
         self.is_ci = True
-        match mark.lastgroup:
+        match mark.kind:
             case "setup":
                 self.is_actions = True
                 self._open("setup", "Set up job", line)
@@ -151,12 +161,12 @@ class Layout:
                 self._open("setup", "Initialize containers", line)
             case "run" if step.name == "Set up runner" and step.last_line == step.first_line:
                 pass  # the hook's own script
-            case "run" if _starts_step(rest, mark):
+            case "run" if _starts_step(title := mark.title, mark):
                 self.is_actions = self._echoing = True
-                kind: StepKind = "action" if _ACTION.match(rest) else "script"
-                self._open("post" if step.kind == "post" else kind, "Run " + _decoded(rest), line)
+                kind: StepKind = "action" if _ACTION.match(title) else "script"
+                self._open("post" if step.kind == "post" else kind, "Run " + _decoded(title), line)
             case "post":
-                self._open("post", _decoded(mark[0]).rstrip("."), line)
+                self._open("post", _decoded(mark.text).rstrip("."), line)
             case "end":
                 self.complete = True
                 self._open("post", "Complete job", line)
@@ -169,10 +179,10 @@ class Layout:
             case "cancel":
                 step.cancel_line = step.error_line = line
             case "command":
-                self._open("post" if step.kind == "post" else "script", _decoded(rest), line)
+                self._open("post" if step.kind == "post" else "script", _decoded(mark.title), line)
                 self.steps[-1].output_line += 1
             case "stage":
-                name = _decoded(rest).removesuffix(")")
+                name = _decoded(mark.title).removesuffix(")")
                 self._open("post" if name == "Declarative: Post Actions" else "script", name, line)
             case "skipped":
                 step.kind = "post"
@@ -199,16 +209,32 @@ class Layout:
         self.steps.append(Step(kind, name, line, line, line - 1))
 
 
-def _starts_step(title: bytes, mark: re.Match[bytes]) -> bool:
+def _marks_in(block: bytes) -> Iterator[_Mark]:
+    for found in _FINDS_MARK.finditer(b"\n" + block):
+        start = found.start()
+        end = block.index(b"\n", start) + 1
+        yield _Mark(_KINDS[min(_mark_set().Match(block[start:end]))], block[start:end], block, start, end)
+
+
+@cache
+def _mark_set() -> Any:
+    marks = re2.Set.MatchSet()
+    for mark in _MARKS.values():
+        marks.Add("(?m)" + mark)
+    marks.Compile()
+    return marks
+
+
+def _starts_step(title: bytes, mark: _Mark) -> bool:
     """Tells the runner's header from a group that a script named "Run ..." itself."""
-    after = mark.string[mark.end() : mark.end() + SCRIPT_BYTES]
+    after = mark.block[mark.end : mark.end + SCRIPT_BYTES]
     echoes = after.lstrip().startswith((title[:20], b"with:", b"env:", b"shell:", _END_GROUP))
     return not after or echoes or bool(_ACTION.match(title)) or b"\nshell: " in after.partition(b"##[")[0]
 
 
-def _stage_above(mark: re.Match[bytes]) -> str | None:
+def _stage_above(mark: _Mark) -> str | None:
     """A Jenkins check run heads each failure with `Stage / Inner stage / Kind of step`."""
-    heading = mark.string[max(0, mark.start() - 1000) : mark.start()].rstrip().rpartition(b"\n")[2]
+    heading = mark.block[max(0, mark.start - 1000) : mark.start].rstrip().rpartition(b"\n")[2]
     path = _decoded(heading).strip("#` ").split(" / ")
     return (path[-2] if len(path) > 1 else path[0]) or None
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from bot.paths import CONFIG_DIR
 from bot.rules.globs import matches_any
@@ -13,17 +13,26 @@ from bot.rules.packs import builtin_rules
 ENGINE_VERSION = 3  # raise it when a change to the code should renew stored diagnoses
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class RuleBook:
     own: tuple[Rule, ...]
     builtin: tuple[Rule, ...]
     own_patterns: PatternSet | None
-    digest: str
+    asked: tuple[tuple[Rule, ...], tuple[str, ...]]  # the repository's rules, and the ids that it disables
     warnings: tuple[str, ...]
 
     @property
     def rules(self) -> tuple[Rule, ...]:
         return self.own + self.builtin
+
+    @cached_property
+    def by_id(self) -> dict[str, tuple[int, Rule]]:
+        """Each rule, with its place among them."""
+        return {rule.id: (place, rule) for place, rule in enumerate(self.rules)}
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(ascii((ENGINE_VERSION, _shipped_digest(), *self.asked)).encode()).hexdigest()
 
 
 @lru_cache(maxsize=16)
@@ -33,10 +42,9 @@ def rulebook(rules: tuple[Rule, ...] = (), disable: tuple[str, ...] = ()) -> Rul
     own, patterns = _compiled(wanted)
     used = {rule.id for rule in own}
     builtin = tuple(rule for rule in builtin_rules() if rule.id not in used and rule.id not in disable)
-    digest = hashlib.sha256(ascii((ENGINE_VERSION, _shipped_digest(), rules, disable)).encode()).hexdigest()
     unused = (rule.id for rule in wanted if rule.id not in used)
     warnings = tuple(f"Rule {name} was not used: its pattern is invalid or too large." for name in unused)
-    return RuleBook(own, builtin, patterns, digest, warnings)
+    return RuleBook(own, builtin, patterns, (rules, disable), warnings)
 
 
 def applies_to(rule: Rule, job: str | None) -> bool:

@@ -1,7 +1,7 @@
 """Everything that is looked for in a log. A label is a rule's id, or one of the names below."""
 
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from operator import or_
 from typing import Any
 
@@ -82,6 +82,12 @@ def _wording() -> PrefilteredSet:
     return PrefilteredSet([*wording_patterns(), *((STEP_MARK, mark) for mark in MARKS)], _MEMORY // 2)
 
 
+@lru_cache(maxsize=16)
+def _labels_left_out_of(book: RuleBook) -> frozenset[str]:
+    kept = {rule.id for rule in book.builtin}
+    return frozenset(label for label, _ in labelled_patterns(r for r in builtin_rules() if r.id not in kept))
+
+
 def _precedence(rule: Rule) -> tuple[int, bool, int]:
     is_machine = rule.category in (*MACHINE, "runner")
     return _ROLES.index(rule.role), not is_machine, 0 if is_machine else _BLAMES.index(rule.blame)
@@ -94,11 +100,8 @@ class Labeller:
         self._book = book
         self._own = BudgetedRules(book.own, book.own_patterns)
         self._own_ids = {rule.id for rule in book.own}
-        self._rules = {rule.id: rule for rule in book.rules if applies_to(rule, job)}
-        self._order = {rule.id: place for place, rule in enumerate(book.rules)}
-        kept = {rule.id for rule in book.builtin}
-        dropped = [rule for rule in builtin_rules() if rule.id not in kept]
-        self._dropped = {label for label, _ in labelled_patterns(dropped)}
+        self._for_other_jobs = {rule.id for rule in book.rules if rule.jobs and not applies_to(rule, job)}
+        self._dropped = _labels_left_out_of(book)
 
     def labels_in(self, text: bytes) -> frozenset[str]:
         return self.labels_in_each([text])[0]
@@ -128,9 +131,9 @@ class Labeller:
 
     def rules_among(self, labels: frozenset[str], in_step: frozenset[str]) -> list[Rule]:
         """The rules that `labels` name, in the book's order, less those that `unless` stops in the step."""
-        found = [self._rules[label] for label in labels if label in self._rules]
-        live = [one for one in found if veto_label(one) not in in_step and one.id not in self._own.stopped]
-        return sorted(live, key=lambda rule: self._order[rule.id])
+        by_id, stopped = self._book.by_id, self._own.stopped
+        found = sorted(by_id[label] for label in labels - self._for_other_jobs if label in by_id)
+        return [rule for _, rule in found if veto_label(rule) not in in_step and rule.id not in stopped]
 
     def best_rule(self, labels: frozenset[str], in_step: frozenset[str]) -> Rule | None:
         """Of the rules on one line: the repository's, then a failing machine, then the least excusable."""
