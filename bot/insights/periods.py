@@ -1,7 +1,6 @@
 """When a cause's failures are one incident, and when it is over. Only a pass ends one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from bot.insights.causes import Occurrence, grouped
@@ -11,7 +10,7 @@ from bot.verdict.witnesses import FLAKY_DAYS
 
 PASSES_TO_SETTLE = 3
 PASSES_TO_END_A_FLAKE = 10  # at least; more for one that is rare
-MOST_PASSES = 1000
+MOST_PASSES = 300
 # After a pass, a failure within this time of the last one is still the same incident.
 QUIET = {
     IncidentKind.OUTAGE: 2 * 3600,
@@ -45,32 +44,24 @@ class End(NamedTuple):
     is_settled: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Period:
-    rows: list[Occurrence]  # oldest first
-    ends: dict[int, End]  # by repository
-
-    @property
-    def is_an_incident(self) -> bool:
-        """One change's failure is its own matter, and forks can print whatever they like."""
-        rows = self.rows
-        if any(row.branch_run for row in rows):
-            return True
-        is_flake = any(row.cause and row.cause.startswith(IncidentKind.FLAKE) for row in rows)
-        changes = {row.sha if is_flake else row.change for row in rows}
-        return len(changes) > 1 and not all(row.from_fork for row in rows)
-
-
-def periods(kind: IncidentKind, rows: Sequence[Occurrence], passes: Passes, now: float) -> Iterator[Period]:
-    """`rows` are one cause's, oldest first."""
+def periods(kind: IncidentKind, rows: Sequence[Occurrence], passes: Passes) -> Iterator[list[Occurrence]]:
+    """Splits one cause's failures, oldest first, wherever it was over."""
     current: list[Occurrence] = []
     for row in rows:
         if current and _is_new(kind, current, row, passes):
-            yield Period(current, _ends(kind, current, passes, now))
+            yield current
             current = []
         current.append(row)
     if current:
-        yield Period(current, _ends(kind, current, passes, now))
+        yield current
+
+
+def is_an_incident(kind: IncidentKind, rows: Sequence[Occurrence]) -> bool:
+    """One change's failure is its own matter, and forks can print whatever they like."""
+    changes = {row.sha if kind is IncidentKind.FLAKE else row.change for row in rows}
+    return any(row.branch_run for row in rows) or (
+        len(changes) > 1 and not all(row.from_fork for row in rows)
+    )
 
 
 def _is_new(kind: IncidentKind, before: Sequence[Occurrence], row: Occurrence, passes: Passes) -> bool:
@@ -86,10 +77,11 @@ def _is_new(kind: IncidentKind, before: Sequence[Occurrence], row: Occurrence, p
             return False
     elif gap < QUIET[kind] or row.verdict == Verdict.BROKEN_ON_BASE:
         return False
-    return any(end.is_settled for end in _ends(kind, before, passes.before(row), row.at).values())
+    return any(end.is_settled for end in ends_of(kind, before, passes.before(row), row.at).values())
 
 
-def _ends(kind: IncidentKind, rows: Sequence[Occurrence], passes: Passes, now: float) -> dict[int, End]:
+def ends_of(kind: IncidentKind, rows: Sequence[Occurrence], passes: Passes, now: float) -> dict[int, End]:
+    """By repository."""
     by_repository = grouped(rows, lambda row: row.repository_id)
     last = max((row.at for row in rows if row.branch_run or row.verdict != Verdict.BROKEN_ON_BASE), default=0)
     is_quiet = now - last >= QUIET[kind]
@@ -139,9 +131,8 @@ def _runner_works(rows: Sequence[Occurrence], after: float, passes: Passes, now:
 
 def _flake_is_gone(rows: Sequence[Occurrence], passes: Passes) -> float | None:
     """At its old rate, three times its usual gap passes by luck once in twenty times."""
-    since = passes.anywhere(rows, rows[-1].at, MOST_PASSES)
-    if len(since) < PASSES_TO_END_A_FLAKE:
-        return None
     meanwhile = passes.before(rows[-1]).anywhere(rows, rows[0].at, MOST_PASSES)
-    needed = min(3 * len(meanwhile) / len({row.sha for row in rows}), MOST_PASSES)
-    return since[0] if len(since) >= needed else None
+    usual_gap = len(meanwhile) // len({row.sha for row in rows})
+    needed = max(PASSES_TO_END_A_FLAKE, min(3 * usual_gap, MOST_PASSES))
+    since = passes.anywhere(rows, rows[-1].at, needed)
+    return since[0] if len(since) == needed else None

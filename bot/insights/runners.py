@@ -21,24 +21,43 @@ class Runner:
     p_value: float
 
 
-def failing_runners(runs: Iterable[RunnerCounts]) -> list[Runner]:
-    """Runners are compared within each run, so that a broken commit counts against none of them.
+@dataclass(slots=True)
+class _Share:
+    runs: int = 0
+    failed_runs: int = 0
+    jobs: int = 0
+    failed: int = 0
+    expected: float = 0
 
+
+def failing_runners(runs: Iterable[RunnerCounts]) -> list[Runner]:
+    return failing_among((run, 1) for run in runs)
+
+
+def failing_among(runs: Iterable[tuple[RunnerCounts, int]]) -> list[Runner]:
+    """Each run comes with how many there were like it.
+
+    Runners are compared within each run, so that a broken commit counts against none of them.
     If the runner made no difference, its failures in a run would be hypergeometric. The binomial
     tail with the same mean bounds the sum of those (Hoeffding, 1956). Bonferroni's correction
     allows for the number of runners tested.
     """
-    shares: dict[str, list[tuple[int, int, float]]] = defaultdict(list)
-    for run in runs:
+    shares = defaultdict[str, _Share](_Share)
+    for run, times in runs:
         jobs, failed = (sum(counts[column] for counts in run.values()) for column in (0, 1))
         if len(run) > 1 and 0 < failed < jobs:
             for name, (its_jobs, its_failed) in run.items():
-                shares[name].append((its_jobs, its_failed, its_jobs * failed / jobs))
-    tested = {name: share for name, share in shares.items() if len(share) >= RUNNER_RUNS}
+                share = shares[name]
+                share.runs += times
+                share.failed_runs += times * (its_failed > 0)
+                share.jobs += times * its_jobs
+                share.failed += times * its_failed
+                share.expected += times * its_jobs * failed / jobs
+    tested = {name: share for name, share in shares.items() if share.runs >= RUNNER_RUNS}
     found = []
     for name, share in tested.items():
-        jobs, failed, expected = (sum(column) for column in zip(*share, strict=True))
-        if sum(its_failed > 0 for _, its_failed, _ in share) >= RUNNER_RUNS and failed >= expected + 1:
+        jobs, failed, expected = share.jobs, share.failed, share.expected
+        if share.failed_runs >= RUNNER_RUNS and failed >= expected + 1:
             p_value = _binomial_tail(failed, jobs, expected / jobs) * len(tested)
             if p_value < RUNNER_FALSE_ALARMS:
                 found.append(Runner(name, jobs, failed, round(expected, 1), p_value))

@@ -9,7 +9,7 @@ from bot.insights.causes import Occurrence, grouped, kind_of
 from bot.insights.failures import key_of
 from bot.insights.incidents import Culprit, IncidentKind, Part
 from bot.insights.parts import cost_by_day, most_telling, paths_of, suspects_of
-from bot.insights.periods import End, periods
+from bot.insights.periods import End, ends_of, is_an_incident, periods
 from bot.render.incidents import incident_title
 from bot.store import branch, failures, incidents, tables
 from bot.store.database import put
@@ -26,23 +26,23 @@ def regroup(
     ours = _PARTS.repository_id.in_(repos)
     stored = {(p.repository_id, p.id): p for p in incidents.parts(connection, ours & (_PARTS.cause == cause))}
     own_ids, taken, changes = {id for _, id in stored}, set[str](), []
-    for period in periods(kind_of(cause), rows, StoredPasses(connection), now):
-        held = dict.fromkeys(row.incident for row in period.rows if row.incident)
+    kind, passes = kind_of(cause), StoredPasses(connection)
+    for period in periods(kind, rows, passes):
+        held = dict.fromkeys(row.incident for row in period if row.incident)
         free = [
             id for id in held if id not in taken and (id in own_ids or _is_left(connection, repos, id, cause))
         ]
-        id = free[0] if free else _new_id(connection, period.rows[0]) if period.is_an_incident else None
-        changes += [
-            (row, {"incident": id, "step": None}) for row in period.rows if row.step or row.incident != id
-        ]
+        id = free[0] if free else _new_id(connection, period[0]) if is_an_incident(kind, period) else None
+        changes += [(row, {"incident": id, "step": None}) for row in period if row.step or row.incident != id]
         if id is None:
             continue
         taken.update([id, *free])
-        by_repository = grouped(period.rows, lambda row: row.repository_id)
+        by_repository = grouped(period, lambda row: row.repository_id)
         gone = _PARTS.id.in_(free[1:]) | ((_PARTS.id == id) & _PARTS.repository_id.not_in(by_repository))
-        _delete(connection, ours & gone, id, now)
+        _delete(connection, ours & _PARTS.id.in_(free) & gone, id, now)
+        ends = ends_of(kind, period, passes, now)
         for repository_id, its in by_repository.items():
-            part = _part(connection, repos[repository_id], id, cause, its, period.ends[repository_id])
+            part = _part(connection, repos[repository_id], id, cause, its, ends[repository_id])
             _save(connection, part, stored.get((repository_id, id)))
     failures.change(connection, changes)
     # One whose failures are on their way to another cause stays until they are there.

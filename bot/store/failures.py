@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert
 from bot.diagnosis.model import Diagnosis, MovedVersion
 from bot.insights.causes import Occurrence
 from bot.insights.failures import Clues, PastJob, rows_of
+from bot.insights.incidents import DAY
 from bot.insights.outcomes import Outcome
 from bot.store.tables import branch_jobs, branch_runs, failures, incidents, jobs, outcomes
 from bot.verdict.model import Verdict
@@ -108,6 +109,7 @@ def _rows(job: Row[Any], judged: Row[Any] | None, run: Row[Any] | None) -> Itera
     )
     shared = {name: getattr(job, name) for name in _OF_THE_JOB} | {
         "job_key": job.key,
+        "day": int(job.at // DAY),
         "is_live": bool(job.is_live),
         "workflow_id": (run and run.workflow_id) or job.workflow_id or (judged and judged.workflow_id),
     }

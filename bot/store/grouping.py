@@ -7,6 +7,7 @@ and news costs only as much as the errors and causes that it touches.
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from sqlalchemy import ColumnElement, Connection, func, select, update
 
@@ -21,6 +22,7 @@ from bot.store.repositories import Repo
 from bot.verdict.witnesses import FLAKY_DAYS
 
 ROWS_AT_ONCE = 2000  # after which a step takes on no further error or cause
+RUNS_COMPARED = 500  # of each repository, to weigh a runner
 _GROUPING_LOCK = 0x696E63  # "inc"
 
 _ROWS, _PARTS = tables.failures.c, tables.incidents.c
@@ -106,8 +108,9 @@ def _mark_bad_runners(connection: Connection, ids: Sequence[int], due: ColumnEle
     first, end = connection.execute(times).one()
     while first is not None and end >= first:
         start = end - FLAKY_DAYS * DAY
-        runs = (run for id in ids for run in jobs.runner_counts_since(connection, id, start, end=end + 3600))
-        if names := [runner.name for runner in failing_runners(runs)]:
+        # A run is counted when its last job ends.
+        runs = (jobs.runner_counts_since(connection, id, start, RUNS_COMPARED, end + DAY) for id in ids)
+        if names := [runner.name for runner in failing_runners(chain.from_iterable(runs))]:
             theirs = update(tables.failures).where(_ROWS.repository_id.in_(ids), _ROWS.at.between(start, end))
             theirs = theirs.where(
                 _ROWS.runner.in_(names), _ROWS.on_bad_runner.is_(None), _ROWS.error.is_not(None)

@@ -9,8 +9,8 @@ from sqlalchemy import Connection, func, select
 from bot.insights.branch import BranchHealth, health_of
 from bot.insights.failures import LOST, FailureClass
 from bot.insights.report import Correction, Day, JobRate, Report, period_start
-from bot.insights.runners import failing_runners
-from bot.store import branch, incidents, jobs, marks, sums
+from bot.insights.runners import failing_among
+from bot.store import branch, incidents, marks, sums
 from bot.store.repositories import Repo
 from bot.store.scorecard import scorecard
 from bot.store.tables import branch_jobs, branch_runs, repositories
@@ -44,7 +44,7 @@ def _report(connection: Connection, name: str, labels: Mapping[int, str], now: f
         seconds[one.kind] += one.seconds
         judged[one.kind] += one.judged
     causes = sums.recurring(connection, labels, start)
-    runs = [run for id in labels for run in jobs.runner_counts_since(connection, id, start)]
+    runs = sums.runs_by_runners(connection, labels, start)
     branches = {label: branch_health(connection, id, start, now) for id, label in labels.items()}
     rates = (rate for id, label in labels.items() for rate in _job_rates(connection, id, label, start))
     corrections = sum((marks.corrections_since(connection, id, start) for id in labels), Counter[str]())
@@ -61,8 +61,8 @@ def _report(connection: Connection, name: str, labels: Mapping[int, str], now: f
         recurring_causes=[cause for cause in causes if cause.title],
         unknown_failures=[cause for cause in causes if not cause.title],
         rerun_cures=sums.cures(connection, labels, start),
-        runners=failing_runners(runs),
-        runs_counted=len(runs),
+        runners=failing_among(runs),
+        runs_counted=sum(times for _, times in runs),
         default_branch=branches.get(""),
         job_failure_rates=sorted(rates, key=lambda rate: (-rate.failed / rate.runs, rate.job)),
         known_issues=sums.known_issues(connection, labels, start),

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from sqlalchemy import Connection, func, select, tuple_
+from sqlalchemy import Connection, func, select
 
 from bot.insights.outcomes import JudgedJob, Outcome, was_the_authors
 from bot.insights.scorecard import Graded, Scorecard, grade, scorecard_from
@@ -30,11 +30,15 @@ def scorecard(
         )
         counts[graded] += row.jobs
         if graded.grade == "wrong":
-            wrong.add((row.verdict, row.outcome, row.correction or ""))
-    is_wrong = tuple_(outcomes.c.verdict, outcomes.c.outcome, func.coalesce(outcomes.c.correction, "")).in_(
-        wrong
+            wrong.add((row.verdict, row.outcome, row.correction))
+    # One query for each kind of mistake reads only its part of that index. With `+ 0`, SQLite chooses it.
+    at = outcomes.c.at + 0
+    recent = select(outcomes).where(outcomes.c.repository_id.in_(labels), at >= start).order_by(at.desc())
+    kinds = (
+        recent.filter_by(verdict=verdict, outcome=outcome, correction=correction).limit(most_wrong)
+        for verdict, outcome, correction in wrong
     )
-    newest = select(outcomes).where(ours, is_wrong).order_by(outcomes.c.at.desc()).limit(most_wrong)
+    newest = sorted((row for kind in kinds for row in connection.execute(kind)), key=lambda row: -row.at)
     listed = [
         JudgedJob(
             *(
@@ -53,7 +57,7 @@ def scorecard(
             correction=row.correction,
             repository=labels[row.repository_id],
         )
-        for row in (connection.execute(newest) if wrong and most_wrong != 0 else ())
+        for row in newest[:most_wrong]
     ]
     disputes = [one for id, label in labels.items() for one in disputes_since(connection, id, start, label)]
     return scorecard_from(counts, listed, disputes)

@@ -220,6 +220,7 @@ failures = Table(
     Column("place", Integer, primary_key=True),
     # Of its job.
     _required("at", Double),
+    _required("day", Integer),  # since the epoch, in UTC
     _required("name", AnyText),
     _required("url", AnyText),
     _required("sha", AnyText),
@@ -261,6 +262,7 @@ failures = Table(
     Index("failures_by_incident", "incident", "at"),
     Index("failures_by_error", "error", "repository_id"),
     Index("failures_by_cause", "cause", "repository_id"),
+    Index("failures_by_day", "repository_id", "day", "job_class", "place", "verdict", "seconds"),
     Index("failures_by_step", "repository_id", "step"),
 )
 
@@ -381,6 +383,7 @@ runner_counts = Table(
     Column("run_id", BigInteger, primary_key=True),
     _required("counts", JSON),
     _required("at", Double),
+    Index("runner_counts_by_time", "repository_id", "at"),
 )
 
 baselines = Table(

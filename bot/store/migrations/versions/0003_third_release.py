@@ -110,7 +110,7 @@ def _add_incidents() -> None:
         *_columns(
             sa.Boolean, "rerun_passed on_bad_runner", required="from_fork is_live failed_job recovered"
         ),
-        *_columns(sa.Integer, "step"),
+        *_columns(sa.Integer, "step", required="day"),
         *_columns(sa.Text, "job_class verdict runner rerun_runner test title fingerprint rule blame"),
         *_columns(sa.Text, "recurs_as error broke_on cause incident", required="name url sha text words"),
         *_columns(sa.JSON, "clues"),
@@ -121,6 +121,9 @@ def _add_incidents() -> None:
     op.create_index("failures_by_incident", "failures", ["incident", "at"])
     op.create_index("failures_by_error", "failures", ["error", "repository_id"])
     op.create_index("failures_by_cause", "failures", ["cause", "repository_id"])
+    by_day = ["repository_id", "day", "job_class", "place", "verdict", "seconds"]
+    op.create_index("failures_by_day", "failures", by_day)
+    op.create_index("runner_counts_by_time", "runner_counts", ["repository_id", "at"])
     op.create_index("failures_by_step", "failures", ["repository_id", "step"])
     _create_table(
         "incidents",
