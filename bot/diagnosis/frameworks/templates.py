@@ -35,16 +35,14 @@ _FILTERS: dict[str, Callable[[str], str]] = {
 
 def fill(template: str, fields: Mapping[str, str]) -> str | None:
     """None when a field is missing."""
-    if any(name not in fields for name, _ in _PLACEHOLDER.findall(template)):
-        return None
-
-    def value(placeholder: re.Match[str]) -> str:
-        text = fields[placeholder[1]]
-        for name in placeholder[2].split("|")[1:]:
+    filled, *parts = _PLACEHOLDER.split(template)
+    for field, filters, after in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        if (text := fields.get(field)) is None:
+            return None
+        for name in filters.split("|")[1:]:
             text = _FILTERS[name](text)
-        return text
-
-    return _PLACEHOLDER.sub(value, template)
+        filled += text + after
+    return filled
 
 
 def first_filled(templates: Iterable[str], fields: Mapping[str, str]) -> str | None:
