@@ -70,7 +70,9 @@ def diagnose(
         found = with_excerpts(_with_step(found, ranking, scan, facts), ranking)
         # 5. What else failed, where, and of what nature is each failure?
         findings, more = findings_in(ranking)
-        findings = [with_nature(with_trace(one), scan, one is findings[0]) for one in findings]
+        # A test's trace only gives places. Another error's also bears on its nature.
+        findings = [with_trace(one) if with_places or not one.failure.test else one for one in findings]
+        findings = [with_nature(one, scan, one is findings[0]) for one in findings]
         if with_places:
             findings = with_step_lines(with_paths(findings), ranking, scan, facts)
         # 6. What does the log alone suggest?

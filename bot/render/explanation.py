@@ -6,9 +6,10 @@ from dataclasses import replace
 from bot.diagnosis.frameworks.reproduce import command_of_job
 from bot.diagnosis.model import Diagnosis, Line, MovedVersion
 from bot.render import phrases
+from bot.render.durations import describe_hang
 from bot.render.entries import places
 from bot.render.markup import code, excerpt, fence, fold, link, paragraphs, prose, reproduce
-from bot.render.reasons import describe_hang, elsewhere, followable, moved_versions, reasons, recoveries
+from bot.render.reasons import elsewhere, followable, moved_versions, reasons, recoveries
 from bot.rules.reference import PRIVATE_ORIGIN
 from bot.rules.suggest import suggest_rule
 from bot.verdict.facts import Gap
@@ -48,7 +49,7 @@ def diagnosis_markdown(
     return paragraphs(
         f"### {icon} {name} {outcome}",
         _finding(diagnosis, origins),
-        f"{describe_hang(diagnosis.hang)}." if diagnosis.hang else None,
+        f"{describe_hang(diagnosis.hang, code)}." if diagnosis.hang else None,
         moved_versions(moved, "since the passing log"),
         "The log was cut, so a part of it was not read." if diagnosis.truncated else None,
         f"There was no log to read: {phrases.GAPS[gap]}." if gap else None,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.render.durations import span as span
 from bot.render.markup import code, link
 from bot.render.titles import short_names
 from bot.verdict.facts import BaseResult, Case, Gap, KnownIssue, Sighting
@@ -69,13 +70,6 @@ def some_of(items: Sequence[str], most: int) -> str:
 
 def commit(sha: str | None, url: str | None = None) -> str:
     return link(code((sha or "")[:7]), url)
-
-
-def span(seconds: float) -> str:
-    minutes = max(round(seconds / 60), 1)
-    if minutes < 90:
-        return f"{minutes} min"
-    return f"{round(minutes / 60)} h" if minutes < 48 * 60 else f"{round(minutes / 1440)} days"
 
 
 def base_result(base: BaseResult, judgement: Judgement) -> str:

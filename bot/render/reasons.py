@@ -1,10 +1,10 @@
 """Why a verdict is what it is. What to do about it is the next action's to say. All return Markdown."""
 
 import re
-from collections.abc import Callable
 
-from bot.diagnosis.model import Failure, Hang, MovedVersion, Phase
+from bot.diagnosis.model import Failure, MovedVersion, Phase
 from bot.logs.clean import shown
+from bot.render.durations import describe_hang
 from bot.render.markup import code, link, prose
 from bot.render.phrases import GAPS, cite, commit, count, issue_link, label, span
 from bot.render.suspects import first_suspect
@@ -36,7 +36,6 @@ from bot.verdict.witnesses import (
 )
 
 VERSIONS_NAMED = 3
-SILENT_SECONDS = 120
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _AND_RERUN = re.compile(r"(?i),? (?:and|then|or) re-?run (?:the job|it)(?=\.$)")
@@ -332,14 +331,4 @@ def _hang(case: Case) -> str:
         if base and base.state == "passed" and base.seconds
         else ""
     )
-    return f"{describe_hang(hang)}{usually}."
-
-
-def describe_hang(hang: Hang, quote: Callable[[str, int], str] = code) -> str:
-    what, silent = hang.test or hang.command, hang.silent_seconds
-    where = f" in {quote(what, 100)}" if what else ""
-    if silent is None:
-        return f"Time ran out{where}"
-    if silent >= SILENT_SECONDS:
-        return f"It hung{where}, silent for {span(silent)}"
-    return f"It was still busy{where} when time ran out"
+    return f"{describe_hang(hang, code)}{usually}."

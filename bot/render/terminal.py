@@ -7,6 +7,7 @@ from rich.text import Text
 from bot.diagnosis.frameworks.reproduce import command_of_job
 from bot.diagnosis.model import Cause, Diagnosis, MovedVersion
 from bot.logs.clean import printable
+from bot.render.durations import describe_hang
 
 _OUTCOMES = {
     "failed": ("✗ failed", "bold red"),
@@ -37,8 +38,6 @@ def _lines(diagnosis: Diagnosis, source: str, moved: tuple[MovedVersion, ...]) -
     if diagnosis.cause:
         yield from _cause(diagnosis.cause)
     if diagnosis.hang:
-        from bot.render.reasons import describe_hang  # it is slow to import
-
         yield _field("Time-out", describe_hang(diagnosis.hang, lambda text, width: text) + ".", "yellow")
     if command := command_of_job(diagnosis):
         yield _field("Reproduce", command, "green")

@@ -42,12 +42,22 @@ def test_standard_input_may_be_a_compressed_pipe():
     assert json.loads(done.stdout)["cause"]["rule"] == "rust-compile-error"
 
 
-def test_a_plain_call_imports_no_heavy_library_and_prints_the_same():
-    command = [sys.executable, "-X", "importtime", "-m", "bot", "explain", RUSTC, "--json"]
-    done = subprocess.run(command, capture_output=True, check=True, text=True)
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "re2" in imported and not imported & {"pydantic", "rich", "typer"}
-    assert done.stdout == explain("--json", RUSTC).stdout
+@pytest.mark.parametrize(("options", "libraries"), [(["--json"], set()), ([], {"rich"})])
+def test_a_plain_call_imports_no_heavy_library_and_prints_the_same(tmp_path, options, libraries):
+    hung = job(
+        step("make test", "=== RUN   TestCart", "##[error]The action 'Test' has timed out after 5 minutes.")
+    )
+    arguments = [RUSTC, str(FIXTURES / "pytest.log"), str(written(tmp_path / "hung.log", hung)), *options]
+    program = (
+        "import sys; had = {*sys.modules}; import bot.__main__ as m; m.main(); print(*{*sys.modules} - had)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program, "explain", *arguments], capture_output=True, check=True, text=True
+    )
+    printed, _, modules = done.stdout.rstrip().rpartition("\n")
+    imported = {name.partition(".")[0] for name in modules.split()} - sys.stdlib_module_names
+    assert imported == {"bot", "whyred_config", "re2", "yaml12", *libraries}
+    assert "TestCart" in printed and printed + "\n" == explain(*arguments).stdout
 
 
 def test_a_bad_source_does_not_lose_the_others(tmp_path):

@@ -154,9 +154,8 @@ class Scan:
         """With the text, less its prefixes."""
         (labels,) = self.labeller.signatures_in_each([text])
         if PREFIXED in labels:
-            before, text = text, strip_prefixes(text)
-            changed = set(text.split(b"\n")).difference(before.split(b"\n"))
-            labels |= self.labeller.signatures_in_each([b"\n".join(changed)])[0]
+            text = strip_prefixes(text)
+            labels |= self.labeller.signatures_in_each([text])[0]
         return labels, text
 
     def _collector_of(self, hits: StepHits) -> TestCollector:
