@@ -74,7 +74,7 @@ def logging_restored():
 
 async def whyred_process(*arguments, env, cwd):
     """`whyred` in a real process, which takes a second to start."""
-    process = await _spawn(arguments, env, cwd, stdout=asyncio.subprocess.PIPE)
+    process = await spawn(arguments, env, cwd, stdout=asyncio.subprocess.PIPE)
     out, err = await process.communicate()
     return process.returncode, out.decode(), err.decode()
 
@@ -101,7 +101,7 @@ class Server:
         return [json.loads(line) for line in self.lines]
 
     async def start(self):
-        self.process = await _spawn(self._arguments, self._env, self._cwd, self._program)
+        self.process = await spawn(self._arguments, self._env, self._cwd, self._program)
         while line := (await asyncio.wait_for(self.process.stderr.readline(), 120)).decode():
             self.lines.append(line)
             if '"started"' in line:
@@ -132,7 +132,7 @@ class Server:
             self.lines.append(line.decode())
 
 
-async def _spawn(arguments, env, cwd, program=None, **options):
+async def spawn(arguments, env, cwd, program=None, **options):
     return await asyncio.create_subprocess_exec(
         *(program or (sys.executable, "-m", "bot")),
         *arguments,
