@@ -1,12 +1,14 @@
 """The HTTP routes, and a running process: its listener, its worker, or both."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import text
 from sqlalchemy.exc import DBAPIError
@@ -54,6 +56,7 @@ async def listen(
     application: web.Application, host: str, port: int, set_by: str = "HOST and PORT"
 ) -> AsyncIterator[int]:
     # No access log: GitHub's redirects, at setup and at sign-in, carry a secret in their URL.
+    logging.getLogger("aiohttp.server").addFilter(_without_the_request)
     runner = web.AppRunner(application, access_log=None, shutdown_timeout=5, auto_decompress=False)
     await runner.setup()
     try:
@@ -64,6 +67,13 @@ async def listen(
         yield runner.addresses[0][1]
     finally:
         await runner.cleanup()
+
+
+def _without_the_request(record: logging.LogRecord) -> bool:
+    """The error for a malformed request quotes it, with its cookie or its code."""
+    if record.exc_info and isinstance(error := record.exc_info[1], HttpProcessingError):
+        record.msg, record.args, record.exc_info = f"malformed request: {type(error).__name__}", (), None
+    return True
 
 
 @asynccontextmanager

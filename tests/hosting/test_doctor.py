@@ -95,6 +95,32 @@ async def test_an_unreadable_key(doctor, env, words):
     assert_says(await doctor(**env), ("problem key", words), ("warning app", "not asked"))
 
 
+async def test_signing_in(doctor, github):
+    async def with_pages(**env):
+        sound = github.client_env() | {"WHYRED_PUBLIC_URL": "https://ci.example.com", "WHYRED_WEB": ""}
+        return await doctor(**sound | env)
+
+    assert_says(await with_pages(), ("problem sign-in", "https://ci.example.com/ci/-/callback must be"))
+    github.app.callback_urls.append("https://ci.example.com/ci/-/callback")
+    assert_says(await with_pages())
+    assert_says(await with_pages(GH_CLIENT_ID="4242"), ("problem sign-in", "Set it to Iv23sandbox4242"))
+    assert_says(await with_pages(GH_CLIENT_SECRET=github.secret), ("problem sign-in", "GH_CLIENT_SECRET"))
+    assert_says(await with_pages(GH_CLIENT_SECRET=""), ("warning pages", "off, because GH_CLIENT_SECRET"))
+    assert_says(
+        await with_pages(GH_CLIENT_ID="", WHYRED_WEB="signin"), ("problem pages", "needs GH_CLIENT_ID")
+    )
+    assert_says(await with_pages(WHYRED_WEB="on"), ("problem settings", "'off', 'signin' or 'public'"))
+    assert_says(await with_pages(WHYRED_PUBLIC_URL=""), ("warning pages", "nothing links to the pages"))
+
+    github.app.events.remove("repository")
+    assert_says(await with_pages(), ("warning events", "repository"))
+    assert_says(
+        await with_pages(WHYRED_WEB="public"),
+        ("warning events", "repository"),
+        ("problem pages", "for 300 s"),
+    )
+
+
 async def test_another_apps_key(doctor):
     key = rsa.generate_private_key(65537, 2048).private_bytes(
         serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()

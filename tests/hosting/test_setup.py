@@ -101,7 +101,12 @@ async def test_from_the_printed_link_to_a_comment_in_a_browser(tmp_path, http, a
 
             assert (await gets_a_comment(github)).user == "acme-why-red[bot]"
             assert (await http("GET", link)).status == 404
-            assert github.secret not in "".join(server.lines)
+            await page.goto(f"{server.url}/ci")
+            await page.get_by_role("link", name="Sign in with GitHub").click()
+            await page.get_by_role("button", name="Authorize").click()
+            await page.wait_for_url(f"{server.url}/ci/acme")
+            for secret in (github.secret, github.app.client_secret):
+                assert secret not in "".join(server.lines)
 
         assert (
             (tmp_path / ".env").read_text().startswith("# mine\nWHYRED_RETENTION_DAYS=30\nGH_APP_ID=4242\n")

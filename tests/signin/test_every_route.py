@@ -3,6 +3,7 @@
 import re
 import time
 from contextlib import asynccontextmanager
+from itertools import chain
 
 import pytest
 from aiohttp import web
@@ -17,8 +18,8 @@ from tests.support.outputs import FLAKE_ERROR, pytest_output
 from tests.support.visitors import Visitor
 from tests.support.world import failed_run, green_run, rerun_passes, summaries
 
-OUTAGE = "fatal: unable to access 'https://git.example.org/lib.git/': Could not resolve host: git.example.org"
-QUERY = "?q=resolve+host&name=tests/test_app.py::test_delivery"
+OUTAGE = "ERROR: HTTP error 503 while getting https://files.pythonhosted.org/packages/arrays-2.3.0.whl"
+QUERY = "?q=error+503&name=tests/test_app.py::test_delivery"
 # These belong to no owner. Any other route must name its owner, and each of its parts needs a value below.
 GENERAL = {"/", "/ci", "/ci/", "/ci/-/pages.{kind}", "/ci/-/signin", "/ci/-/callback", "/ci/-/signout"}
 
@@ -31,7 +32,7 @@ async def give_a_history(repo):
     pr = await repo.open_pull(author=f"{word}-author", title=f"Improve {word}", files={"README.md": "Hi"})
     flaky = await failed_run(pr, pytest_output(test_delivery=FLAKE_ERROR), job=f"{word}-job")
     await rerun_passes(flaky, f"{word}-job")
-    await failed_run(pr, OUTAGE, job=f"{word}-fetch", command="git clone lib", workflow="Build")
+    await failed_run(pr, OUTAGE, job=f"{word}-fetch", command="pip install .", workflow="Build")
     await repo.commit({"a.py": "pass"}, message=f"Break {word}", author=f"{word}-lead")
     await failed_run(repo, pytest_output(**{f"test_{word}": f"KeyError: '{word}'"}), job=f"{word}-job")
     return pr
@@ -95,13 +96,15 @@ async def test_every_route(bot, github):
             await boss.sign_in("boss"): [plans, docs],
         }
         paths = {repo: paths_of(patterns, parts[repo]) for repo in every}
+        # Nor does a repository that may be seen lead to another's job.
+        asked = {"/ci", f"/ci/acme/shop/jobs/{parts[vault]['key'][0]}", *chain(*paths.values())}
         shown = {}
         for visitor, allowed in may_see.items():
             missing = await visitor.get("/ci/nobody/nothing")
             assert missing.status == 404
             theirs = {path for repo in allowed for path in paths[repo]}
             hidden_words = "|".join(repo.name for repo in every if repo not in allowed)
-            for path in sorted({"/ci", *(path for its in paths.values() for path in its)}):
+            for path in sorted(asked):
                 answer = await visitor.get(path)
                 assert answer.headers["Cache-Control"] == "no-store"
                 assert re.fullmatch(r"([a-z-]+ ('none'|'self'|'self' data:)(; |$))+", policy_of(answer))
