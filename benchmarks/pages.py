@@ -28,8 +28,8 @@ WIDE_JOBS, WIDE_RUNS = 200, 30
 SEARCHES = {
     "a test's name": "test_flaky7",
     "a word that half the failures have": "AssertionError",
-    "a pasted line, with another path": "/ci/src/queue.py:77: TimeoutError: the queue flaky12 was not drained",
-    "a pasted line that is only similar": "AssertionError: assert 'invoice' == 'expected value'",
+    "a line with another path": "/ci/src/queue.py:77: TimeoutError: the queue flaky12 was not drained",
+    "a line that is only similar": "AssertionError: assert 'invoice' == 'expected value'",
     "a line that nobody has seen": "terminate called after throwing an instance of 'std::bad_alloc'",
 }
 

@@ -57,16 +57,28 @@ class Workflow:
     jobs: list[str]
     folded: list[str]  # none of these failed on any of the commits
 
+    @property
+    def columns(self) -> int:
+        """The first is for the whole run."""
+        return 1 + len(self.jobs) + bool(self.folded)
+
 
 @dataclass(frozen=True, slots=True)
 class Grid:
     commits: Sequence[Commit]  # newest first
     workflows: list[Workflow]
     cells: dict[tuple[str, int], dict[str, Cell]]  # by commit and workflow, where the jobs were listed
+    # By commit and name. Of other CI systems' checks, only the failures are known.
+    checks: Mapping[str, Mapping[str, Cell]]
+
+    @property
+    def check_names(self) -> list[str]:
+        return sorted({name for cells in self.checks.values() for name in cells}, key=_naturally)
 
     @property
     def failed_keys(self) -> list[str]:
-        return [cell.key for cells in self.cells.values() for cell in cells.values() if cell.key]
+        every = (*self.cells.values(), *self.checks.values())
+        return [cell.key for cells in every for cell in cells.values() if cell.key]
 
 
 def commits_of(runs: Iterable[BranchRun]) -> list[Commit]:
@@ -77,7 +89,13 @@ def commits_of(runs: Iterable[BranchRun]) -> list[Commit]:
     return [_commit(its) for its in reversed(by_commit.values())]
 
 
-def grid_of(commits: Sequence[Commit], jobs: Mapping[int, Sequence[ListedJob]], *, fold: bool = True) -> Grid:
+def grid_of(
+    commits: Sequence[Commit],
+    jobs: Mapping[int, Sequence[ListedJob]],
+    checks: Mapping[str, Mapping[str, Cell]],
+    *,
+    fold: bool = True,
+) -> Grid:
     """`jobs` are by their run's id."""
     names: dict[int, str] = {}
     cells, has_failed = {}, defaultdict[int, dict[str, bool]](dict)
@@ -92,7 +110,7 @@ def grid_of(commits: Sequence[Commit], jobs: Mapping[int, Sequence[ListedJob]], 
     workflows = [_workflow(id, name, has_failed[id], fold) for id, name in names.items()]
     # Those with a failure come first, so that a narrow screen shows them.
     workflows.sort(key=lambda one: (not any(has_failed[one.id].values()), _naturally(one.name), one.id))
-    return Grid(commits, workflows, cells)
+    return Grid(commits, workflows, cells, checks)
 
 
 def _commit(runs: Sequence[BranchRun]) -> Commit:

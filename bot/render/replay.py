@@ -94,6 +94,7 @@ def replay_as_html(replay: Replay) -> str:
             *scorecard_sections(scorecard_of(replay.jobs)),
             _causes(replay, ROWS_ON_THE_PAGE),
         ],
+        incidents=replay.incidents,
         top=ROWS_ON_THE_PAGE,
         commits=sorted(commits, key=lambda commit: not commit.is_wrong),
     )

@@ -1,5 +1,7 @@
 """The report as one page that loads nothing and runs no script."""
 
+from datetime import UTC, datetime, time
+
 from bot.insights.report import Report
 from bot.render.report import CLASS_NAMES, NO_HISTORY, headlines, period, sections
 from bot.render.report_chart import chart
@@ -19,4 +21,5 @@ def report_as_html(report: Report, top: int) -> str:
         kinds=CLASS_NAMES,
         no_history=NO_HISTORY,
         top=top,
+        until=datetime.combine(report.last_day, time(), UTC).timestamp(),
     )

@@ -7,12 +7,12 @@ from dataclasses import fields
 from sqlalchemy import Connection, func, select
 
 from bot.insights.branch import BranchRun, ListedJob
-from bot.insights.grid import Commit, commits_of
-from bot.store.tables import branch_jobs, branch_runs
+from bot.insights.grid import Cell, Commit, commits_of
+from bot.store.tables import branch_jobs, branch_runs, failures, jobs
 
 # Commits are looked for among the newest runs alone, so that the time does not grow with history.
 RUNS_PER_COMMIT = 100
-# How long before the runs looked at a commit's first run may have begun, and still be read.
+# How far a commit's runs and checks may lie outside the time of the commits that are shown.
 _SLACK = 86400
 
 
@@ -24,7 +24,7 @@ def commits(connection: Connection, repository_id: int, most: int, skip: int = 0
     began = func.min(among.c.at)
     found = select(among.c.sha, began).group_by(among.c.sha)
     found = found.order_by(began.desc(), func.min(among.c.run_id).desc()).offset(skip).limit(most)
-    if not (first_run := dict(connection.execute(found).tuples().all())):
+    if not (first_run := dict(connection.execute(found).all())):
         return []
     theirs = select(*(runs[field.name] for field in fields(BranchRun))).where(
         runs.repository_id == repository_id,
@@ -39,7 +39,29 @@ def jobs_of(connection: Connection, repository_id: int, of: Sequence[Commit]) ->
     ids = [run.run_id for commit in of for runs in commit.runs.values() for run in runs if run and run.listed]
     found = select(branch_jobs.c.run_id, *(branch_jobs.c[name] for name in ListedJob._fields))
     found = found.filter_by(repository_id=repository_id).where(branch_jobs.c.run_id.in_(ids))
-    jobs = defaultdict[int, list[ListedJob]](list)
+    by_run = defaultdict[int, list[ListedJob]](list)
     for run_id, *job in connection.execute(found):
-        jobs[run_id].append(ListedJob(*job))
-    return jobs
+        by_run[run_id].append(ListedJob(*job))
+    return by_run
+
+
+def failed_checks(
+    connection: Connection, repository_id: int, of: Sequence[Commit]
+) -> dict[str, dict[str, Cell]]:
+    """Those of other CI systems, by commit and name."""
+    if not of:
+        return {}
+    its_job = (jobs.c.repository_id == repository_id) & (jobs.c.key == failures.c.job_key)
+    found = select(failures.c.sha, failures.c.name, failures.c.job_key, failures.c.rerun_passed).where(
+        failures.c.repository_id == repository_id,
+        failures.c.at.between(of[-1].at - _SLACK, of[0].at + _SLACK),
+        failures.c.sha.in_([commit.sha for commit in of]),
+        failures.c.pull.is_(None),
+        failures.c.place == 0,
+        failures.c.failed_job,
+        select(jobs.c.key).where(its_job, jobs.c.job_id.is_(None)).exists(),
+    )
+    checks = defaultdict[str, dict[str, Cell]](dict)
+    for sha, name, key, rerun_passed in connection.execute(found.order_by(failures.c.at)):
+        checks[sha][name] = Cell("passed_on_rerun" if rerun_passed else "failed", key)
+    return dict(checks)

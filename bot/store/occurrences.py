@@ -86,7 +86,7 @@ def causes(connection: Connection, repository_id: int, keys: Collection[str]) ->
     )
     said = select(jobs.c.key, func.coalesce(failures.c.test, failures.c.title, failures.c.text, ""))
     said = said.select_from(jobs.outerjoin(failures, first)).where(jobs.c.repository_id == repository_id)
-    return dict(connection.execute(said.where(jobs.c.key.in_(keys))).tuples().all())
+    return dict(connection.execute(said.where(jobs.c.key.in_(keys))).all())
 
 
 def search(connection: Connection, repository_ids: Collection[int], query: Query, most: int) -> Found:

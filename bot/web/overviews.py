@@ -114,7 +114,8 @@ def _incidents(
 def _grid(connection: Connection, id: int, page: int, fold: bool) -> Values:
     read = grid.commits(connection, id, COMMITS_IN_THE_GRID + 1, (page - 1) * COMMITS_IN_THE_GRID)
     commits = read[:COMMITS_IN_THE_GRID]
-    shown = grid_of(commits, grid.jobs_of(connection, id, commits), fold=fold)
+    checks = grid.failed_checks(connection, id, commits)
+    shown = grid_of(commits, grid.jobs_of(connection, id, commits), checks, fold=fold)
     causes = occurrences.causes(connection, id, shown.failed_keys)
     return {"grid": shown, "causes": causes, "page": page, "has_more": read != commits, "fold": fold}
 
