@@ -53,15 +53,15 @@ class _Week:
     def events(self) -> Iterator[Event]:
         yield 13.9, self.acme.create
         for place, name in enumerate(PROJECTS):
-            yield from ((day - place / 30, partial(self.commit, name)) for day in (7.9, 4.9, 1.4))
-        # One flake gets worse, and another better.
-        for day in (12.5, 9.2, 6.7, 5.6, 4.2, 2.6, 1.7, 0.7):
+            yield from ((day - place / 30, partial(self.commit, name)) for day in (4.9, 1.4))
+        # One flake gets worse, and another better. Nothing is dated day 6, which may fall in either week.
+        for day in (12.5, 9.2, 5.6, 4.2, 2.6, 1.7, 0.7):
             yield day, partial(self.flake, "api", {"integration": outputs.LATE_WEBHOOK})
-        for day in (13.2, 11.6, 10.4, 8.5, 2.4):
+        for day in (12.8, 11.6, 10.4, 8.5, 2.4):
             yield day, partial(self.flake, "search", {"integration": outputs.STALE_INDEX})
-        for day in (6.5, 5.3, 3.7, 2.2, 1.6):
+        for day in (5.5, 5.3, 3.7, 2.2, 1.6):
             yield day, partial(self.flake, "training", {"gpu (1/4)": outputs.NO_GPU})
-        for day, name in ((10.1, "audio"), (6.2, "vision"), (4.4, "pipelines"), (1.9, "billing")):
+        for day, name in ((10.1, "audio"), (4.4, "pipelines"), (1.9, "billing")):
             yield day, partial(self.mistake, name, fixed=True)
         yield 0.05, partial(self.mistake, "cli", fixed=False)
 
