@@ -56,7 +56,7 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
         export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-        "$PYTHON" -E -S -m bot.app.standalone.early
+        "$PYTHON" -E -S -m bot.app.standalone.early || true # with no answer, the action goes on
 
     - id: install
       name: Install whyred

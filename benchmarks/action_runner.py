@@ -86,7 +86,7 @@ class Runner:
                     continue
                 began, cpu = time.monotonic(), _cpu_seconds()
                 if "uses" in step:
-                    _upload(step, context, own)
+                    _use_action(step, context, own)
                 elif not (self.installed and step["id"] == "install"):
                     await _run_script(step, context, env, result)
                 result.seconds[step["name"]] = time.monotonic() - began
@@ -115,12 +115,16 @@ async def _run_script(step: Any, context: dict[str, str], env: dict[str, str], r
         context[f"steps.{step['id']}.outputs.{name}"] = value
 
 
-def _upload(step: Any, context: dict[str, str], own: Run) -> None:
-    if not step["uses"].startswith("actions/upload-artifact@"):
-        raise NotImplementedError(step["uses"])
-    folder = Path(_expand(step["with"]["path"], context))
-    files = {path.name: path.read_bytes() for path in folder.iterdir()}
-    own.upload(_expand(step["with"]["name"], context), files)
+def _use_action(step: Any, context: dict[str, str], own: Run) -> None:
+    match step["uses"].partition("@")[0]:
+        case "actions/setup-python":  # in release 0.2.0
+            context[f"steps.{step['id']}.outputs.python-path"] = str(Path(sys.base_prefix, "bin/python3"))
+        case "actions/upload-artifact":
+            folder = Path(_expand(step["with"]["path"], context))
+            files = {path.name: path.read_bytes() for path in folder.iterdir()}
+            own.upload(_expand(step["with"]["name"], context), files)
+        case other:
+            raise NotImplementedError(other)
 
 
 def _expand(text: str, context: Mapping[str, str]) -> str:

@@ -136,7 +136,7 @@ def test_the_actions_python_finds_its_library_on_a_self_hosted_runner(tmp_path):
     python, venv = tmp_path / "tools/Python/x64/bin/python", tmp_path / "whyred/bin"
     python.parent.mkdir(parents=True)
     python.write_text(
-        f'#!/bin/sh\n[ "$LD_LIBRARY_PATH" = {python.parents[1]}/lib:/mine ] || exit 1\n'
+        f'#!/bin/sh\n[ "$LD_LIBRARY_PATH" = {python.parents[1]}/lib:/mine ] || echo no library\n'
         f'if [ "$2" = venv ]; then mkdir -p {venv} && cp "$0" {venv}; fi\n'
     )
     python.chmod(0o755)
@@ -144,4 +144,5 @@ def test_the_actions_python_finds_its_library_on_a_self_hosted_runner(tmp_path):
 
     for step in (SCRIPTS[name] for name in ("early", "install", "comment")):
         assert step["env"]["PYTHON"] == "${{ steps.python.outputs.python-path }}"
-        assert subprocess.run(["bash", "-ec", step["run"]], env=env, capture_output=True).returncode == 0
+        done = subprocess.run(["bash", "-ec", step["run"]], env=env, capture_output=True, text=True)
+        assert (done.returncode, "no library" in done.stdout) == (0, False)
