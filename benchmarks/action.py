@@ -20,7 +20,7 @@ from bot.sandbox import Pull, Repository, Run, Sandbox, Step, runner_log
 JOBS = 40
 MAX_SECOND_RUN = 30
 MAX_SHARE_OF_INSTALL = 0.2
-INSTALL, COMMENT = "Install whyred", "Comment"
+INSTALL = "Install whyred"
 NO_CACHE = {"PIP_NO_CACHE_DIR": "1", "UV_NO_CACHE": "1"}
 NOT_SHIPPED = shutil.ignore_patterns(".*", "__pycache__", "build", "*.egg-info", "tests")
 

@@ -89,8 +89,9 @@ class Runner:
                     _use_action(step, context, own)
                 elif not (self.installed and step["id"] == "install"):
                     await _run_script(step, context, env, result)
-                result.seconds[step["name"]] = time.monotonic() - began
-                result.cpu_seconds[step["name"]] = _cpu_seconds() - cpu
+                title = step.get("name") or step["uses"]
+                result.seconds[title] = time.monotonic() - began
+                result.cpu_seconds[title] = _cpu_seconds() - cpu
             result.summary = Path(temp, "summary.md").read_text()
         await own.finish_job("comment", "failure" if result.failed else "success")
         await own.finish()
