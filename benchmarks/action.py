@@ -38,10 +38,10 @@ FAILED tests/test_part_{n}.py::test_case_{n} - assert {n} == 0
 UNKNOWN = "checking part {n}\npart {n} is not in order"
 
 
-async def ci(where: Repository | Pull, output: Callable[[int], str] | None = None, jobs: int = JOBS) -> Run:
+async def ci(where: Repository | Pull, output: str = "", jobs: int = JOBS) -> Run:
     run, conclusion = await where.start_run(), "failure" if output else "success"
     for n in range(jobs):
-        steps = [Step("Run tests", conclusion, run="pytest", output=output(n) if output else "31 passed")]
+        steps = [Step("Run tests", conclusion, run="pytest", output=output.format(n=n + 1) or "31 passed")]
         await run.finish_job(
             f"test-{chr(97 + n // 26)}{chr(97 + n % 26)}", conclusion, log=runner_log(steps), steps=steps
         )
@@ -61,16 +61,26 @@ async def count_calls(folder: Path, installed: Path) -> dict[str, int]:
         github.rate_limit, repo = WORKFLOW_QUOTA, github.repository("acme/app")
         runner = Runner(github, folder, installed)
         await ci(repo)
-        for kind, text in (("failed tests", FAILURE), ("unknown errors", UNKNOWN)):
-            pull = await repo.open_pull(files={"shop/cart.py": "total = 1\n"})
-            run = await ci(pull, lambda n, text=text: text.format(n=n + 1))
+        flaky = await ci(await repo.open_pull(author="other"), FAILURE.replace("test_case", "test_flaky"), 1)
+        await flaky.rerun_failed()
+        await flaky.finish()
+        await ran(runner, flaky)  # so that there are flakes to fetch
+
+        own = await repo.open_pull(files={"shop/cart.py": "total = 1\n"})
+        await ci(fork := await repo.open_pull(fork=True))
+        await fork.push({"shop/cart.py": "total = 1\n"})
+        for kind, pull, output in (
+            ("unknown errors", own, UNKNOWN),
+            ("a fork's failed tests", fork, FAILURE),
+        ):
+            run = await ci(pull, output)
             first, second = await ran(runner, run), await ran(runner, run)
             if first.outputs != second.outputs or len(pull.comments) != 1:
                 sys.exit(f"the second run of the action in {folder} gave another answer")
-            counts[f"{JOBS} jobs with {kind}, first run"] = len(first.calls)
-            counts[f"{JOBS} jobs with {kind}, second run"] = len(second.calls)
+            counts[f"Calls for {JOBS} jobs, {kind}: first run"] = len(first.calls)
+            counts[f"Calls for {JOBS} jobs, {kind}: second run"] = len(second.calls)
         green = await ran(runner, await ci(await repo.open_pull()))
-        counts["A green run with no comment"] = len(green.calls)
+        counts["Calls for a green run with no comment"] = len(green.calls)
         counts["Installs for that run"] = int(INSTALL in green.seconds)
     return counts
 
@@ -81,7 +91,7 @@ async def run_cold(source: Path, copy: Path) -> Result:
     shutil.copytree(source, copy, ignore=NOT_SHIPPED)
     (copy / ".temp").mkdir()
     async with Sandbox() as github:
-        run = await ci(await github.repository("acme/app").open_pull(), lambda n: FAILURE.format(n=1), 1)
+        run = await ci(await github.repository("acme/app").open_pull(), FAILURE, 1)
         return await ran(Runner(github, copy, env=NO_CACHE, temp=copy / ".temp"), run)
 
 
@@ -96,15 +106,13 @@ async def measure(sources: list[Path], rounds: int) -> bool:
         return [median(map(measure, results)) for results in zip(*cold, strict=True)]
 
     install = medians(lambda result: result.seconds[INSTALL])
-    rows = {
-        f"{name} (calls)" if "Installs" not in name else name: [c[name] for c in calls] for name in calls[0]
-    }
+    rows: dict[str, list[float]] = {name: [counts[name] for counts in calls] for name in calls[0]}
     rows["Install (s)"] = install
     rows["Install (CPU s)"] = medians(lambda result: result.cpu_seconds[INSTALL])
     rows["All steps, for one failed job (s)"] = medians(lambda result: sum(result.seconds.values()))
-    print(f"{'':<52}{'this':>8}" + f"{'other':>8}{'ratio':>8}" * (len(sources) > 1))
+    print(f"{'':<56}{'this':>8}" + f"{'other':>8}{'ratio':>8}" * (len(sources) > 1))
     for name, (this, *other) in rows.items():
-        print(f"{name:<52}{this:>8.3g}" + "".join(f"{one:>8.3g}{this / one:>8.2f}" for one in other))
+        print(f"{name:<56}{this:>8.3g}" + "".join(f"{one:>8.3g}{this / one:>8.2f}" for one in other))
     second = max(count for name, count in calls[0].items() if "second" in name)
     return second <= MAX_SECOND_RUN and all(install[0] <= MAX_SHARE_OF_INSTALL * one for one in install[1:])
 

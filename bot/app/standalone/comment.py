@@ -144,7 +144,7 @@ def _ignored_keys(config: RepoConfig) -> list[str]:
 async def _context(services: Services, reserve: Reserve, full_name: str) -> RepoContext:
     client = plain_client(services, reserve.watch, reserve.check)
     found = await RepositoryApi(client, full_name).describe()
-    context = await context_for(services, found, await login_of(client))
+    context = await context_for(services, found, await login_of(client, services.settings))
     api = RepositoryApi(client, found.full_name)
     return replace(context, api=api, may_read_log=partial(reserve.has_more_than, FOR_LOGS))
 

@@ -15,10 +15,11 @@ FINE_GRAINED = (
 )
 
 
-async def login_of(client: Client) -> str:
+async def login_of(client: Client, settings: Settings) -> str:
     """Who comments written with this token appear to be from."""
-    with suppress(Refused):
-        return (await client.one(User, "/user")).login
+    if not _token(settings).startswith("ghs_"):
+        with suppress(Refused):
+            return (await client.one(User, "/user")).login
     # An installation's token has no user, and only GraphQL says which App it is.
     url = f"{client.base_url.removesuffix('/v3')}/graphql"
     with suppress(Refused, KeyError, TypeError):  # its errors come with a 200
@@ -28,5 +29,9 @@ async def login_of(client: Client) -> str:
 
 
 def token_notes(settings: Settings, summary: Summary) -> list[str]:
-    token = settings.gh_token.get_secret_value() if settings.gh_token else ""
-    return [FINE_GRAINED] if token.startswith("github_pat_") and "check runs" in summary.unreadable else []
+    is_fine_grained = _token(settings).startswith("github_pat_")
+    return [FINE_GRAINED] if is_fine_grained and "check runs" in summary.unreadable else []
+
+
+def _token(settings: Settings) -> str:
+    return settings.gh_token.get_secret_value() if settings.gh_token else ""
