@@ -107,9 +107,9 @@ def incidents_of(parts: Iterable[Part], names: dict[int, str], now: float, start
         by_id[part.id].append(part)
         for day, jobs, _, _ in part.days:
             by_cause[part.cause][day] += jobs
-    found = (_joined(its, names, by_cause[its[0].cause], now, start) for its in by_id.values())
+    lasting = (its for its in by_id.values() if max(end_of(its) or start, *(p.last_at for p in its)) >= start)
     return sorted(
-        (one for one in found if one.ended is None or max(one.ended, one.last_at) >= start),
+        (_joined(its, names, by_cause[its[0].cause], now, start) for its in lasting),
         key=lambda one: (not one.is_urgent, -one.minutes, -one.jobs, one.began, one.id),
     )
 

@@ -5,17 +5,29 @@ from collections.abc import Sequence
 from dataclasses import asdict, fields
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from bot.insights.branch import BranchJob, BranchRun, ListedJob, Result
 from bot.store.database import once_per_scan, put
 from bot.store.jobs import change as change_jobs
 from bot.store.tables import branch_jobs, branch_runs, sightings
+from bot.verdict.facts import FAILED
 
 # After a failure, a workflow's jobs are listed until the job has passed this often.
 PASSES_WATCHED = 3
 
 _RUNS = select(*(branch_runs.c[field.name] for field in fields(BranchRun)))
+_RUN, _LATER = branch_runs.c, branch_runs.alias().c
+_BEFORE = select(_RUN.at).where(_RUN.repository_id == bindparam("repository"), _RUN.at < bindparam("at"))
+_REPAIR = select(_LATER.run_id).where(
+    _LATER.repository_id == _RUN.repository_id,
+    _LATER.workflow_id == _RUN.workflow_id,
+    _LATER.at > _RUN.at,
+    _LATER.ended_at < bindparam("at"),
+    _LATER.conclusion == "success",
+)
+_FIRST_UNREPAIRED = _BEFORE.where(_RUN.conclusion.in_(FAILED), ~_REPAIR.exists()).order_by(_RUN.at).limit(1)
+_LAST_GREEN = _BEFORE.where(_RUN.conclusion == "success").order_by(_RUN.at.desc()).limit(1)
 
 
 class BranchFailure(NamedTuple):
@@ -51,6 +63,14 @@ def runs_since(
     return [
         BranchRun(*row) for row in connection.execute(found.order_by(branch_runs.c.at, branch_runs.c.run_id))
     ]
+
+
+def green_before(connection: Connection, repository_id: int, at: float) -> float:
+    """When a green run began, before `at`, with no failure left unrepaired. 0 if there was none."""
+    asked = {"repository": repository_id, "at": at}
+    while (red_since := connection.scalar(_FIRST_UNREPAIRED, asked)) is not None:
+        asked["at"] = red_since
+    return connection.scalar(_LAST_GREEN, asked) or 0
 
 
 def failing_jobs(

@@ -11,7 +11,7 @@ from bot.insights.grid import Cell, Commit, commits_of
 from bot.store.tables import branch_jobs, branch_runs, failures, jobs
 
 # Commits are looked for among the newest runs alone, so that the time does not grow with history.
-RUNS_PER_COMMIT = 100
+RUNS_PER_COMMIT = (10, 200)
 # How far a commit's runs and checks may lie outside the time of the commits that are shown.
 _SLACK = 86400
 
@@ -19,12 +19,12 @@ _SLACK = 86400
 def commits(connection: Connection, repository_id: int, most: int, skip: int = 0) -> list[Commit]:
     """Newest first."""
     runs = branch_runs.c
-    newest = select(runs.sha, runs.at, runs.run_id).filter_by(repository_id=repository_id)
-    among = newest.order_by(runs.at.desc()).limit((skip + most) * RUNS_PER_COMMIT).subquery()
-    began = func.min(among.c.at)
-    found = select(among.c.sha, began).group_by(among.c.sha)
-    found = found.order_by(began.desc(), func.min(among.c.run_id).desc()).offset(skip).limit(most)
-    if not (first_run := dict(connection.execute(found).all())):
+    for runs_each in RUNS_PER_COMMIT:
+        # The oldest of the commits may have more runs, so it takes one more to be sure of the others.
+        found = _first_runs(connection, repository_id, (skip + most) * runs_each, skip + most + 1)
+        if len(found) > skip + most:
+            break
+    if not (first_run := dict(found[skip : skip + most])):
         return []
     theirs = select(*(runs[field.name] for field in fields(BranchRun))).where(
         runs.repository_id == repository_id,
@@ -65,3 +65,15 @@ def failed_checks(
     for sha, name, key, rerun_passed in connection.execute(found.order_by(failures.c.at)):
         checks[sha][name] = Cell("passed_on_rerun" if rerun_passed else "failed", key)
     return dict(checks)
+
+
+def _first_runs(connection: Connection, repository_id: int, among: int, most: int) -> list[tuple[str, float]]:
+    """The newest commits, each with the time of its first run `among` so many."""
+    runs = branch_runs.c
+    newest = select(runs.sha, runs.at, runs.run_id).filter_by(repository_id=repository_id)
+    some = newest.order_by(runs.at.desc()).limit(among).subquery()
+    began = func.min(some.c.at)
+    found = (
+        select(some.c.sha, began).group_by(some.c.sha).order_by(began.desc(), func.min(some.c.run_id).desc())
+    )
+    return [(sha, at) for sha, at in connection.execute(found.limit(most))]

@@ -20,7 +20,8 @@ class Said(NamedTuple):
 def of_pull(connection: Connection, repository_id: int, pull: int, most: int) -> dict[str, JudgedJob]:
     """By the attempt's key, newest first."""
     its = select(outcomes).filter_by(repository_id=repository_id, pull=pull)
-    rows = connection.execute(its.order_by(outcomes.c.at.desc(), outcomes.c.name).limit(most))
+    at = outcomes.c.at + 0  # or SQLite would go through all of the repository's, by their time
+    rows = connection.execute(its.order_by(at.desc(), outcomes.c.name).limit(most))
     return {row.key: _judged(row) for row in rows}
 
 

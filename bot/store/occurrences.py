@@ -1,6 +1,7 @@
 """The failures of a job, a test, an incident or a search, for the pages. Each list is newest first."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
@@ -35,7 +36,9 @@ class Occurrence(NamedTuple):
 class Found(NamedTuple):
     matches: list[tuple[Match, Occurrence]]
     left_out: int
-    is_complete: bool  # every failure that matches was counted
+    # Whether every such failure was counted.
+    has_all_exact: bool
+    has_all_similar: bool
 
 
 _NEWEST = select(*(failures.c[name] for name in Occurrence._fields)).order_by(failures.c.at.desc())
@@ -90,22 +93,23 @@ def causes(connection: Connection, repository_id: int, keys: Collection[str]) ->
 
 
 def search(connection: Connection, repository_ids: Collection[int], query: Query, most: int) -> Found:
-    """Reads the index of words at most twice, and the table only for what it shows."""
-    if not query.words:
-        return Found([], 0, True)
-    hits = _hits(connection, repository_ids, _has_all(query.needed))
-    is_complete, more = len(hits) < MOST_HITS, []
-    if not is_complete and query.words != query.needed:  # the very error may be older than all of those
-        more = _hits(connection, repository_ids, _has_all(query.words))
-    elif is_complete and len(query.needed) > 2:
-        more = _hits(connection, repository_ids, _has_two_of(query.needed[:LONGEST_FEW]))
-    known = set(hits)
-    found = matches(query, [*hits, *(hit for hit in more if hit not in known)])
+    """Reads the index of words, and the table only for what it shows."""
+    needed, hits = query.needed, Counter[Hit]()
+
+    def finds_all(has: ColumnElement[bool]) -> bool:
+        nonlocal hits
+        hits |= (found := Counter(_hits(connection, repository_ids, has)))
+        return found.total() < MOST_HITS
+
+    # Where too many are found, the nearest may be older than all of those, so a narrower search follows.
+    has_all_similar = not needed or (len(needed) > 2 and finds_all(_has_two_of(needed[:LONGEST_FEW])))
+    has_all_exact = has_all_similar or finds_all(_has_all(needed))
+    if not has_all_exact and query.words != needed:
+        finds_all(_has_all(query.words))
+    found = matches(query, hits.elements())
     shown = [(match, _read(connection, _NEWEST.filter_by(**match.best._asdict()))) for match in found[:most]]
     return Found(
-        [(match, rows[0]) for match, rows in shown if rows],
-        len(found[most:]),
-        is_complete and len(more) < MOST_HITS,
+        [(match, rows[0]) for match, rows in shown if rows], len(found[most:]), has_all_exact, has_all_similar
     )
 
 

@@ -32,7 +32,8 @@ def branch_health(
     connection: Connection, repository_id: int, start: float, now: float
 ) -> BranchHealth | None:
     # The branch may have turned red before the period.
-    return health_of(branch.runs_since(connection, repository_id, 0), now, start)
+    green_at = branch.green_before(connection, repository_id, start)
+    return health_of(branch.runs_since(connection, repository_id, green_at), now, start)
 
 
 def _report(connection: Connection, name: str, labels: Mapping[int, str], now: float, days: int) -> Report:

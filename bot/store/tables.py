@@ -105,6 +105,7 @@ pull_states = Table(
     _required("is_open", Boolean),
     _required("at", Double),  # when it last changed, by GitHub's clock
     Column("red_sha", AnyText),  # its head, if that had a failed job when it was last judged
+    Index("pull_states_open", "repository_id", "is_open", "at"),
 )
 
 # Which pull request a commit belongs to. Number 0 marks a commit on which something has failed.

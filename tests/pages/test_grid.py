@@ -1,7 +1,19 @@
+import random
+from contextlib import closing
+from dataclasses import asdict
 from itertools import count
 
-from bot.insights.branch import BranchRun, ListedJob
+import pytest
+from sqlalchemy import insert
+
+from bot.insights.branch import BranchRun, ListedJob, health_of
 from bot.insights.grid import Cell, commits_of, grid_of
+from bot.store import grid as stored
+from bot.store import repositories
+from bot.store.report import branch_health
+from bot.store.repositories import Repo
+from bot.store.schema import open_for_writing
+from bot.store.tables import branch_runs
 
 _IDS = count(1)
 
@@ -73,3 +85,23 @@ def test_a_wide_matrix_folds_the_jobs_that_never_failed():
 
     assert (folded.jobs, len(folded.folded)) == (["py9", "py10"], 18)
     assert (len(whole.jobs), whole.folded) == (20, [])
+
+
+@pytest.mark.both_databases
+def test_the_recent_runs_give_the_same_health_and_commits_as_all_would(database_url):
+    chance, now = random.Random(1), 400 * 3600
+    with closing(open_for_writing(database_url)) as database, database.engine.begin() as connection:
+        for id in range(1, 9):
+            repositories.remember(connection, Repo(id, 1, f"acme/{id}", "main"), now)
+            ends = chance.choices(["success", "failure", "cancelled"], (id, 2, 1), k=400)
+            runs = [
+                BranchRun(
+                    n, chance.randrange(3), "CI", f"sha{n // (id * 2)}", "", end, n * 3600, n * 3600 + 60
+                )
+                for n, end in enumerate(ends)
+            ]
+            connection.execute(insert(branch_runs), [asdict(one) | {"repository_id": id} for one in runs])
+
+            for start in (0, 100 * 3600, 333 * 3600, now):
+                assert branch_health(connection, id, start, now) == health_of(runs, now, start)
+            assert stored.commits(connection, id, 5, skip=5) == commits_of(runs)[5:10]

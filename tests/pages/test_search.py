@@ -74,4 +74,4 @@ def test_a_storm_of_newer_failures_does_not_hide_the_very_error(search, monkeypa
 
     found = search("exit code 137")
 
-    assert (said(found), found.is_complete) == ([("c", 3, True)], False)
+    assert (said(found), found.has_all_exact) == ([("c", 3, True)], False)

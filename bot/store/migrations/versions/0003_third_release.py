@@ -51,6 +51,7 @@ def _add_pages() -> None:
         sa.Column("at", sa.Double(), nullable=False),
         sa.Column("red_sha", sa.Text()),
     )
+    op.create_index("pull_states_open", "pull_states", ["repository_id", "is_open", "at"])
 
 
 def _add_outcomes() -> None:
