@@ -25,6 +25,7 @@ from bot.app.visibility import check_visibility
 from bot.github.errors import RateLimited, Refused, Suspended, Unavailable, Uninstalled
 from bot.queue.work import Later, Work
 from bot.store import jobs, pulls, repositories, upkeep
+from bot.store.repositories import InstallationState, Repo
 
 MAX_ATTEMPTS = 20  # about three hours
 MAX_CRASHES = 3
@@ -73,17 +74,17 @@ async def _attempt(services: Services, work: Work) -> tuple[str, Later | None]:
         return "gave_up", None
     backoff = services.settings.whyred_retry_seconds * 2**work.attempt
     try:
-        if await services.database.read(_is_set_aside, work):
+        is_set_aside, installation, repo = await services.database.read(_circumstances, work)
+        if is_set_aside:
             return "set_aside", None
         if work.crashes >= MAX_CRASHES:
             await services.database.run(_set_aside, work)
             log.error("set_aside", crashes=work.crashes, task=work.task, args=work.args)
             return "set_aside", None
-        installation = await services.database.run(repositories.installation_state, work.installation)
         if (wait := installation.paused_until - time.time()) > 0:
             return "paused", Later(work, wait)
         services.app.discard_token(work.installation, if_older_than=installation.permissions_changed_at)
-        await _run(services, work)
+        await _run(services, work, repo)
     except RateLimited as limit:
         # With no word on how long, GitHub asks for a minute, and for longer each time.
         wait = min(30 * backoff, 3600) if limit.wait is None else limit.wait
@@ -110,6 +111,15 @@ async def _attempt(services: Services, work: Work) -> tuple[str, Later | None]:
     return "retried", Later(work.again(), min(backoff, LONGEST_WAIT))
 
 
+def _circumstances(connection: Connection, work: Work) -> tuple[bool, InstallationState, Repo | None]:
+    repo = repositories.get(connection, work.args["repository"]) if "repository" in work.args else None
+    return (
+        _is_set_aside(connection, work),
+        repositories.installation_state(connection, work.installation),
+        repo,
+    )
+
+
 def _is_set_aside(connection: Connection, work: Work) -> bool:
     """Any webhook may ask for the same work anew, with its count of crashes at zero."""
     return time.time() - upkeep.last_set_aside(connection, work.key) < SET_ASIDE_SECONDS
@@ -121,12 +131,11 @@ def _set_aside(connection: Connection, work: Work) -> None:
         pulls.change(connection, work.args["repository"], work.args["number"], sweep_at=None)
 
 
-async def _run(services: Services, work: Work) -> None:
+async def _run(services: Services, work: Work, repo: Repo | None) -> None:
     if work.task in CHORES:
         await CHORES[work.task](services)
-        return
-    args = dict(work.args)
-    if repo := await services.database.run(repositories.get, args.pop("repository")):
+    elif repo:
+        args = {name: value for name, value in work.args.items() if name != "repository"}
         await TASKS[work.task](await services.context(repo, work), **args)
         if await services.database.read(jobs.any_changed, repo.id):
             await services.transaction(lambda scheduler: scheduler.update_incidents(repo))

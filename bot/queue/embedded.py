@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import structlog
-from sqlalchemy import Connection, Row, delete, func, select, text, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, select, text, update
 from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.exc import DBAPIError
 
@@ -34,6 +34,25 @@ _PUT = _NEW.on_conflict_do_update(
         "priority": func.max(rows.c.priority, _NEW.excluded.priority),
     },
 )
+# Each piece of work runs these, and to build a statement takes longer than to run it.
+_CROWD = select(rows.c.id).filter_by(installation=bindparam("installation")).limit(CROWDED)
+_MARKED = select(rows).filter_by(running=True)
+_NEXT_UP = (
+    select(rows)
+    .filter_by(running=False)
+    .where(
+        rows.c.run_at <= bindparam("now"),
+        rows.c.lock.not_in(bindparam("locks")),
+        rows.c.installation.not_in(bindparam("served")),
+    )
+    .order_by(rows.c.priority.desc(), rows.c.id)
+    .limit(1)
+)
+_NEXT_DUE = select(func.min(rows.c.run_at)).where(rows.c.run_at > bindparam("now"))
+_CLAIM = update(rows).filter_by(id=bindparam("row")).values(running=True)
+_DELETE = delete(rows).filter_by(id=bindparam("row"))
+_DEPTH = select(func.count()).select_from(rows)
+_OLDEST = select(func.min(rows.c.run_at)).where(~rows.c.running)
 
 
 class EmbeddedQueue:
@@ -44,9 +63,7 @@ class EmbeddedQueue:
         self.is_serving = asyncio.Event()
 
     def put(self, connection: Connection, work: Work, delay: float = 0) -> None:
-        waiting = connection.execute(
-            select(rows.c.id).filter_by(installation=work.installation).limit(CROWDED)
-        )
+        waiting = connection.execute(_CROWD, {"installation": work.installation})
         values = {
             "key": work.key,
             "lock": work.lock or work.key,
@@ -68,8 +85,8 @@ class EmbeddedQueue:
         connection.execute(delete(rows).filter_by(installation=installation, running=False))
 
     def backlog(self, connection: Connection) -> Backlog:
-        depth = connection.execute(select(func.count()).select_from(rows)).scalar_one()
-        due = connection.scalar(select(func.min(rows.c.run_at)).where(~rows.c.running))
+        depth = connection.execute(_DEPTH).scalar_one()
+        due = connection.scalar(_OLDEST)
         return Backlog(depth, max(time.time() - due, 0) if due else 0)
 
     async def serve(self, handle: Handler, concurrency: int) -> None:
@@ -104,27 +121,25 @@ class EmbeddedQueue:
         under_way = self._clear(connection, ended, busy)
         claimed: dict[int, Work] = {}
         now = time.time()
-        due = select(rows).filter_by(running=False).where(rows.c.run_at <= now)
         while len(under_way) < concurrency + EXTRA_WORKERS:
-            free = due.where(rows.c.lock.not_in({row.lock for row in under_way}))
-            if len(under_way) >= concurrency:
-                free = free.where(rows.c.installation.not_in({row.installation for row in under_way}))
-            next_up = connection.execute(free.order_by(rows.c.priority.desc(), rows.c.id).limit(1)).first()
+            locks = [row.lock for row in under_way]
+            served = [row.installation for row in under_way] if len(under_way) >= concurrency else []
+            next_up = connection.execute(_NEXT_UP, {"now": now, "locks": locks, "served": served}).first()
             if next_up is None:
                 break
-            connection.execute(update(rows).filter_by(id=next_up.id).values(running=True))
+            connection.execute(_CLAIM, {"row": next_up.id})
             under_way.append(next_up)
             claimed[next_up.id] = Work.loads(next_up.payload)
-        next_due = connection.scalar(select(func.min(rows.c.run_at)).where(rows.c.run_at > now))
+        next_due = connection.scalar(_NEXT_DUE, {"now": now})
         return claimed, next_due and next_due - now
 
     def _clear(
         self, connection: Connection, ended: dict[int, Later | None], busy: list[int]
     ) -> list[Row[Any]]:
         """Returns the rows that are still under way."""
-        marked = connection.execute(select(rows).filter_by(running=True)).all()
+        marked = connection.execute(_MARKED).all()
         if gone := [row for row in marked if row.id not in busy]:
-            connection.execute(delete(rows).where(rows.c.id.in_([row.id for row in gone])))
+            connection.execute(_DELETE, [{"row": row.id} for row in gone])
         crashed = after_crash(Work.loads(row.payload) for row in gone if row.id not in ended)
         for later in (*filter(None, ended.values()), *crashed):
             self.put(connection, later.work, later.delay)

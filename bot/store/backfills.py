@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import Connection, select
 
-from bot.store.database import put, upsert
+from bot.store.database import find, put, upsert
 from bot.store.tables import backfills
 from bot.verdict.witnesses import FLAKY_DAYS
 
@@ -35,6 +35,8 @@ def new(repository_id: int, now: float) -> Backfill:
 
 def begin_once(connection: Connection, repository_id: int, now: float) -> bool:
     """False if the repository has had one."""
+    if find(connection, backfills.c.since, repository_id=repository_id).first():  # as for most webhooks
+        return False
     first = upsert(connection, backfills).values(asdict(new(repository_id, now))).on_conflict_do_nothing()
     return connection.execute(first.returning(backfills.c.repository_id)).first() is not None
 

@@ -5,12 +5,25 @@ import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import partial, wraps
+from functools import cache, partial, wraps
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Engine,
+    Result,
+    Select,
+    Table,
+    bindparam,
+    create_engine,
+    event,
+    make_url,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -138,19 +151,37 @@ def once_per_scan(query: Callable[Concatenate[Connection, P], T]) -> Callable[Co
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that has `on_conflict_do_update` and `on_conflict_do_nothing`."""
-    return (sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert)(table)
+    return _upsert(connection.dialect.name, table)
 
 
 def put(connection: Connection, table: Table, values: dict[str, Any], /, **if_new: Any) -> None:
     """Inserts or updates one row by its primary key. `if_new` gives values that an update leaves alone."""
-    key = [column.name for column in table.primary_key]
-    changes = {name: value for name, value in values.items() if name not in key}
-    insert = upsert(connection, table).values({**if_new, **values})
-    connection.execute(
-        insert.on_conflict_do_update(index_elements=key, set_=changes)
-        if changes
-        else insert.on_conflict_do_nothing()
-    )
+    connection.execute(_put(connection.dialect.name, table, tuple(values)), if_new | values)
+
+
+def find(
+    connection: Connection, /, *what: Table | ColumnElement[Any], **equal: str | float
+) -> Result[*tuple[Any, ...]]:
+    """`select(*what).filter_by(**equal)`, for the lookups that each webhook and task makes."""
+    return connection.execute(_find(what, tuple(equal)), equal)
+
+
+# To build a statement takes longer than to run it, so these are built once for each shape.
+@cache
+def _find(what: tuple[Table | ColumnElement[Any], ...], names: tuple[str, ...]) -> Select[*tuple[Any, ...]]:
+    return select(*what).filter_by(**{name: bindparam(name) for name in names})
+
+
+@cache
+def _put(dialect: str, table: Table, names: tuple[str, ...]) -> sqlite.Insert | postgresql.Insert:
+    insert, key = _upsert(dialect, table), [column.name for column in table.primary_key]
+    if changes := {name: insert.excluded[name] for name in names if name not in key}:
+        return insert.on_conflict_do_update(index_elements=key, set_=changes)
+    return insert.on_conflict_do_nothing()
+
+
+def _upsert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
+    return (sqlite.insert if dialect == "sqlite" else postgresql.insert)(table)
 
 
 def _parse(text: str) -> URL:

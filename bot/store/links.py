@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, delete, select
 
-from bot.store.database import put
+from bot.store.database import find, put
 from bot.store.tables import announced_runs, base_waits, commits, pulls, red_runs, repositories
 
 NO_PULL = 0
@@ -38,8 +38,8 @@ def interest_in(
 
 def red_pulls_from(connection: Connection, repository_id: int, head_label: str) -> list[int]:
     """Finds a pull request even when we missed the push of its newest commit."""
-    red = select(pulls.c.number).filter_by(repository_id=repository_id, head_label=head_label, red=True)
-    return list(connection.scalars(red))
+    red = find(connection, pulls.c.number, repository_id=repository_id, head_label=head_label, red=True)
+    return list(red.scalars())
 
 
 def link_commit(
@@ -73,9 +73,8 @@ def has_been_red(connection: Connection, repository_id: int, sha: str) -> bool:
 
 def pulls_at(connection: Connection, repository_id: int, sha: str, branch: str | None = None) -> list[int]:
     """Those whose head has been this commit. With `branch`, only those that are known to come from it."""
-    linked = select(commits.c.pull).filter_by(repository_id=repository_id, sha=sha)
-    linked = linked.filter_by(branch=branch) if branch else linked
-    return [number for number in connection.scalars(linked) if number != NO_PULL]
+    linked = find(connection, commits, repository_id=repository_id, sha=sha)
+    return [row.pull for row in linked if row.pull != NO_PULL and (not branch or row.branch == branch)]
 
 
 def announce_run(connection: Connection, repository_id: int, sha: str, run_id: int, at: float) -> None:
@@ -88,8 +87,8 @@ def announce_run(connection: Connection, repository_id: int, sha: str, run_id: i
 
 
 def runs_announced(connection: Connection, repository_id: int, sha: str) -> dict[int, float]:
-    found = select(announced_runs).filter_by(repository_id=repository_id, sha=sha)
-    return {row.run_id: row.at for row in connection.execute(found)}
+    found = find(connection, announced_runs, repository_id=repository_id, sha=sha)
+    return {row.run_id: row.at for row in found}
 
 
 def newest_queue_commit(connection: Connection, repository_id: int, number: int) -> str | None:
@@ -118,10 +117,8 @@ def pulls_of_red_run(connection: Connection, repository_id: int, run_id: int) ->
 
 def red_runs_of(connection: Connection, repository_id: int, number: int) -> dict[int, int | None]:
     """Each run, with its workflow if the event was `pull_request_target`."""
-    found = select(red_runs.c.run_id, red_runs.c.target_workflow).filter_by(
-        repository_id=repository_id, pull=number
-    )
-    return {row.run_id: row.target_workflow for row in connection.execute(found)}
+    found = find(connection, red_runs, repository_id=repository_id, pull=number)
+    return {row.run_id: row.target_workflow for row in found}
 
 
 def wait_for_base(

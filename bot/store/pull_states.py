@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import Connection, select, update
 
-from bot.store.database import put
+from bot.store.database import find, put
 from bot.store.tables import pull_states
 
 
@@ -39,7 +39,7 @@ def note_result(connection: Connection, repository_id: int, number: int, sha: st
 
 
 def get(connection: Connection, repository_id: int, number: int) -> PullState | None:
-    row = connection.execute(_STATES.filter_by(repository_id=repository_id, number=number)).first()
+    row = find(connection, *_STATES.selected_columns, repository_id=repository_id, number=number).first()
     return PullState(*row) if row else None
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, select, update
 
-from bot.store.database import put
+from bot.store.database import find, put
 from bot.store.tables import pulls
 
 # A pull request with no news for this long is no longer swept. A webhook for it still counts.
@@ -38,7 +38,7 @@ class WatchedPull:
 
 
 def get(connection: Connection, repository_id: int, number: int) -> WatchedPull | None:
-    row = connection.execute(select(pulls).where(_is(repository_id, number))).first()
+    row = find(connection, pulls, repository_id=repository_id, number=number).first()
     return _watched(row) if row else None
 
 

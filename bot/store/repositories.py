@@ -12,7 +12,7 @@ from bot.rules.config import RepoConfig
 from bot.rules.layers import Chain
 from bot.rules.reference import CONFIG_PATHS, Place
 from bot.store import erasure
-from bot.store.database import put
+from bot.store.database import find, put
 from bot.store.tables import installations, repositories
 
 # A search that was under way during a push, or that GitHub answered too soon, may have missed a new file.
@@ -65,7 +65,7 @@ def remember(connection: Connection, repo: Repo, now: float) -> None:
 
 
 def get(connection: Connection, repository_id: int) -> Repo | None:
-    row = connection.execute(_REPOS.where(repositories.c.id == repository_id)).first()
+    row = find(connection, *_REPOS.selected_columns, id=repository_id).first()
     return Repo(*row) if row else None
 
 
@@ -95,7 +95,7 @@ def forget_installation(connection: Connection, installation: int) -> None:
 
 
 def config_file(connection: Connection, repository_id: int) -> ConfigFile | None:
-    row = connection.execute(select(repositories).filter_by(id=repository_id)).first()
+    row = find(connection, repositories, id=repository_id).first()
     if row is None or row.config_read_at is None:
         return None
     chain = _CHAIN.validate_json(row.config_chain) if row.config_chain else None
@@ -136,12 +136,12 @@ def save_config(
 
 def has_enabled(connection: Connection, repository_id: int, feature: Literal["check", "issues"]) -> bool:
     """As of the last valid configuration, for webhooks, which must not wait for it to be read."""
-    return bool(connection.scalar(select(repositories.c[f"{feature}_enabled"]).filter_by(id=repository_id)))
+    return bool(find(connection, repositories.c[f"{feature}_enabled"], id=repository_id).scalar())
 
 
 def is_silent(connection: Connection, repository_id: int) -> bool:
     """A mistake elsewhere in the configuration does not break the silence."""
-    return bool(connection.scalar(select(repositories.c.silent).filter_by(id=repository_id)))
+    return bool(find(connection, repositories.c.silent, id=repository_id).scalar())
 
 
 def with_tracking_issues(connection: Connection) -> list[Repo]:
@@ -180,7 +180,7 @@ def expire_config(connection: Connection, repo: Repo, now: float) -> list[Repo]:
 
 
 def installation_state(connection: Connection, installation: int) -> InstallationState:
-    row = connection.execute(select(installations).where(installations.c.id == installation)).first()
+    row = find(connection, installations, id=installation).first()
     return (
         InstallationState(row.paused_until, row.permissions_changed_at or 0) if row else InstallationState()
     )

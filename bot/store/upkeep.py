@@ -3,7 +3,7 @@
 from sqlalchemy import Column, Connection, delete, select, tuple_, update
 
 from bot.store import tables
-from bot.store.database import put
+from bot.store.database import find, put
 
 DAY = 86400
 DELIVERY_DAYS = 8  # GitHub Enterprise Server redelivers for seven
@@ -52,7 +52,7 @@ def prune_some(connection: Connection, now: float, retention_days: int) -> bool:
 
 
 def last_done(connection: Connection, chore: str) -> float:
-    return connection.scalar(select(tables.chores.c.at).where(tables.chores.c.name == chore)) or 0
+    return find(connection, tables.chores.c.at, name=chore).scalar() or 0
 
 
 def note_done(connection: Connection, chore: str, at: float) -> None:
@@ -60,7 +60,7 @@ def note_done(connection: Connection, chore: str, at: float) -> None:
 
 
 def last_set_aside(connection: Connection, key: str) -> float:
-    return connection.scalar(select(tables.set_aside.c.at).filter_by(key=key)) or 0
+    return find(connection, tables.set_aside.c.at, key=key).scalar() or 0
 
 
 def note_set_aside(connection: Connection, key: str, at: float) -> None:

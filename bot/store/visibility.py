@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, func, select, update
 
 from bot.store import erasure
+from bot.store.database import find
 from bot.store.repositories import Repo
 from bot.store.tables import installations, repositories
 
@@ -41,10 +42,14 @@ def note_hearsay(connection: Connection, repository_id: int, private: bool, now:
 
     Returns whether it was believed.
     """
-    ours = repositories.c.id == repository_id
-    if not private and (known := connection.scalar(select(repositories.c.public).where(ours))) is not None:
+    if (
+        not private
+        and (known := find(connection, repositories.c.public, id=repository_id).scalar()) is not None
+    ):
         return bool(known)
-    connection.execute(update(repositories).where(ours).values(public=not private, visibility_at=now))
+    connection.execute(
+        update(repositories).filter_by(id=repository_id).values(public=not private, visibility_at=now)
+    )
     return True
 
 
