@@ -32,6 +32,13 @@ def clean_environment(monkeypatch):
         yield
 
 
+@pytest.fixture(autouse=True)
+def database_threads(request, monkeypatch):
+    """Only the tests of the store, the queue and the process need them."""
+    if not request.node.get_closest_marker("both_databases") and "postgres" not in request.fixturenames:
+        monkeypatch.setattr("bot.store.database.ThreadPoolExecutor", fixed_costs.NoThreads)
+
+
 @pytest.fixture
 async def github():
     async with Sandbox() as sandbox:

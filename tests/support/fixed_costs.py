@@ -1,7 +1,8 @@
-"""What a server pays once when it starts, and hundreds of tests would each pay again."""
+"""Costs that one server hardly notices, and that hundreds of tests would each pay again."""
 
 import gc
 import sqlite3
+from concurrent.futures import Executor, Future
 from functools import cache
 
 import jwt.algorithms
@@ -16,6 +17,21 @@ class CompiledStatements(dict):
 
     def __setitem__(self, key, compiled):
         super().__setitem__((type(key[0]), key[1:]), compiled)
+
+
+class NoThreads(Executor):
+    """To hand a small query to a thread and back takes longer than to run it."""
+
+    def __init__(self, *options):
+        pass
+
+    def submit(self, function):
+        future = Future()
+        try:
+            future.set_result(function())
+        except Exception as error:
+            future.set_exception(error)
+        return future
 
 
 def pay_once():

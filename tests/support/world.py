@@ -1,7 +1,6 @@
 """The real server in the test's own process, and the words that tests use to talk to it."""
 
-import sqlite3
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, nullcontext
 
 from sqlalchemy import func, select, update
 
@@ -11,6 +10,7 @@ from bot.render.comment import MARKER
 from bot.sandbox import Step, runner_log
 from bot.settings import Settings
 from bot.store import tables
+from tests.support import debounce
 from tests.support.process import QUICK, eventually
 
 YOURS = "### ❌ 1 failure needs a fix"
@@ -21,23 +21,22 @@ LOOK = "### ⚠️ 1 failure needs a look"
 
 
 class Bot:
-    def __init__(self, github, process):
+    def __init__(self, github, process, debounce=None):
         self.github = github
         self.services = process.services
         self.url = f"http://127.0.0.1:{process.port}"
+        self._debounce = debounce
 
     async def settle(self):
         """Waits until every webhook is delivered and all work is done."""
-        database = self.services.database
 
         async def is_idle():
             await self.github.webhooks.settle()
-            return (await database.run(self.services.queue.backlog)).depth == 0
+            if self._debounce and not await self._debounce.hurry():
+                return False
+            return (await self.services.database.run(self.services.queue.backlog)).depth == 0
 
-        if database.is_sqlite:  # to ask the server each time would cost as much as its work
-            with closing(sqlite3.connect(database.path)) as reader:
-                await eventually(lambda: not reader.execute("SELECT 1 FROM work").fetchall(), pause=0.003)
-        await eventually(is_idle)
+        await eventually(is_idle, pause=0.003 if self._debounce else 0.02)
 
     async def sweep(self):
         """Lets the time pass until pull requests that were left pending are looked at again."""
@@ -70,9 +69,17 @@ class Bot:
 @asynccontextmanager
 async def running_bot(github, database_url, *, worker=True, **settings):
     values = {name.lower(): value for name, value in (QUICK | github.env()).items()}
+    skips_debounce = (
+        worker and database_url.startswith("sqlite") and "whyred_debounce_seconds" not in settings
+    )
+    if skips_debounce:
+        values["whyred_debounce_seconds"] = debounce.SECONDS
     chosen = Settings(**values | {"database_url": database_url} | settings)
-    async with run_process(chosen, worker=worker) as process:
-        bot = Bot(github, process)
+    async with (
+        run_process(chosen, worker=worker) as process,
+        debounce.hurried(process.services, github) if skips_debounce else nullcontext() as hurried,
+    ):
+        bot = Bot(github, process, hurried)
         github.webhook_url = f"{bot.url}/webhook"
         yield bot
 
