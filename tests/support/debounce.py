@@ -22,12 +22,12 @@ class Debounce:
         self._services = services
         self._reader = reader  # to ask the server at each look would cost as much as its work
 
-    async def hurry(self):
-        """Brings the next debounced work forward, unless other work is due. True if no work is left."""
+    async def hurry(self, *, unless_busy=True):
+        """Brings the next debounced work forward. True if no work is left."""
         now = time.time()
         times = [at for (at,) in self._reader.execute("SELECT run_at FROM work ORDER BY run_at")]
         debounced = [at for at in times if at > now + SECONDS / 2]
-        if debounced and times[0] > now:
+        if debounced and not (unless_busy and times[0] <= now):
             await self._services.database.run(self._make_due, debounced[0])
         return not times
 
@@ -44,7 +44,7 @@ async def hurried(services, github):
             delivered = len(github.webhooks.deliveries)
             await asyncio.sleep(_UNASKED_SECONDS)
             if len(github.webhooks.deliveries) == delivered:
-                await debounce.hurry()
+                await debounce.hurry(unless_busy=False)
 
     with closing(sqlite3.connect(services.database.path)) as reader:
         debounce = Debounce(services, reader)
