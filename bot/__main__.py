@@ -1,5 +1,6 @@
 """The entry point. A plain `explain` skips Typer, which takes longer to start than most logs take to read."""
 
+import atexit
 import gc
 import io
 import os
@@ -20,6 +21,9 @@ def main() -> None:
         explain(sources, "json" if "--json" in sys.argv else "terminal")
         gc.freeze()  # spares the collection at exit
     else:
+        if sys.argv[1:2] == ["report"]:  # so do imports and rows
+            gc.set_threshold(100_000)
+            atexit.register(gc.freeze)
         from bot.cli.main import app
 
         app(prog_name="whyred")

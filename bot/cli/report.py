@@ -35,11 +35,12 @@ def report(
     from rich.console import Console
 
     from bot.render.report import as_json
-    from bot.render.report_html import report_as_html
     from bot.render.report_terminal import report_for_terminal
 
     found = _read(owner_or_repository(repository), days)
     if html:
+        from bot.render.report_html import report_as_html
+
         try:
             html.write_text(report_as_html(found, top), encoding="utf-8")
         except OSError as error:

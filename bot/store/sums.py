@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, ColumnElement, Connection, Select, Text, cast, func, select
+from sqlalchemy import Column, ColumnElement, Connection, Select, Text, cast, func, select, true
 
 from bot.insights.failures import FailureClass
 from bot.insights.incidents import DAY
@@ -16,7 +16,7 @@ from bot.store.tables import failures, runner_counts
 
 TIMES_AT_ONCE = 500
 
-_F = failures.c
+_F, _ALL = failures.c, true()
 _COMMITS, _JOBS = func.count(_F.sha.distinct()).label("commits"), func.count().label("jobs")
 
 
@@ -38,27 +38,22 @@ def failed_jobs(connection: Connection, ids: Collection[int], start: float) -> l
 
 def flaky_tests(connection: Connection, labels: Mapping[int, str], start: float) -> list[FlakyTest]:
     """The flakiest first."""
-    by_test, found = (_F.repository_id, _F.test), []
-    recovered = select(*by_test, _COMMITS, _JOBS, func.count().filter(_F.failed_job).label("reruns"))
-    recovered = recovered.where(_F.recovered, _F.test.is_not(None))
-    for id, label in labels.items():
-        flaky = _with_newest(connection, recovered, [id], start, *by_test)
-        # The index alone has these, so no row is read.
-        every = select(_F.test, _JOBS).where(_since([id], start), _F.test.is_not(None)).group_by(_F.test)
-        counts = dict(connection.execute(every).all()) if flaky else {}
-        found += [
-            FlakyTest(
-                *(
-                    row.test,
-                    row.commits,
-                    row.reruns,
-                    row.jobs - row.reruns,
-                    max(counts.get(row.test, 0) - row.jobs, 0),
-                ),
-                *(date_of(row.at), newest.url, label),
-            )
-            for row, newest in flaky
-        ]
+    recovered = func.count().filter(_F.recovered)
+    sums = select(
+        *(_F.repository_id, _F.test, _JOBS, recovered.label("flakes")),
+        func.count(_F.sha.distinct()).filter(_F.recovered).label("commits"),
+        func.count().filter(_F.recovered, _F.failed_job).label("reruns"),
+    )
+    sums = sums.where(_F.test.is_not(None)).having(recovered > 0)
+    found = [
+        FlakyTest(
+            *(row.test, row.commits, row.reruns, row.flakes - row.reruns, row.jobs - row.flakes),
+            *(date_of(row.at), newest.url, labels[row.repository_id]),
+        )
+        for row, newest in _with_newest(
+            connection, sums, labels, start, _F.repository_id, _F.test, of=_F.recovered
+        )
+    ]
     return sorted(found, key=lambda t: (-t.commits, -t.passed_on_rerun - t.passed_on_retry, t.test))
 
 
@@ -125,12 +120,13 @@ def _with_newest(
     ids: Collection[int],
     start: float,
     *by: Column[Any],
+    of: ColumnElement[bool] = _ALL,
 ) -> list[tuple[Any, Any]]:
-    """Each group's sums, which begin with `by`, and its newest failure."""
-    grouped = sums.add_columns(func.max(_F.at).label("at")).where(_since(ids, start)).group_by(*by)
+    """Each group's sums, which begin with `by`, and the newest `of` its failures."""
+    grouped = sums.add_columns(func.max(_F.at).filter(of).label("at")).where(_since(ids, start)).group_by(*by)
     groups, newest = connection.execute(grouped).all(), dict[object, Any]()
     texts = (_F[name] for name in ("url", "text", "title", "rule", "blame", "test") if name != by[-1].name)
-    its = select(*by, _F.at, *texts).where(_F.repository_id.in_(ids))
+    its = select(*by, _F.at, *texts).where(_F.repository_id.in_(ids), of)
     its = its if sums.whereclause is None else its.where(sums.whereclause)
     for first in range(0, len(groups), TIMES_AT_ONCE):
         times = {group.at for group in groups[first : first + TIMES_AT_ONCE]}

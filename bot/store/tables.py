@@ -211,6 +211,8 @@ sightings = Table(
     Index("sightings_recovered", "repository_id", "fingerprint", "recovered", "at"),
 )
 
+_HAS_ISSUE = text("issue IS NOT NULL")
+
 # Each failure of each job, without its diagnosis, for sums and searches. It is made from `jobs`.
 # Place 0 stands for the job: a job that failed has it even if nothing is known of why.
 failures = Table(
@@ -258,8 +260,15 @@ failures = Table(
     Column("incident", Text),
     Column("step", Integer),  # the next that it needs; null when it has had them all
     Index("failures_by_time", "repository_id", "at"),
-    Index("failures_by_test", "repository_id", "test", "at"),
-    Index("failures_by_words", "repository_id", "at", "words"),  # a search reads this alone
+    Index("failures_by_test", "repository_id", "test", "at", "recovered", "failed_job", "sha"),
+    Index(
+        "failures_with_issues",
+        "repository_id",
+        "issue",
+        "at",
+        sqlite_where=_HAS_ISSUE,
+        postgresql_where=_HAS_ISSUE,
+    ),
     Index("failures_by_incident", "incident", "at"),
     Index("failures_by_error", "error", "repository_id"),
     Index("failures_by_cause", "cause", "repository_id"),

@@ -117,8 +117,10 @@ def _add_incidents() -> None:
         *_columns(sa.JSON, "clues"),
     )
     op.create_index("failures_by_time", "failures", ["repository_id", "at"])
-    op.create_index("failures_by_test", "failures", ["repository_id", "test", "at"])
-    op.create_index("failures_by_words", "failures", ["repository_id", "at", "words"])
+    by_test = ["repository_id", "test", "at", "recovered", "failed_job", "sha"]
+    op.create_index("failures_by_test", "failures", by_test)
+    by_issue, only = ["repository_id", "issue", "at"], sa.text("issue IS NOT NULL")
+    op.create_index("failures_with_issues", "failures", by_issue, sqlite_where=only, postgresql_where=only)
     op.create_index("failures_by_incident", "failures", ["incident", "at"])
     op.create_index("failures_by_error", "failures", ["error", "repository_id"])
     op.create_index("failures_by_cause", "failures", ["cause", "repository_id"])
