@@ -269,6 +269,7 @@ failures = Table(
         sqlite_where=_HAS_ISSUE,
         postgresql_where=_HAS_ISSUE,
     ),
+    Index("failures_by_words", "repository_id", "at", "words"),  # a search reads this alone
     Index("failures_by_incident", "incident", "at"),
     Index("failures_by_error", "error", "repository_id"),
     Index("failures_by_cause", "cause", "repository_id"),
