@@ -121,6 +121,7 @@ def _add_incidents() -> None:
     op.create_index("failures_by_test", "failures", by_test)
     by_issue, only = ["repository_id", "issue", "at"], sa.text("issue IS NOT NULL")
     op.create_index("failures_with_issues", "failures", by_issue, sqlite_where=only, postgresql_where=only)
+    op.create_index("failures_by_words", "failures", ["repository_id", "at", "words"])
     op.create_index("failures_by_incident", "failures", ["incident", "at"])
     op.create_index("failures_by_error", "failures", ["error", "repository_id"])
     op.create_index("failures_by_cause", "failures", ["cause", "repository_id"])
