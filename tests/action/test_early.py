@@ -118,7 +118,7 @@ async def the_run_failed(pr):
     "story",
     [
         has_a_comment,
-        has_a_comment_on_a_late_page,
+        pytest.param(has_a_comment_on_a_late_page, marks=pytest.mark.slow),
         another_workflow_failed,
         a_job_failed_in_a_run_that_is_not_listed_yet,
         another_system_failed,

@@ -50,6 +50,7 @@ async def test_an_artifact_that_another_run_made_is_not_read(repo, pr):
     assert (again.logs_read, "test_forged" in again.printed) == (0, False)
 
 
+@pytest.mark.slow
 async def test_nothing_is_kept_or_read_under_another_trigger(pr):
     run = await failed_run(pr, BUG)
     await comment_on(run)
@@ -59,6 +60,7 @@ async def test_nothing_is_kept_or_read_under_another_trigger(pr):
     assert (other.logs_read, other.uploaded) == (1, {})
 
 
+@pytest.mark.slow
 async def test_an_artifact_that_is_damaged_or_foreign_is_replaced(repo, pr):
     run = await failed_run(pr, BUG)
     first = await comment_on(run)
@@ -81,6 +83,7 @@ async def test_an_artifact_that_is_damaged_or_foreign_is_replaced(repo, pr):
         assert (again.logs_read, list(again.uploaded), again.status) == (1, ["diagnoses"], first.status)
 
 
+@pytest.mark.slow
 async def test_a_change_of_rules_is_noticed(repo, pr):
     run = await failed_run(pr, "the depot is closed")
     await comment_on(run)
@@ -90,6 +93,7 @@ async def test_a_change_of_rules_is_noticed(repo, pr):
     assert (await comment_on(run)).status["jobs"][0]["cause"]["rule"] == "depot"
 
 
+@pytest.mark.slow
 async def test_a_log_that_was_missing_is_asked_for_again(github, pr):
     run = await failed_run(pr, BUG)
     github.faults.expired_log()
@@ -99,6 +103,7 @@ async def test_a_log_that_was_missing_is_asked_for_again(github, pr):
     assert (await comment_on(run)).outputs["state"] == "needs_fix"
 
 
+@pytest.mark.slow
 async def test_what_does_not_fit_is_read_again(pr, monkeypatch):
     run = await pr.start_run()
     for name in ("unit", "lint", "docs"):
@@ -134,6 +139,7 @@ async def test_it_learns_a_flake_from_reruns_and_drops_the_excuse_when_it_repeat
     assert (await comment_on(run)).outputs["state"] != "excused"
 
 
+@pytest.mark.slow
 async def test_a_bad_runners_failures_excuse_none_on_another(repo, pr):
     async def fails_on(runner, where):
         run = await where.start_run()
@@ -151,6 +157,7 @@ async def test_a_bad_runners_failures_excuse_none_on_another(repo, pr):
     assert (await comment_on(await fails_on("good", pr))).outputs["state"] != "excused"
 
 
+@pytest.mark.slow
 async def test_forks_alone_make_no_flake(repo, pr):
     for author in ("ana", "ben"):
         assert "flakes" in (await flake_in(repo, author, fork=True)).uploaded
@@ -158,6 +165,7 @@ async def test_forks_alone_make_no_flake(repo, pr):
     assert (await comment_on(await failed_run(pr, FLAKE))).outputs["state"] != "excused"
 
 
+@pytest.mark.slow
 async def test_flakes_that_github_would_not_give_are_not_replaced(github, repo):
     await flake_in(repo, "ana")
     github.faults.fail("GET", "/artifacts/.*/zip$")

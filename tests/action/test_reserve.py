@@ -48,6 +48,7 @@ async def test_it_excuses_nothing_while_logs_are_unread_and_the_next_run_reads_t
 
 
 @pytest.mark.parametrize("used", [701, 745, 785])
+@pytest.mark.slow
 async def test_an_excuse_does_not_stand_over_a_failure_that_was_not_read(pr, quota, used):
     assert (await comment_on(await failed_run(pr, **OUTAGE))).outputs["state"] == "excused"
     quota.used = used
@@ -60,6 +61,7 @@ async def test_an_excuse_does_not_stand_over_a_failure_that_was_not_read(pr, quo
     assert quota.used <= 800
 
 
+@pytest.mark.slow
 async def test_a_cancelled_job_that_was_not_read_may_have_timed_out(pr, quota):
     await comment_on(run := await failed_run(pr, **OUTAGE))
     other = await pr.start_run("Slow")
@@ -70,6 +72,7 @@ async def test_a_cancelled_job_that_was_not_read_may_have_timed_out(pr, quota):
     assert (await comment_on(run)).outputs["state"] == "needs_look"
 
 
+@pytest.mark.slow
 async def test_a_call_to_fix_this_commit_stays(repo, quota):
     await green_run(repo)
     run = await failed_run(pr := await repo.open_pull(), BUG)
