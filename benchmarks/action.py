@@ -1,6 +1,6 @@
 """Measures the action's API calls and its install, by running the steps of action.yml against the sandbox.
 
-python -m benchmarks.action [--against FOLDER] [--rounds 2]
+python -m benchmarks.action [--against FOLDER] [--rounds N]
 
 FOLDER holds another release, unpacked. The install needs a package registry, and has no cache.
 """
@@ -120,7 +120,7 @@ async def measure(sources: list[Path], rounds: int) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--against", type=Path, metavar="FOLDER")
-    parser.add_argument("--rounds", type=int, default=2, help="how often each is installed")
+    parser.add_argument("--rounds", type=int, default=1, help="how often each is installed")
     arguments = parser.parse_args()
     if arguments.against and not (arguments.against / "action.yml").is_file():
         parser.error(f"{arguments.against} has no action.yml")
