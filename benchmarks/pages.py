@@ -1,28 +1,30 @@
-"""Times each page over HTTP, with 200,000 stored failures.
+"""Times each page of a real `whyred web`, with 200,000 stored failures.
 
 python -m benchmarks.pages [--failures N] [--database URL]
 
-A database that has the history already is used as it is.
+A database that has the history already is used as it is, so make it on the same day.
 """
 
 import argparse
-import asyncio
+import os
+import subprocess
 import sys
 import tempfile
 import time
 from contextlib import closing
+from http.client import HTTPConnection
+from pathlib import Path
 from statistics import median
+from urllib.parse import urlsplit
 
-import aiohttp
 from sqlalchemy import func, insert, select
 
 from benchmarks import history
-from bot.app.local_pages import serve_locally
 from bot.render import addresses
 from bot.store import incidents, repositories, tables
 from bot.store.schema import open_for_writing
 
-MAX_SECONDS = 0.3
+MAX_MILLISECONDS = 300
 ROUNDS = 7
 WIDE_JOBS, WIDE_RUNS = 200, 30
 SEARCHES = {
@@ -39,17 +41,15 @@ def main():
     parser.add_argument("--failures", type=int, default=history.FAILURES)
     parser.add_argument("--database")
     options = parser.parse_args()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(open_for_writing(options.database or f"sqlite:///{folder}/whyred.db")) as database,
-    ):
-        if not database.call(repositories.of_owner, history.OWNER):
-            history.fill(database, options.failures, now=time.time())
-        database.call(add_what_only_pages_read)
-        # The history's last day is today, however long ago it was made.
-        now = database.call(lambda connection: connection.scalar(select(func.max(tables.jobs.c.at))))
-        slowest = asyncio.run(measure(database, database.call(heaviest_pages, now), now))
-    sys.exit(f"A page took more than {MAX_SECONDS * 1000:.0f} ms" if slowest > MAX_SECONDS else 0)
+    with tempfile.TemporaryDirectory() as folder:
+        url = options.database or f"sqlite:///{folder}/whyred.db"
+        with closing(open_for_writing(url)) as database:
+            if not database.call(repositories.of_owner, history.OWNER):
+                history.fill(database, options.failures, now=time.time())
+            database.call(add_what_only_pages_read)
+            pages = database.call(heaviest_pages, time.time())
+        slowest = measure(url, pages)
+    sys.exit(f"A page took more than {MAX_MILLISECONDS} ms" if slowest > MAX_MILLISECONDS else 0)
 
 
 def add_what_only_pages_read(connection):
@@ -106,24 +106,30 @@ def heaviest_pages(connection, now):
     }
 
 
-async def measure(database, pages, now):
-    async with serve_locally(database, clock=lambda: now) as origin, aiohttp.ClientSession(origin) as client:
+def measure(url, pages):
+    command = [Path(sys.executable).with_name("whyred"), "web"]
+    environment = os.environ | {"DATABASE_URL": url}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            host = urlsplit(server.stdout.readline()).netloc
+            return max(time_page(host, name, path) for name, path in pages.items())
+        finally:
+            server.terminate()
 
-        async def load(path):
-            began, cpu = time.perf_counter(), time.process_time()
-            async with client.get(path, raise_for_status=True) as answer:
-                size = len(await answer.read())
-            return time.perf_counter() - began, time.process_time() - cpu, size
 
-        slowest = 0
-        for name, path in pages.items():
-            walls, cpus, sizes = zip(*[await load(path) for _ in range(ROUNDS)], strict=True)
-            slowest = max(slowest, median(walls))
-            print(
-                f"{name}: {median(walls) * 1000:.0f} ms ({median(cpus) * 1000:.0f} ms of CPU; "
-                f"first {walls[0] * 1000:.0f} ms), {sizes[0] / 1000:.0f} kB"
-            )
-        return slowest
+def time_page(host, name, path):
+    times = []
+    for _ in range(ROUNDS):
+        began = time.perf_counter()
+        with closing(HTTPConnection(host)) as connection:
+            connection.request("GET", path)
+            answer = connection.getresponse()
+            size = len(answer.read())
+        if answer.status != 200:
+            sys.exit(f"{path} answered {answer.status}")
+        times.append(1000 * (time.perf_counter() - began))
+    print(f"{name}: {median(times):.0f} ms (from {min(times):.0f} to {max(times):.0f}), {size / 1000:.0f} kB")
+    return median(times)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ def worker() -> None:
 
 async def _run(*, webhooks: bool, worker: bool) -> None:
     import asyncio
+    import gc
 
     import structlog
 
@@ -41,5 +42,6 @@ async def _run(*, webhooks: bool, worker: bool) -> None:
     if webhooks and settings.has_no_credentials:
         settings = await set_up(settings)
     async with run_process(settings, webhooks=webhooks, worker=worker) as process:
+        gc.freeze()  # a full collection of what start-up made would hold up an answer for 0.1 s
         structlog.get_logger().info("started", host=settings.host, port=process.port, worker=worker)
         await asyncio.Event().wait()

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Row, select
 from bot.logs.redact import redact
 from bot.render.entries import title_for
 from bot.render.markup import plain
+from bot.render.phrases import base_result
 from bot.render.reasons import reasons
 from bot.render.suspects import why
 from bot.store.database import put
@@ -34,6 +35,7 @@ class StoredVerdict:
     reasons: list[str]
     title: str = ""  # of the failure that decided it
     suspects: tuple[tuple[str, str | None], ...] = ()  # each as a sentence, with its URL
+    on_base: str = ""  # how the job did there
 
 
 _VERDICTS = TypeAdapter(list[StoredVerdict])
@@ -65,6 +67,7 @@ def pack(pull: int, facts: Facts, judgements: Sequence[Judgement], *, with_chang
         StoredVerdict(
             *(j.case.key, j.case.name, j.case.url, j.verdict, j.confidence, list(map(plain, reasons(j)))),
             title=title_for(j).text,
+            on_base=plain(base_result(j.case.base, j)) if j.case.base else "",
             suspects=tuple((why(one), one.url) for one in j.extras.suspects),
         )
         for j in judgements

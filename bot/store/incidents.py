@@ -65,6 +65,10 @@ def note_merged(connection: Connection, repository_id: int, id: str, merged: Seq
     connection.execute(update(incidents).filter_by(repository_id=repository_id, id=id).values(merged=merged))
 
 
+def parts_of(connection: Connection, repository_ids: Collection[int], ids: Collection[str]) -> list[Part]:
+    return parts(connection, incidents.c.repository_id.in_(repository_ids) & incidents.c.id.in_(ids))
+
+
 def parts(connection: Connection, which: ColumnElement[bool]) -> list[Part]:
     return list(map(_part, connection.execute(_PARTS.where(which))))
 

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from bot.insights.branch import BranchHealth
+from bot.insights.causes import grouped
 from bot.insights.grid import grid_of
-from bot.insights.incidents import Incident, incidents_of
+from bot.insights.incidents import Incident, end_of, incidents_of
 from bot.insights.overview import WEEK, Fortnight, by_cost, by_owner, minutes_lost
 from bot.insights.runners import failing_runners
 from bot.render.scorecard import by_verdict, wrong_verdicts
@@ -72,7 +74,8 @@ def incident_list(
     connection: Connection, scope: Scope, days: int, page: int, only: Mapping[str, str]
 ) -> Values:
     ids = [id for id, name in scope.names.items() if name.lower() == only.get("repository", name).lower()]
-    found = by_cost(incidents.since(connection, ids, scope.start(days), scope.now))
+    found = incidents.since(connection, ids, scope.start(days), scope.now)
+    found = by_cost(_with_ends_elsewhere(connection, scope, ids, found))
     if "owned_by" in only:
         found = [one for one in found if only["owned_by"] in (one.owners or ("nobody",))]
     if only.get("state") == "open":
@@ -108,7 +111,17 @@ def _incidents(
 ) -> tuple[list[Incident], Fortnight]:
     start = scope.start(WEEK)
     parts = incidents.recent_parts(connection, ids, start)
-    return by_cost(incidents_of(parts, scope.names, scope.now, start)), minutes_lost(parts, scope.now)
+    found = _with_ends_elsewhere(connection, scope, ids, incidents_of(parts, scope.names, scope.now, start))
+    return by_cost(found), minutes_lost(parts, scope.now)
+
+
+def _with_ends_elsewhere(
+    connection: Connection, scope: Scope, ids: Collection[int], found: list[Incident]
+) -> list[Incident]:
+    """In a repository that has not run since, only the others show that an outage is over."""
+    urgent = [one.id for one in found if one.is_urgent] if len(ids) < len(scope.repos) else []
+    parts = grouped(incidents.parts_of(connection, scope.names, urgent), lambda part: part.id)
+    return [replace(one, ended=end_of(parts[one.id])) if one.id in parts else one for one in found]
 
 
 def _grid(connection: Connection, id: int, page: int, fold: bool) -> Values:
