@@ -1,6 +1,6 @@
 """Reads what an owner's and a repository's pages show."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,9 +8,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from bot.insights.branch import BranchHealth
-from bot.insights.causes import grouped
 from bot.insights.grid import grid_of
-from bot.insights.incidents import Incident, end_of, incidents_of
+from bot.insights.incidents import Incident, Part, end_of, incidents_of
 from bot.insights.overview import WEEK, Fortnight, by_cost, by_owner, minutes_lost
 from bot.insights.runners import failing_runners
 from bot.render.scorecard import by_verdict, wrong_verdicts
@@ -120,7 +119,9 @@ def _with_ends_elsewhere(
 ) -> list[Incident]:
     """In a repository that has not run since, only the others show that an outage is over."""
     urgent = [one.id for one in found if one.is_urgent] if len(ids) < len(scope.repos) else []
-    parts = grouped(incidents.parts_of(connection, scope.names, urgent), lambda part: part.id)
+    parts = defaultdict[str, list[Part]](list)
+    for part in incidents.parts_of(connection, scope.names, urgent):
+        parts[part.id].append(part)
     return [replace(one, ended=end_of(parts[one.id])) if one.id in parts else one for one in found]
 
 

@@ -159,18 +159,16 @@ async def test_the_styles_and_the_script_are_sent_once(reader):
 
 
 async def test_an_outage_is_over_in_a_repository_that_has_not_run_since(bot, github, repo, reader):
-    outage = (
-        "fatal: unable to access 'https://git.example.org/a.git/': Could not resolve host: git.example.org"
-    )
+    outage = "npm error network request to https://npm.acme.example/left-pad failed: socket hang up"
     for one in (repo, github.repository("acme/other")):
-        run = await failed_run(await one.open_pull(), outage, command="git clone lib")
+        run = await failed_run(await one.open_pull(), outage, command="npm ci")
     await bot.settle()
-    assert "Outage of git.example.org" in (await reader.open(REPO)).text("now")
+    assert "Outage of npm.acme.example" in (await reader.open(REPO)).text("now")
 
     await rerun_passes(run)
     await bot.settle()
 
     page = await reader.open(REPO)
     assert page.part("now") is None and "Over" in page.text("incidents")
-    found = await reader.open(addresses.search("acme", "could not resolve host"))
-    assert found.link("Outage of git.example.org") == page.link("Outage")
+    found = await reader.open(addresses.search("acme", "socket hang up"))
+    assert found.link("Outage of npm.acme.example") == page.link("Outage")
