@@ -1,7 +1,11 @@
-"""The App's OAuth flow with PKCE. Authlib makes and reads the messages, and our session carries them."""
+"""The App's OAuth flow with PKCE. Authlib makes the messages, and our session carries them."""
 
+import asyncio
+import math
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 import aiohttp
 from authlib.common.security import generate_token
@@ -9,10 +13,12 @@ from authlib.oauth2.rfc6749.parameters import prepare_grant_uri, prepare_token_r
 from authlib.oauth2.rfc7636 import create_s256_code_challenge
 from pydantic import SecretStr
 
-from bot.github.client import Client, PlainToken, proxy_for
-from bot.github.errors import GitHubError, Unavailable, error_for
+from bot.github.client import PAGE_SIZE, Client, PlainToken, proxy_for
+from bot.github.errors import GitHubError, Refused, Suspended, Unavailable, error_for
 from bot.github.models import Id, Identified, Model
 from bot.settings import Settings
+
+PAGES_AT_ONCE = 8
 
 
 class CodeRefused(GitHubError):
@@ -26,8 +32,9 @@ class Person(Model):
     login: str
 
 
-class _Installation(Identified):
-    suspended_at: str | None = None
+class _Page(Model):
+    total_count: int
+    repositories: tuple[Identified, ...]
 
 
 class _TokenAnswer(Model):
@@ -100,11 +107,19 @@ class OAuthClient:
 
 async def readable_repositories(person: Client) -> set[tuple[int, int]]:
     """As (installation, repository). Being in an installation does not open all of its repositories."""
-    return {
-        (installation.id, repository.id)
-        for installation in await person.all(_Installation, "/user/installations", "installations")
-        if not installation.suspended_at
-        for repository in await person.all(
-            Identified, f"/user/installations/{installation.id}/repositories", "repositories"
-        )
-    }
+    found = set[tuple[int, int]]()
+    for installation in await person.all(Identified, "/user/installations", "installations"):
+        # One that is suspended, or that this person's network may not reach, leaves the others open.
+        with suppress(Refused, Suspended):
+            found |= {(installation.id, id) for id in await _ids_in(person, installation.id)}
+    return found
+
+
+async def _ids_in(person: Client, installation: int) -> list[int]:
+    """The person is waiting, so several pages are read at a time."""
+    read = partial(person.one, _Page, f"/user/installations/{installation}/repositories", per_page=PAGE_SIZE)
+    pages = [await read()]
+    rest = range(2, math.ceil(pages[0].total_count / PAGE_SIZE) + 1)
+    for start in range(0, len(rest), PAGES_AT_ONCE):
+        pages += await asyncio.gather(*(read(page=number) for number in rest[start : start + PAGES_AT_ONCE]))
+    return [repository.id for page in pages for repository in page.repositories]

@@ -53,8 +53,7 @@ async def _answer(request: web.Request, handler: Handler) -> web.StreamResponse:
         request[VIEWER] = await identify(request)
         return await handler(request)
     except web.HTTPNotFound:
-        # The same for what is hidden and for what is not there, so it does not even repeat the address.
-        return notice(request, 404, "Nothing to show", "There is no such page, or you may not see it.")
+        return _not_found(request)
     except web.HTTPException as answer:
         return web.Response(status=answer.status, headers=answer.headers, body=answer.body)
     except DBAPIError as error:
@@ -63,6 +62,19 @@ async def _answer(request: web.Request, handler: Handler) -> web.StreamResponse:
     except Exception:
         log.exception("page_failed")
         return notice(request, 500, "Something went wrong", "The server's log says what.")
+
+
+def _not_found(request: web.Request) -> web.Response:
+    """The same for what is hidden and for what is not there, so it does not even repeat the address."""
+    viewer = request[VIEWER]
+    if viewer.can_sign_in:
+        return notice(request, 404, "Sign in to go on", "This page is private, or does not exist.")
+    text = (
+        "This page does not exist, or you may not see it." if viewer.settings else "This page does not exist."
+    )
+    if viewer.member:
+        text += " If you were given access after you signed in, sign out and in again."
+    return notice(request, 404, "Nothing to show", text)
 
 
 async def _home(request: web.Request) -> web.Response:

@@ -73,8 +73,25 @@ def paths_of(patterns, parts):
     return sorted({path + QUERY for path in paths})
 
 
+async def test_every_route_hides_what_may_not_be_seen(bot, github, vault):
+    github.repository("acme/shop", private=True).collaborators["member"] = "read"
+    github.repository("rival/plans", private=True).collaborators["boss"] = "read"
+    await github.repository("acme/shop").commit()
+    parts = {"owner": ["acme"], "repo": ["vault"], "number": [1], "key": ["a"], "id": ["b"]}
+
+    async with pages_of(bot, "public") as (url, patterns):
+        of_a_repository = [pattern for pattern in patterns if "{repo}" in pattern]
+        for login, hidden in {None: patterns, "boss": patterns, "member": of_a_repository}.items():
+            visitor = await Visitor(url).sign_in(login) if login else Visitor(url)
+            missing = await visitor.get("/ci/nobody/nothing")
+            assert missing.status == 404
+            for path in paths_of(hidden, parts):
+                assert await visitor.get(path) == missing, path
+
+
+@pytest.mark.slow
 @pytest.mark.both_databases
-async def test_every_route(bot, github):
+async def test_no_page_shows_or_counts_what_may_not_be_seen(bot, github):
     vault = github.repository("acme/vault", private=True)
     shop = github.repository("acme/shop", private=True)
     docs = github.repository("acme/docs")

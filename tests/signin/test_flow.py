@@ -107,6 +107,7 @@ async def test_a_session_ends(bot, github, vault, visitor, monkeypatch):
     assert not await visitor.sees("/ci/acme/vault")
 
 
+@pytest.mark.slow
 @pytest.mark.both_databases
 async def test_a_sign_in_and_a_session_outlive_their_process_on_enterprise_server(database_url):
     async with Sandbox(api_prefix="/api/v3") as github:
