@@ -35,12 +35,14 @@ POLLS = 20
 class Story:
     config: str | None = None
     fork: bool = False
+    passes: bool = False
     is_first: bool = False  # of a new installation and a new process
     fails_early: bool = False  # so that the comment is written, and edited when the run ends
     is_busy: bool = False  # 60 other runs come between base's and its own, and one more before each refresh
 
 
 STORIES = {
+    "No failed job": Story(passes=True),
     "One failed job": Story(),
     "with a configuration file": Story(config="skip_drafts: true"),
     "from a fork": Story(fork=True),
@@ -73,21 +75,21 @@ class Stage:
         await self.github.webhooks.settle()
         await self.server.idle()
 
-    async def red_pull(self, story, name):
+    async def pull_request(self, story, name):
         async with self.step():
             pull = await self.repo.open_pull(
                 author=name, fork=story.fork, files={"src/app.py": f"{name} = 1\n"}
             )
             run = await pull.start_run(jobs=["test", "lint"])
         async with self.step():
-            await fail(run, "test", pytest_output(**{f"test_{name}": f"KeyError: '{name}'"}))
+            if not story.passes:
+                await fail(run, "test", pytest_output(**{f"test_{name}": f"KeyError: '{name}'"}))
             if not story.fails_early:
                 await run.finish()
         if story.fails_early:
             async with self.step():
                 await run.finish()
-        (comment,) = summaries(pull)
-        assert f"test_{name}" in comment.body
+        assert [f"test_{name}" in comment.body for comment in summaries(pull)] == [True] * (not story.passes)
         return pull
 
     async def other_runs(self, count):
@@ -112,10 +114,12 @@ async def life_and_refresh(story, program):
                 stage = Stage(github, server, database)
                 await stage.other_runs(60 * story.is_busy)
                 if not story.is_first:
-                    await stage.red_pull(story, "first")
+                    await stage.pull_request(story, "first")
                 github.requests.clear()
-                pull = await stage.red_pull(story, "second")
+                pull = await stage.pull_request(story, "second")
                 life = requests_of(github)
+                if story.passes:
+                    return {"": life}
                 await stage.other_runs(story.is_busy)
                 github.requests.clear()
                 async with stage.step():

@@ -23,6 +23,7 @@ from bot.sandbox import Sandbox, Step, runner_log
 from tests.support.outputs import BUG, FLAKE, pytest_output
 from tests.support.postgres import Cluster, find_postgres
 from tests.support.process import QUICK, Server, eventually
+from tests.support.quota import charged, requests_of
 from tests.support.world import (
     calls,
     configure,
@@ -152,13 +153,14 @@ async def burst(cluster):
         await run.finish()
         await server.idle()
         writes = [r for r in github.requests if "/comments" in r.path and r.method != "GET"]
+        made = requests_of(github)
         logs = [call.path for call in calls(github, "/logs")]
         assert heading(summaries(pull)[0].body) == "### ❌ 20 failures need a fix"
         print(
-            f"burst over 10 s: {len(logs)} downloads of {len(set(logs))} logs, {len(github.requests)} API "
-            f"calls, {len(writes)} comment writes, the first after {writes[0].time - first_failure:.1f} s"
+            f"burst over 10 s: {len(logs)} downloads of {len(set(logs))} logs, {len(made)} requests, "
+            f"{len(charged(made))} that count, {len(writes)} comment writes, the first after {writes[0].time - first_failure:.1f} s"
         )
-        return len(logs) == len(set(logs)) == 20 and len(github.requests) <= 100 and len(writes) <= 5
+        return len(logs) == len(set(logs)) == 20 and len(made) <= 100 and len(writes) <= 5
 
 
 async def fairness(cluster):
@@ -188,9 +190,9 @@ async def fairness(cluster):
         return max(waits) <= 20 and at_once > 3
 
 
-async def growth(cluster):
+async def growth(cluster, sizes=(100, 1000)):
     results = []
-    for pulls in (100, 1000):
+    for pulls in sizes:
         async with serving(cluster, **QUICK) as (github, server, _):
             repo = github.repository("acme/app")
             await green_run(repo)
@@ -207,9 +209,11 @@ async def growth(cluster):
             )
             seconds, cpu = time.perf_counter() - began, await server.metric("process_cpu_seconds_total") - cpu
             results.append((seconds, peak_megabytes(server)))
+            made = requests_of(github)
             print(
                 f"{pulls} failed pull requests: {seconds:.1f} s, {cpu:.1f} s of the server's CPU, "
-                f"{results[-1][1]} MB, {len(github.requests) / pulls:.1f} API calls each"
+                f"{results[-1][1]} MB, {len(made) / pulls:.1f} requests each, "
+                f"{len(charged(made)) / pulls:.1f} that count"
             )
     time_ratio, memory_ratio = (large / small for small, large in zip(*results, strict=True))
     print(f"growth: ten times the work took {time_ratio:.1f} times the time, {memory_ratio:.2f} the memory")

@@ -165,12 +165,10 @@ async def test_both_of_a_forks_pull_requests_on_one_commit_hear_of_a_check(bot, 
 
 @pytest.mark.settings(whyred_debounce_seconds=0.5)
 @pytest.mark.parametrize("fork", [True, False])
-async def test_a_twin_opened_during_the_debounce_gets_its_comment(bot, github, repo, fork):
+async def test_a_twin_opened_during_the_debounce_gets_its_comment(bot, repo, fork):
     await repo.commit(branch="release")
     first = await repo.open_pull(fork=fork, files=BUGGY)
-    located = github.faults.delay("GET", r"/actions/runs/\d+$", 0)
     await fail(await first.start_run(), "test", BUG)
-    await located.reached()
 
     second = await repo.open_pull(fork=fork, branch=first.branch, base="release", twin_of=first)
 
