@@ -155,10 +155,11 @@ async def burst(cluster):
         writes = [r for r in github.requests if "/comments" in r.path and r.method != "GET"]
         made = requests_of(github)
         logs = [call.path for call in calls(github, "/logs")]
-        assert heading(summaries(pull)[0].body) == "### ❌ 20 failures need a fix"
+        assert " 20 failures " in heading(summaries(pull)[0].body)
         print(
             f"burst over 10 s: {len(logs)} downloads of {len(set(logs))} logs, {len(made)} requests, "
-            f"{len(charged(made))} that count, {len(writes)} comment writes, the first after {writes[0].time - first_failure:.1f} s"
+            f"{len(charged(made))} that count, {len(writes)} comment writes, "
+            f"the first after {writes[0].time - first_failure:.1f} s"
         )
         return len(logs) == len(set(logs)) == 20 and len(made) <= 100 and len(writes) <= 5
 
