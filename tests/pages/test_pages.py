@@ -107,8 +107,9 @@ async def test_the_owners_page_says_what_is_broken_what_it_costs_and_who_owns_it
 @pytest.mark.both_databases
 async def test_odd_names_stay_text_and_every_link_leads_somewhere(bot, repo, reader):
     test = "test_path[../a/%2F?ü=<i>#]"
+    output = pytest_output(**{test: "KeyError: '<img src=x>\0'", f"test_%_{'长' * 950}": "KeyError: 1"})
     pr = await repo.open_pull(title=ODD)
-    await rerun_passes(await failed_run(pr, pytest_output(**{test: "KeyError: '<img src=x>\0'"}), ODD), ODD)
+    await rerun_passes(await failed_run(pr, output, ODD), ODD)
     await repo.commit(message=ODD)
     run = await repo.start_run(ODD)
     await succeed(run, "long " * 500, runner=ODD)
@@ -127,6 +128,7 @@ async def test_odd_names_stay_text_and_every_link_leads_somewhere(bot, repo, rea
         waiting += {link for link in links if link.startswith("/ci/")} - {*seen, *waiting}
 
     assert test in seen[addresses.test("acme/app", f"tests/test_app.py::{test}")].text()
+    assert sum("/tests/" in path for path in seen) == 2
     assert ODD[:-1] in seen[f"{REPO}/pulls/1"].text()
     missing = ["/jobs/%00", "/jobs/..%2F..", "/jobs/%ff", "/tests/?name=%00", "/tests/", "/pulls/" + "9" * 30]
     for path in (*(REPO + path for path in missing), f"{OWNER}/-/incidents/%00", f"{OWNER}/%00"):
