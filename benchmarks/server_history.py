@@ -5,7 +5,7 @@ from contextlib import closing
 
 from sqlalchemy import delete, insert, select
 
-from bot.store import tables
+from bot.store import grouping, tables
 from bot.store.database import Database
 
 FAILURES = 200_000
@@ -18,6 +18,9 @@ def multiply_history(url):
     """Copies the stored jobs, which the server itself has read, over many commits and days."""
     with closing(Database(url)) as database:
         database.call(_multiply)
+        for repo in database.call(grouping.with_work):
+            while database.call(grouping.step, repo, time.time()):
+                pass
 
 
 def forget_last_pruning(url):
@@ -43,7 +46,9 @@ def _multiply(connection):
                 "pull": None if on_branch else 1000 + number // 9,
                 "author": f"a{number % 53}",
             }
-            new[tables.jobs].append(job | origin | {"key": key, "at": at, "rerun_passed": passed})
+            new[tables.jobs].append(
+                job | origin | {"key": key, "at": at, "rerun_passed": passed, "is_indexed": None}
+            )
             new[tables.sightings].append(seen[job["key"]] | {"job_key": key, "at": at, "recovered": passed})
             if on_branch:
                 new[tables.branch_runs].append(run | {"run_id": number, "sha": sha, "at": at, "ended_at": at})

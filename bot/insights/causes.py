@@ -127,6 +127,9 @@ def _cause(row: Occurrence, around: "_Around") -> str | None:
         return _named(IncidentKind.BAD_RUNNER, row.runner)
     if clues.is_outage or (clues.transient and is_widespread and around.is_in_several(day)):
         return _named(IncidentKind.OUTAGE, row.error)
+    # A re-run passes once a release is withdrawn, which makes it no flake.
+    if package := around.named_release(day):
+        return _named(IncidentKind.DEPENDENCY, package)
     if row.on_bad_runner and not is_flaky and row.runner == around.only_runner(day, NEAR_DAYS):
         return _named(IncidentKind.BAD_RUNNER, row.runner)
     if row.blame == "infra" and not row.broke_on:
@@ -171,7 +174,7 @@ class _Around:
         self._widespread = [row.at for row in rows if row.verdict == Verdict.WIDESPREAD]
         self.only_runner, self.released = cache(self._only_runner), cache(self._released)
         self.bad_runners, self.is_in_several = cache(self._bad_runners), cache(self._is_in_several)
-        self._flaky = cache(self._find_flaky)
+        self.named_release, self._flaky = cache(self._named_release), cache(self._find_flaky)
 
     def has_flaked(self, row: Occurrence) -> bool:
         is_known = (row.test or row.fingerprint) and not row.clues.in_compiler
@@ -211,6 +214,12 @@ class _Around:
 
     def _is_in_several(self, day: int) -> bool:
         return len({row.repository_id for row in self._near(day, 1)}) > 1
+
+    def _named_release(self, day: int) -> str | None:
+        rows = self._near(day, NEAR_DAYS)
+        return next(
+            (row.clues.package for row in rows if row.clues.names_release and not row.from_fork), None
+        )
 
     def _released(self, day: int) -> str | None:
         """The package that moved for another of them, or in which several repositories began to fail."""

@@ -79,6 +79,7 @@ class Clues(NamedTuple):
     path: str | None = None
     workflow_path: str | None = None
     is_one_of_many: bool = False  # tests of its job that have this error
+    names_release: bool = False  # its own error comes from that package
 
 
 def key_of(*parts: object) -> str:
@@ -109,10 +110,12 @@ def rows_of(job: PastJob) -> list[dict[str, Any]]:
     """The columns that come from the diagnosis. A test has one row, and the job's cause comes first."""
     kind, diagnosis = class_of(job), job.diagnosis
     rows, release = list[dict[str, Any]](), release_of(diagnosis, job.moved) or _only_move(job)
+    # A push that gets round a release does not make it the author's.
+    was_pinned = release and job.outcome is Outcome.FIXED_BY_CHANGE and job.verdict != Verdict.NEEDS_FIX
     for place, (failure, failed_job) in enumerate(islice(_failures(diagnosis, kind), MOST_ROWS)):
         cause = diagnosis.cause if failed_job and not place and diagnosis.failures else None
         title = cause.title if cause else None
-        is_its_own = failed_job and kind is FailureClass.NEEDS_FIX
+        is_its_own = failed_job and kind is FailureClass.NEEDS_FIX and not was_pinned
         may_fail = job.is_unstable or job.is_allowed_to_fail
         is_compared = (failure.text or not place or not failed_job) and not (is_its_own or may_fail)
         rows.append(
@@ -173,7 +176,8 @@ def _clues(failure: Failure, job: PastJob, release: MovedVersion | None) -> Clue
     if is_outage(failure):
         host = outage_of(failure)
         return Clues(True, host and service_at(host), transient=True, workflow_path=job.workflow_path)
-    release = None if failure.transient else _release_behind(failure, job.diagnosis, job.moved) or release
+    named = None if failure.transient else _release_behind(failure, job.diagnosis, job.moved)
+    release = None if failure.transient else named or release
     package = release or _package_named(failure, job)
     return Clues(
         package=package.name.lower() if package else None,
@@ -182,6 +186,7 @@ def _clues(failure: Failure, job: PastJob, release: MovedVersion | None) -> Clue
         transient=failure.transient,
         in_compiler=failure.in_compiler,
         path=failure.path,
+        names_release=named is not None,
         workflow_path=job.workflow_path,
     )
 

@@ -5,7 +5,18 @@ from enum import IntEnum, auto
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    Row,
+    bindparam,
+    delete,
+    insert,
+    select,
+    tuple_,
+    update,
+)
 
 from bot.diagnosis.model import Diagnosis, MovedVersion
 from bot.insights.causes import Occurrence
@@ -16,6 +27,7 @@ from bot.store.tables import branch_jobs, branch_runs, failures, incidents, jobs
 from bot.verdict.model import Verdict
 
 JOBS_AT_ONCE = 250
+ORDER = (failures.c.at, *failures.primary_key)
 
 
 class Step(IntEnum):
@@ -68,8 +80,21 @@ def index_some(connection: Connection, repository_id: int) -> bool:
 
 def occurrences(connection: Connection, *which: ColumnElement[bool]) -> list[Occurrence]:
     """Oldest first."""
-    rows = connection.execute(_OCCURRENCES.where(*which))
-    found = [Occurrence._make((*row[:-1], Clues(*row[-1]))) for row in rows]
+    return _occurrences(connection, _OCCURRENCES.where(*which))
+
+
+def around(
+    connection: Connection, which: ColumnElement[bool], row: Sequence[Any], most: int
+) -> tuple[list[Occurrence], list[Occurrence]]:
+    """The nearest before a row, and the nearest from it on. `row` has the values of `ORDER`."""
+    at, place, its = failures.c.at, tuple_(*ORDER), _OCCURRENCES.where(which).limit(most)
+    before = its.where(at <= row[0], place < tuple_(*row)).order_by(*(column.desc() for column in ORDER))
+    after = its.where(at >= row[0], place >= tuple_(*row)).order_by(*ORDER)
+    return _occurrences(connection, before), _occurrences(connection, after)
+
+
+def _occurrences(connection: Connection, query: Executable) -> list[Occurrence]:
+    found = [Occurrence._make((*row[:-1], Clues(*row[-1]))) for row in connection.execute(query)]
     return sorted(found, key=lambda row: (row.at, row.branch_run or 0, row.job_key, row.place))
 
 

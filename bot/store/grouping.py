@@ -22,6 +22,7 @@ from bot.store.repositories import Repo
 from bot.verdict.witnesses import FLAKY_DAYS
 
 ROWS_AT_ONCE = 2000  # after which a step takes on no further error or cause
+ROWS_COMPARED = 3000  # on either side of a failure, among those with its error
 RUNS_COMPARED = 500  # of each repository, to weigh a runner
 _GROUPING_LOCK = 0x696E63  # "inc"
 
@@ -121,20 +122,24 @@ def _mark_bad_runners(connection: Connection, ids: Sequence[int], due: ColumnEle
 
 
 def _find_causes(connection: Connection, ids: Sequence[int]) -> bool:
-    ours = _ROWS.repository_id.in_(ids)
-    due = select(_ROWS.error).where(ours, _ROWS.step == Step.CAUSE).limit(ROWS_AT_ONCE)
-    errors, changes, room = dict.fromkeys(connection.scalars(due)), [], ROWS_AT_ONCE
-    for error in errors:
-        rows = failures.occurrences(connection, _ROWS.error == error, ours)
-        for row, cause in zip(rows, causes_of(rows), strict=True):
-            if cause != row.cause or row.step == Step.CAUSE:
+    """Of a very common error only the nearest failures are read. The outer ones are only evidence."""
+    ours, changes, room = _ROWS.repository_id.in_(ids), [], ROWS_AT_ONCE
+    due = select(_ROWS.error, *failures.ORDER).where(ours, _ROWS.step == Step.CAUSE).limit(ROWS_AT_ONCE)
+    oldest = {error: row for error, *row in sorted(connection.execute(due), reverse=True)}
+    for error, first in oldest.items():
+        before, after = failures.around(connection, (_ROWS.error == error) & ours, first, ROWS_COMPARED)
+        rows, outer = before + after, ROWS_COMPARED // 3
+        start, end = outer * (len(before) == ROWS_COMPARED), len(rows) - outer * (len(after) == ROWS_COMPARED)
+        for place, (row, cause) in enumerate(zip(rows, causes_of(rows), strict=True)):
+            is_first = [row.at, row.repository_id, row.job_key, row.place] == first
+            if (is_first or start <= place < end) and (cause != row.cause or row.step == Step.CAUSE):
                 step = Step.INCIDENT.value if cause else None
                 changes.append((row, {"cause": cause, "incident": cause and row.incident, "step": step}))
         if (room := room - len(rows)) <= 0:
             break
     failures.mark_stale(connection, ids, (row.incident for row, _ in changes))
     failures.change(connection, changes)
-    return bool(errors)
+    return bool(oldest)
 
 
 def _find_incidents(connection: Connection, repos: dict[int, Repo], now: float) -> bool:

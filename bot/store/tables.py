@@ -271,7 +271,7 @@ failures = Table(
     ),
     Index("failures_by_words", "repository_id", "at", "words"),  # a search reads this alone
     Index("failures_by_incident", "incident", "at"),
-    Index("failures_by_error", "error", "repository_id"),
+    Index("failures_by_error", "error", "at"),
     Index("failures_by_cause", "cause", "repository_id"),
     Index("failures_by_day", "repository_id", "day", "job_class", "place", "verdict", "seconds"),
     Index("failures_by_step", "repository_id", "step"),

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from bot.insights.incidents import Trend
-from bot.store import incidents, jobs
+from bot.store import grouping, incidents, jobs
 from tests.incidents.owner import NOW, Owner, at
 from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE, FLAKE_AND_BUG, NO_GPU, pytest_output
 
@@ -110,6 +110,13 @@ def test_a_release_is_one_incident_whatever_it_breaks_until_each_repository_pass
 
     acme.main("cli", None, ago=3)
     assert acme.incidents()[0].ended == at(3)
+
+
+def test_a_release_that_is_withdrawn_ends_with_the_re_runs(acme):
+    for ago in (3, 2):
+        acme.pull("app", pytest_output(test_fit=NO_FLOAT), ago=ago, moved=NUMPY, cured_on="hosted")
+
+    assert [(one.kind, one.ended) for one in acme.incidents()] == [("dependency", at(2) + 300)]
 
 
 def test_a_version_that_merely_moved_explains_nothing(acme):
@@ -300,6 +307,14 @@ def test_failures_that_prove_to_be_their_authors_leave_the_incident(acme):
 
     jobs.change(acme.connection, acme.repo("app").id, keys, verdict="needs_fix")
     assert acme.incidents() == []
+
+
+def test_a_very_common_error_is_read_in_pieces(acme, monkeypatch):
+    monkeypatch.setattr(grouping, "ROWS_COMPARED", 6)
+    for number in range(40):
+        acme.pull(("app", "api")[number % 2], ago=3 - number // 15, **PIP)
+
+    assert shape(acme.incidents()) == [("outage", 2, 40, True)]
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -51,7 +51,9 @@ async def test_names_stay_text_and_fit_a_phone(page, tmp_path):
         for sha in "ab"
         for test in (MARKUP, "long" * 500, "lone \ud800 surrogate", None)
     ]
-    jobs += [failed(sha, f"{MARKUP} again", test=test) for sha in "cd" for test in ("other", None)]
+    jobs += [
+        failed(sha, f"{MARKUP} again", test=test, url="data:,") for sha in "cd" for test in ("other", None)
+    ]
     await page.set_viewport_size(PHONE)
 
     await show(page, tmp_path, report_of(*jobs, runs=[{MARKUP: (1, 1), "sound": (9, 0)}] * 5))

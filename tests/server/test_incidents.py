@@ -103,3 +103,12 @@ async def test_a_backfill_finds_incidents_that_are_no_news(bot, github, repo):
     await repo.open_pull()
 
     assert [(one.kind, one.is_live) for one in await incidents_of(bot)] == [("broken_branch", False)]
+
+
+async def test_a_fix_ends_a_breakage_of_weeks_ago(bot, repo):
+    await failed_run(repo, BUG, ago=timedelta(days=20))
+    await bot.settle()
+
+    await green_run(repo)
+
+    assert [one.is_open for one in await incidents_of(bot)] == [False]

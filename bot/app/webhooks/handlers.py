@@ -90,12 +90,14 @@ async def run_changed(event: payloads.RunEvent, services: Services) -> Plan | No
             )
         if on_default:
             branch.save_run(connection, repo.id, as_branch_run(run))
+            may_end_one = grouping.awaits_a_pass(connection, repo.id, scheduler.now)
+            start = 0 if may_end_one else scheduler.now - FLAKY_DAYS * 86400
             # A backfill may yet find the failures that this pass ends, and may have listed the runs already.
             if backfills.unfinished(connection, repo.id) or branch.is_watched(
-                connection, repo.id, run.workflow_id, scheduler.now - FLAKY_DAYS * 86400
+                connection, repo.id, run.workflow_id, start
             ):
                 enqueue_record_run(scheduler, repo, run.id, 0)
-            elif grouping.awaits_a_pass(connection, repo.id, scheduler.now):
+            elif may_end_one:
                 scheduler.update_incidents(repo)
         scheduler.refresh_all(repo, numbers, at_once=run.ended)
         if run.in_merge_queue:

@@ -123,7 +123,7 @@ def _add_incidents() -> None:
     op.create_index("failures_with_issues", "failures", by_issue, sqlite_where=only, postgresql_where=only)
     op.create_index("failures_by_words", "failures", ["repository_id", "at", "words"])
     op.create_index("failures_by_incident", "failures", ["incident", "at"])
-    op.create_index("failures_by_error", "failures", ["error", "repository_id"])
+    op.create_index("failures_by_error", "failures", ["error", "at"])
     op.create_index("failures_by_cause", "failures", ["cause", "repository_id"])
     by_day = ["repository_id", "day", "job_class", "place", "verdict", "seconds"]
     op.create_index("failures_by_day", "failures", by_day)
