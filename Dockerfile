@@ -4,7 +4,7 @@ COPY pyproject.toml constraints.txt README.md ./
 COPY config config
 COPY bot bot
 RUN python -m venv /opt/whyred \
-    && /opt/whyred/bin/pip install --no-cache-dir -c constraints.txt ".[postgres]"
+    && /opt/whyred/bin/pip install --no-cache-dir -c constraints.txt ".[alerts,postgres]"
 
 FROM python:3.12-slim
 RUN useradd --uid 10001 --no-create-home whyred && install -d -o whyred -m 700 /data

@@ -43,6 +43,7 @@ class Settings(BaseSettings):
     whyred_public_url: str | None = None
     whyred_web: WebMode | None = None
     whyred_session_minutes: int = Field(60, ge=1, le=480)
+    whyred_alerts: SecretStr | None = None  # JSON, which bot/app/alert_hooks.py reads
     whyred_allowed_owners: str = ""
     whyred_dry_run: bool = False
     whyred_log_format: Literal["json", "text"] = "json"

@@ -14,6 +14,7 @@ import aiohttp
 from cachetools import TTLCache
 from sqlalchemy import Connection
 
+from bot.app.alert_hooks import Hook
 from bot.app.metrics import Metrics
 from bot.app.scheduler import Scheduler
 from bot.app.slots import FairSlots
@@ -58,6 +59,7 @@ class Services:
     answers: TTLCache[object, tuple[Any, int]] = field(default_factory=new_answers)
     saved: SavedAnswers | None = None  # those that hold for good, in a replay
     backfills: dict[object, Any] = field(default_factory=dict)  # the listed past of the one under way
+    hooks: list[Hook] = field(default_factory=list)  # where a server sends alerts
     _locks: WeakValueDictionary[object, asyncio.Lock] = field(default_factory=WeakValueDictionary)
     _app: GitHubApp | None = None
 

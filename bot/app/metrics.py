@@ -1,4 +1,4 @@
-"""What `/metrics` shows. Counters belong to one process; the queue's figures come from the database."""
+"""What `/metrics` shows. Counters belong to one process; most gauges come from the database."""
 
 from collections.abc import Mapping
 
@@ -26,6 +26,11 @@ class Metrics:
         self.api_quota = Gauge(
             "whyred_api_quota_remaining", "Calls left this hour", ["installation"], registry=registry
         )
+        # Anyone who reaches the port reads these, so no label names an owner or a repository.
+        self.open_incidents = Gauge("whyred_open_incidents", "Open incidents", ["kind"], registry=registry)
+        self.red_branches = Gauge("whyred_red_branches", "Red default branches", registry=registry)
+        self.alerts = Counter("whyred_alerts", "Tries to send a message", ["result"], registry=registry)
+        self.failing_hooks = Gauge("whyred_failing_hooks", "Hooks whose last try failed", registry=registry)
 
     def count_response(self, installation: int, status: int, headers: Mapping[str, str]) -> None:
         self.api_calls.labels(status).inc()

@@ -79,6 +79,11 @@ class Scheduler:
     def track_issues(self, repo: Repo) -> None:
         self.enqueue(repo, "track_issues", "", priority=Priority.BACKGROUND)
 
+    def send_alerts(self, hook: str, delay: float = 0) -> None:
+        """Each hook has its own work, so that none waits for another."""
+        work = Work("send_alerts", f"send_alerts:{hook}", {"hook": hook}, priority=Priority.BACKGROUND)
+        self.queue.put(self.connection, work, delay)
+
     def chore(self, name: str, delay: float = 0) -> None:
         """Work that belongs to no repository."""
         self.queue.put(self.connection, Work(name, key=name, priority=Priority.BACKGROUND), delay)

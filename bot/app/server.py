@@ -13,11 +13,15 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import text
 from sqlalchemy.exc import DBAPIError
 
+from bot.app.alert_hooks import load_hooks
 from bot.app.context import Services, open_services
+from bot.app.publish.alerts import begin_alerts
 from bot.app.webhooks.endpoint import MAX_BODY_BYTES, receive_webhook
 from bot.app.worker import work_forever
 from bot.github.oauth import OAuthClient
+from bot.insights.incidents import IncidentKind
 from bot.settings import Settings, SettingsError
+from bot.store import alerts, gauges
 from bot.web.app import add_pages
 from bot.web.site import Site
 
@@ -39,9 +43,12 @@ async def run_process(
     settings.private_key()
     if webhooks:
         settings.check_pages()
+    hooks = await asyncio.to_thread(load_hooks, settings)
     port = settings.port if webhooks else settings.whyred_worker_port
     async with AsyncExitStack() as stack:
         services = await stack.enter_async_context(open_services(settings))
+        services.hooks = hooks
+        await begin_alerts(services)
         if port is not None:
             port = await stack.enter_async_context(
                 listen(_application(services, webhooks, worker), settings.host, port)
@@ -121,4 +128,10 @@ async def _metrics(services: Services, request: web.Request) -> web.Response:
         backlog = await services.database.run(services.queue.backlog)
         metrics.queue_depth.set(backlog.depth)
         metrics.queue_age.set(backlog.oldest_seconds)
+        opened = await services.database.scan(gauges.open_incidents)
+        for kind in IncidentKind:
+            metrics.open_incidents.labels(kind).set(opened[kind])
+        metrics.red_branches.set(await services.database.scan(gauges.red_branches))
+        failing = await services.database.read(alerts.failing)
+        metrics.failing_hooks.set(sum(hook.name in failing for hook in services.hooks))
     return web.Response(body=generate_latest(metrics.registry), headers={"content-type": CONTENT_TYPE_LATEST})

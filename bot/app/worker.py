@@ -13,6 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from bot.app.commands.run import run_command
 from bot.app.context import Services
 from bot.app.maintenance import CHORES, keep_enqueueing_chores
+from bot.app.publish.alerts import keep_waking_hooks, send_alerts
 from bot.app.repo_config import read_config
 from bot.app.tasks.check_config import check_proposed_config
 from bot.app.tasks.incidents import update_incidents
@@ -59,6 +60,7 @@ async def work_forever(services: Services) -> None:
             services.queue.serve(partial(perform, services), services.settings.whyred_concurrency)
         )
         group.create_task(keep_enqueueing_chores(services))
+        group.create_task(keep_waking_hooks(services))
 
 
 async def perform(services: Services, work: Work) -> Later | None:
@@ -134,6 +136,8 @@ def _set_aside(connection: Connection, work: Work) -> None:
 async def _run(services: Services, work: Work, repo: Repo | None) -> None:
     if work.task in CHORES:
         await CHORES[work.task](services)
+    elif work.task == "send_alerts":  # it belongs to no repository either
+        await send_alerts(services, work.args["hook"])
     elif repo:
         args = {name: value for name, value in work.args.items() if name != "repository"}
         await TASKS[work.task](await services.context(repo, work), **args)

@@ -56,6 +56,11 @@ def lacking_details(connection: Connection, repo: Repo) -> list[Repo]:
     return [repos[id] for id in sorted(connection.scalars(union(*asked)))]
 
 
+def without_details(connection: Connection, repository_ids: Collection[int]) -> set[str]:
+    found = select(incidents.c.id).where(incidents.c.repository_id.in_(repository_ids))
+    return set(connection.scalars(found.where(incidents.c.owners.is_(None) | _LACKS_MERGED)))
+
+
 def without_merged(connection: Connection, repository_id: int) -> list[str]:
     found = select(incidents.c.id).filter_by(repository_id=repository_id).where(_LACKS_MERGED)
     return list(connection.scalars(found.order_by(incidents.c.began.desc())))

@@ -539,6 +539,22 @@ sessions = Table(
 )
 
 # When each periodic chore last got to its end.
+# Each hook of WHYRED_ALERTS, by its name: see `HookState`.
+alert_hooks = Table(
+    "alert_hooks",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _required("told", JSON),
+    _required("looked_at", Double),
+    _required("digest_at", Double),
+    _required("due_at", Double),
+    Column("sent_at", Double),
+    _required("streak", Integer),
+    _required("failures", Integer),
+    Column("failing_since", Double),
+    Column("error", Text),
+)
+
 chores = Table("chores", metadata, Column("name", Text, primary_key=True), _required("at", Double))
 
 # Work that kept killing its process, by its key in the queue.

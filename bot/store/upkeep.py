@@ -38,6 +38,7 @@ def prune_some(connection: Connection, now: float, retention_days: int) -> bool:
         (tables.red_runs.c.at, retention_days),
         (tables.commits.c.at, retention_days),
         (tables.pull_states.c.at, retention_days),
+        (tables.alert_hooks.c.looked_at, retention_days),
         (tables.pulls.c.asked_at, retention_days),
         (tables.repositories.c.seen_at, retention_days),
     ]

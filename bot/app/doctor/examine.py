@@ -2,6 +2,7 @@
 
 import asyncio
 
+from bot.app.doctor.alerts import check_alerts
 from bot.app.doctor.findings import Finding
 from bot.app.doctor.local import check_credentials, check_database, check_files, check_mode
 from bot.app.doctor.pages import check_pages
@@ -21,6 +22,7 @@ async def examine() -> list[Finding]:
         *check_pages(settings),
     ]
     findings += await asyncio.to_thread(check_database, settings)
+    findings += await asyncio.to_thread(check_alerts, settings)
     if any(finding.level == "problem" and finding.check in ("app id", "key") for finding in findings):
         return [
             *findings,

@@ -7,6 +7,7 @@ import structlog
 from bot.app.context import RepoContext, Services
 from bot.app.gather.between import find_merged
 from bot.app.gather.code_owners import find_owners
+from bot.app.publish.alerts import wake_hooks
 from bot.app.scheduler import Scheduler
 from bot.github.errors import Unavailable
 from bot.queue.work import Work
@@ -24,6 +25,7 @@ async def update_incidents(context: RepoContext) -> None:
     def plan(scheduler: Scheduler) -> None:
         if repositories.has_enabled(scheduler.connection, repo.id, "issues"):
             scheduler.track_issues(repo)
+        wake_hooks(services, repo.owner, scheduler)
 
     await context.transaction(plan)
 

@@ -31,6 +31,7 @@ def upgrade() -> None:
     op.add_column("pulls", sa.Column("last_write", sa.JSON()))
     op.add_column("commits", sa.Column("branch", sa.Text()))
     _add_outcomes()
+    _add_alerts()
     _add_sign_in()
     _add_incidents()
     _add_pages()
@@ -52,6 +53,17 @@ def _add_pages() -> None:
         sa.Column("red_sha", sa.Text()),
     )
     op.create_index("pull_states_open", "pull_states", ["repository_id", "is_open", "at"])
+
+
+def _add_alerts() -> None:
+    op.create_table(
+        "alert_hooks",
+        sa.Column("name", sa.Text(), primary_key=True),
+        sa.Column("told", sa.JSON(), nullable=False),
+        *_columns(sa.Double, "sent_at failing_since", required="looked_at digest_at due_at"),
+        *_columns(sa.Integer, required="streak failures"),
+        sa.Column("error", sa.Text()),
+    )
 
 
 def _add_outcomes() -> None:
