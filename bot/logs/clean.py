@@ -20,8 +20,7 @@ _TIMESTAMP = re.compile(
 )
 _RUNNER_TIMESTAMP = re.compile(rb"\n20.{8}T.{16}Z ?")  # twice as fast, for the usual case
 _ESCAPE = re.compile(
-    rb"\x1b(?:\[(?!8mha:)[0-9;]*+m"  # a colour, which nearly all are
-    rb"|\[8mha:[^\x1b\n]*|\[[0-?]*[ -/]*[@-~]|[\]_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-B]|[=>78M])"
+    rb"\x1b(?:\[8mha:[^\x1b\n]*|\[[0-?]*[ -/]*[@-~]|[\]_][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-B]|[=>78M])"
 )
 _CARET_ESCAPE = re.compile(rb"\^\[\[[0-9;?]*[A-Za-z]")
 # Travis and GitLab mark a command only with codes that cleaning would erase.
@@ -61,7 +60,7 @@ def clean(raw: bytes) -> bytes:
         if b"\r" in text or _GITLAB_COMMAND in text:
             text = _marked(text)
         text = _ESCAPE.sub(b"", text)
-    if b"^" in text and b"^[[" in text:  # one byte is found much faster
+    if b"^[[" in text:
         text = _CARET_ESCAPE.sub(b"", text)
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n")

@@ -16,7 +16,6 @@ _CLASS = r"\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]"
 _TOKEN = re.compile(rf"(?P<wide>(?:\.|\\[Sw]|{_CLASS})[*+]\??)|(?P<bar>\|)|\\.|{_CLASS}|[()]")
 _RUNS_FAR = re.compile(r"(?<!\\)\.[*+]|\[\^")
 _GROUP = re.compile(r"\(\?:((?:\\.|[^()\\])*)\)(\?)?")
-_EITHER_CASE = re.compile(r"\[(\w)(\w)\](\w.*)")
 _ONE_CHARACTER = re.compile(rf"(?:{_CLASS}|\\?.)[?+*]?")
 _IGNORE_CASE = "(?i)"
 _UNSAFE_TO_SPLIT = re.compile(r"\(\?[a-zU-]+\)|\\Q|\\[pPx]")
@@ -82,8 +81,6 @@ def _spelt_out(pattern: str) -> list[str]:
             return _spelt_out(rest[1:])
         if not rest.startswith(("?", "*", "+", "{")):
             return [one for start in _split(choice, "bar") for one in _spelt_out(start + rest)]
-    if found := _EITHER_CASE.fullmatch(pattern):
-        return [found[1] + found[3], found[2] + found[3]]
     return [pattern.replace("+", "", 1) if pattern.startswith("\\d+ ") else pattern]
 
 

@@ -18,7 +18,6 @@ from bot.rules.packs import builtin_rules
 from bot.rules.prefilter import PrefilteredSet
 
 _MEMORY = 40 * 1024**2  # an automaton that outgrows it is built anew, which is slow. Most logs need a tenth
-LINES_AT_ONCE = 16
 _END_BYTES = 500
 _ROLES = ("note", "cause", "gate", "summary", "wrapper", "format")  # best first. The others are wording
 _BLAMES = ("change", "unclear", "infra")
@@ -107,12 +106,7 @@ class Labeller:
         return self.labels_in_each([text])[0]
 
     def labels_in_each(self, texts: list[bytes]) -> list[frozenset[str]]:
-        found = self._kept(_wording().labels_in_each(texts))
-        for start in range(0, len(texts), LINES_AT_ONCE):  # most lines have no signature, and each call costs
-            some = texts[start : (end := start + LINES_AT_ONCE)]
-            if len(some) == 1 or self.signatures_in_each([b"\n".join(some)])[0]:
-                found[start:end] = map(or_, found[start:end], self.signatures_in_each(some))
-        return found
+        return list(map(or_, self._kept(_wording().labels_in_each(texts)), self.signatures_in_each(texts)))
 
     def wording_in_each(self, texts: list[bytes]) -> list[frozenset[str]]:
         """For lines with no signature. The middle of a long one is data, and could not be shown."""

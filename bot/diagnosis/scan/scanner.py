@@ -4,14 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from itertools import compress, count, filterfalse, repeat
-from operator import add, attrgetter, contains
+from functools import cached_property
 from typing import NamedTuple
 
 from bot.diagnosis.frameworks.collector import TestCollector
 from bot.diagnosis.frameworks.model import TestResults
-from bot.diagnosis.scan.labels import LINES_AT_ONCE, PREFIXED, TEST_OUTPUT, Labeller
+from bot.diagnosis.scan.labels import PREFIXED, TEST_OUTPUT, Labeller
 from bot.logs.blocks import Block, JobLog
 from bot.logs.clean import strip_prefixes
 from bot.logs.limits import MAX_STEPS
@@ -22,6 +20,7 @@ from bot.rules.model import Rule
 _BLOCKS_PER_LABEL = 6  # the first three and the last three
 _STEPS_WITH_TESTS = 20  # whose tests are all remembered
 _LAST_LINES = 500
+_LINES_AT_ONCE = 16
 _TAIL_BLOCKS = 16
 _CLOSE_BLOCKS = 160
 _CLOSE_LINES = 40_000
@@ -35,16 +34,10 @@ class LabelledLine(NamedTuple):
 
 
 _KnownLines = dict[bytes, tuple[str, str, frozenset[str]]]
-_LABELS = attrgetter("labels")
-_new_row = partial(tuple.__new__, LabelledLine)  # `_make` without its Python call
 
 
 def indent(text: str) -> int:
     return len(text) - len(text.lstrip())
-
-
-def _decoded(lines: list[bytes]) -> list[str]:
-    return b"\n".join(lines).decode(errors="replace").split("\n") if lines else []
 
 
 @dataclass
@@ -95,7 +88,7 @@ class StepLines:
         return self.indexes_with(TEST_OUTPUT)
 
     def indexes_with(self, label: str) -> list[int]:
-        return list(compress(count(), map(contains, map(_LABELS, self.rows), repeat(label))))
+        return [index for index, row in enumerate(self.rows) if label in row.labels]
 
     def index_of(self, line: int) -> int | None:
         index = bisect_left(self.rows, line, key=lambda row: row.line)
@@ -221,11 +214,11 @@ class Scan:
         self, block: Block, lines: list[bytes], first: int, known: _KnownLines
     ) -> list[LabelledLine]:
         """Tools repeat themselves, so each line is labelled once and added to those `known`."""
-        distinct = list(filterfalse(known.__contains__, dict.fromkeys(lines)))
+        distinct = [line for line in dict.fromkeys(lines) if line not in known]
         has_signal = self._has_signal.get(block)
         label = self.labeller.labels_in_each if has_signal else self.labeller.wording_in_each
         labels = label(distinct)
-        texts = bare = _decoded(distinct)
+        texts = bare = [line.decode(errors="replace") for line in distinct]
         only_prefixes = has_signal is False  # then no line was tried for one
         if maybe := [index for index, found in enumerate(labels) if only_prefixes or PREFIXED in found]:
             stripped = strip_prefixes(b"".join(distinct[index] + b"\n" for index in maybe)).split(b"\n")
@@ -233,11 +226,11 @@ class Scan:
                 index: rest for index, rest in zip(maybe, stripped, strict=False) if rest != distinct[index]
             }
             bare, more = texts.copy(), label(list(rests.values()))
-            for index, text, found in zip(rests, _decoded(list(rests.values())), more, strict=True):
-                bare[index], labels[index] = text, labels[index] | found
+            for (index, rest), found in zip(rests.items(), more, strict=True):
+                bare[index], labels[index] = rest.decode(errors="replace"), labels[index] | found
         shared = map(self._label_sets.setdefault, labels, labels)
         known.update(zip(distinct, zip(texts, bare, shared, strict=True), strict=True))
-        return list(map(_new_row, map(add, zip(count(first)), map(known.__getitem__, lines))))
+        return [LabelledLine(number, *known[line]) for number, line in enumerate(lines, first)]
 
     def text_at(self, line: int) -> str:
         """Not yet redacted. Of an overlong line, the first piece."""
@@ -248,8 +241,8 @@ class Scan:
     def first_row(self, step: Step, label: str) -> LabelledLine | None:
         block = self.hits(step).blocks[label][0]
         lines, first = self._lines_of(block, step)
-        for start in range(0, len(lines), LINES_AT_ONCE):
-            some = lines[start : start + LINES_AT_ONCE]
+        for start in range(0, len(lines), _LINES_AT_ONCE):
+            some = lines[start : start + _LINES_AT_ONCE]
             if label in self._signatures_in(b"\n".join(some))[0]:
                 rows = self._rows_of(block, some, first + start, {})
                 return next((row for row in rows if label in row.labels), None)

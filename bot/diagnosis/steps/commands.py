@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import islice
 from typing import Any, Literal, cast
 from weakref import WeakKeyDictionary
@@ -82,7 +82,6 @@ def phase_of_step(step: Step) -> Phase | None:
     return phase_of_script("\n".join(script_of(step))) if is_whole else None
 
 
-@lru_cache(maxsize=32)  # several stages ask about the same steps
 def phase_of_script(script: str) -> Phase | None:
     """None unless each command fetches, sets up or is harmless. Of several phases, the last."""
     last = None
