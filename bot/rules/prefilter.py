@@ -17,6 +17,7 @@ _TOKEN = re.compile(rf"(?P<wide>(?:\.|\\[Sw]|{_CLASS})[*+]\??)|(?P<bar>\|)|\\.|{
 _RUNS_FAR = re.compile(r"(?<!\\)\.[*+]|\[\^")
 _GROUP = re.compile(r"\(\?:((?:\\.|[^()\\])*)\)(\?)?")
 _ONE_CHARACTER = re.compile(rf"(?:{_CLASS}|\\?.)[?+*]?")
+_LONG_START = re.compile(r"\^?(?:[^\\\[(){.?*+^$]|\\\W){16}(?![?*+{])")
 _IGNORE_CASE = "(?i)"
 _UNSAFE_TO_SPLIT = re.compile(r"\(\?[a-zU-]+\)|\\Q|\\[pPx]")
 
@@ -66,6 +67,8 @@ def _alternatives(pattern: str) -> Iterator[tuple[str, str | None]]:
 
 def _hint(alternative: str) -> str:
     """The whole of it, if that is cheap to look for."""
+    if start := _LONG_START.match(alternative):
+        return start[0]
     first, *others = _split(alternative, "wide")
     if not others:
         return first.removeprefix(r"\b")
