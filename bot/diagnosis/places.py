@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from bot.diagnosis.frameworks.messages import NOT_OURS, relative_path
 from bot.diagnosis.model import Place
 from bot.logs.clean import shown
 
@@ -20,6 +19,12 @@ _END = rf"(?:\.(?:{_EXTENSIONS})|CMakeLists\.txt|Dockerfile)(?![\w/\\-]|\.\w)"
 _LINE = r"""(?::\[?|: ?\(|\(|"?,? (?:on |at )?line |:line |: line )([1-9]\d{0,6})(?!\d)"""
 # Read backwards from the extension, which is far quicker to find. `app/[id]/page.tsx` is one path.
 _BACKWARDS = r"(?:[\w./\\@+~$-]+|[\])][\w.\[\]-]{1,60}[\[(](?=/))*+(?:(?<=[/\\]):[A-Za-z](?!\w)|:elif)?"
+_WORKSPACE = re.compile(r"^(?:file://)?(?:.*?[/\\](?:_?work|__w|a)[/\\]([^/\\]+)[/\\]\1[/\\]|\./)?")
+NOT_OURS = re.compile(
+    r"(?:site|dist)-packages|node_modules|^node:|^ext:|^internal/|^<|hostedtoolcache|[/\\]lib[/\\]python\d"
+    r"|^/usr/(?:local/)?(?:lib|share|include|go)/|/rustc/|\.cargo/|/gems/|/vendor/|/pkg/mod/"
+    r"|/src/(?:testing|runtime|reflect)/|^/_/src/|^/var/folders/|^/tmp/(?:tmp|torchinductor)"
+)
 _NOT_IN_THE_CHECKOUT = (
     r"^//|/_(?:temp|actions|tool)/|^/tmp/|^/opt/(?!app)|/\.(?:rustup|nuget|gradle|m2|cache|pub-cache)/"
     r"|/Program Files|^Files/|^/(?:Applications|Library|nix)/|/AppData/|\*\*\*"
@@ -28,6 +33,10 @@ _JVM_LIBRARY = (
     r"\s*at (?:\S+/)?(?:javax?|jdk|sun|kotlinx?|scala|junit|io\.kotest|com\.google\.common"
     r"|org\.(?:junit|opentest4j|assertj|hamcrest|mockito|testng|gradle|scalatest|springframework|apache\.maven))\."
 )
+
+
+def relative_path(path: str) -> str:
+    return _WORKSPACE.sub("", path[:500]).replace("\\", "/")
 
 
 @lru_cache(maxsize=256)

@@ -2,8 +2,8 @@
 
 RE2 builds its automaton as it reads, and varied text makes that the main cost. Two rewrites keep the
 automaton small. Alternatives are added one by one, each led by a literal where it can be, so that RE2
-shares their prefixes. And one with a wide repeat, such as `.*`, is tried only on text that holds its most
-literal part.
+shares their prefixes. And one with a wide repeat, such as `.*`, is tried only on text that holds a hint: its
+most literal part. So is a long phrase, whose start is its hint, as compiling them all whole is slow.
 """
 
 import re
@@ -53,7 +53,7 @@ def _alone(pattern: tuple[str, str]) -> PatternSet:
 
 
 def _alternatives(pattern: str) -> Iterator[tuple[str, str | None]]:
-    """Each top-level alternative, with a part that any match of it must hold if it has a wide repeat."""
+    """Each top-level alternative, with its hint if it has one."""
     flags = _IGNORE_CASE if pattern.startswith(_IGNORE_CASE) else ""
     body = pattern.removeprefix(flags)
     if _UNSAFE_TO_SPLIT.search(body):
@@ -66,7 +66,7 @@ def _alternatives(pattern: str) -> Iterator[tuple[str, str | None]]:
 
 
 def _hint(alternative: str) -> str:
-    """The whole of it, if that is cheap to look for."""
+    """A part that every match holds, or the whole if that is cheap to look for."""
     if start := _LONG_START.match(alternative):
         return start[0]
     first, *others = _split(alternative, "wide")

@@ -10,6 +10,7 @@ from bot.diagnosis.frameworks.model import FailedTest
 from bot.diagnosis.frameworks.spec import Pick, Tool, groups_of, regex
 from bot.diagnosis.frameworks.states import Mention, TestState
 from bot.diagnosis.frameworks.templates import command, first_filled
+from bot.diagnosis.places import NOT_OURS, relative_path
 from bot.rules.matcher import PatternSet
 
 MAX_CONTEXT_LINES = 6
@@ -17,15 +18,9 @@ _MAX_VALUE_LINES = 4
 _VALUES_WITHIN_LINES = 60
 _MAX_TITLE_LINES = 12
 _MAX_LINE_BYTES = 4_000
-NOT_OURS = re.compile(
-    r"(?:site|dist)-packages|node_modules|^node:|^ext:|^internal/|^<|hostedtoolcache|[/\\]lib[/\\]python\d"
-    r"|^/usr/(?:local/)?(?:lib|share|include|go)/|/rustc/|\.cargo/|/gems/|/vendor/|/pkg/mod/"
-    r"|/src/(?:testing|runtime|reflect)/|^/_/src/|^/var/folders/|^/tmp/(?:tmp|torchinductor)"
-)
 _PATHS = ("scope", "path", "file", "script", "location")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:[/\\]|file:")
 _ELSEWHERE = re.compile(rf"^(?:{_ABSOLUTE.pattern})|/gems/|(?:site-packages|node_modules)[/\\]")
-_WORKSPACE = re.compile(r"^(?:file://)?(?:.*?[/\\](?:_?work|__w|a)[/\\]([^/\\]+)[/\\]\1[/\\]|\./)?")
 
 
 class _Line(NamedTuple):
@@ -183,7 +178,3 @@ def _find_location(tool: Tool, lines: list[_Line]) -> tuple[_Line | None, str | 
             if "file" in place and not NOT_OURS.search(place["file"]):
                 return line, f"{relative_path(place['file'])}:{place['line']}"
     return None, None
-
-
-def relative_path(path: str) -> str:
-    return _WORKSPACE.sub("", path[:500]).replace("\\", "/")

@@ -5,9 +5,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from bot.diagnosis.frameworks.collector import TestCollector
 from bot.diagnosis.frameworks.model import TestResults
 from bot.diagnosis.scan.labels import PREFIXED, TEST_OUTPUT, Labeller
 from bot.logs.blocks import Block, JobLog
@@ -16,6 +15,9 @@ from bot.logs.limits import MAX_STEPS
 from bot.logs.steps import Layout, Step
 from bot.rules.matcher import NOTHING
 from bot.rules.model import Rule
+
+if TYPE_CHECKING:
+    from bot.diagnosis.frameworks.collector import TestCollector
 
 _BLOCKS_PER_LABEL = 6  # the first three and the last three
 _STEPS_WITH_TESTS = 20  # whose tests are all remembered
@@ -46,7 +48,7 @@ class StepHits:
 
     blocks: dict[str, list[Block]] = field(default_factory=dict)
     overflowed: set[str] = field(default_factory=set)  # labels that hit more blocks than were kept
-    collector: TestCollector | None = None
+    collector: "TestCollector | None" = None
 
     def record(self, labels: Iterable[str], block: Block) -> None:
         for label in labels:
@@ -151,8 +153,10 @@ class Scan:
             labels |= self.labeller.signatures_in_each([text])[0]
         return labels, text
 
-    def _collector_of(self, hits: StepHits) -> TestCollector:
+    def _collector_of(self, hits: StepHits) -> "TestCollector":
         if hits.collector is None:
+            from bot.diagnosis.frameworks.collector import TestCollector  # most logs have no failed test
+
             hits.collector = TestCollector()
             self._with_tests.append(hits)
             if len(self._with_tests) > _STEPS_WITH_TESTS:
