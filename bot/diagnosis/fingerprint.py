@@ -5,7 +5,6 @@ left out the rule of some lines, as any release does until it has a rule for a l
 carries that fingerprint, under which stored history and marks still find it.
 """
 
-import hashlib
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -101,6 +100,8 @@ def is_telling(text: str, rule: Rule | None) -> bool:
 
 def fingerprint(subject: str, *details: str) -> str:
     """`subject` is the test or rule; `details` are its error and file."""
+    import hashlib  # it loads OpenSSL, which a log with no telling error can do without
+
     parts = [_steadied(subject), *map(normalise, details)]
     return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:20]
 

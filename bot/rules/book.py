@@ -1,6 +1,5 @@
 """The rules in force for one repository: its own, then the built-in ones that it keeps."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
@@ -32,7 +31,7 @@ class RuleBook:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(ascii((ENGINE_VERSION, _shipped_digest(), *self.asked)).encode()).hexdigest()
+        return _sha256(ascii((ENGINE_VERSION, _shipped_digest(), *self.asked)).encode())
 
 
 @lru_cache(maxsize=16)
@@ -73,5 +72,10 @@ def _shipped_digest() -> str:
     paths = [CONFIG_DIR]
     for path in paths:
         paths += sorted(path.iterdir(), key=str) if path.is_dir() else []
-    data = b"".join(path.read_bytes() for path in paths if path.name.endswith(".yml"))
+    return _sha256(b"".join(path.read_bytes() for path in paths if path.name.endswith(".yml")))
+
+
+def _sha256(data: bytes) -> str:
+    import hashlib  # it loads OpenSSL, and `explain` needs no digest
+
     return hashlib.sha256(data).hexdigest()
