@@ -1,6 +1,7 @@
 """What the `whyred` check run says."""
 
 from bot.render import phrases
+from bot.render.comment import broken_config_note
 from bot.render.entries import title_for
 from bot.render.markup import clean, code, link, paragraphs
 from bot.render.next_action import next_line
@@ -76,7 +77,11 @@ def _verdict(result: CheckResult, summary: Summary) -> tuple[str, str]:
                 f"The App lacks the permission to read {' and '.join(result.names)}.",
             )
         case "configuration":
-            return "The configuration cannot be used", "Mend `.github/whyred.yml` on the default branch."
+            broken = summary.broken_config  # with green CI, no comment names the parent
+            return "The configuration cannot be used", paragraphs(
+                "Mend `.github/whyred.yml` on the default branch.",
+                broken_config_note(broken) if broken and broken.has_parents else None,
+            )
         case None if result.conclusion is None:
             return "Waiting for CI to start", "Nothing that tests this commit has reported yet."
         case None if result.conclusion == "neutral":

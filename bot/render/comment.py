@@ -39,7 +39,7 @@ def summary_comment(summary: Summary, slug: str | None) -> str:
             _one_line(summary),
             untested_section(summary),
             next_line(summary),
-            _broken_config(summary.broken_config),
+            broken_config_note(summary.broken_config),
             embed(summary, entries, with_reasons=False) if slug and summary.untested else None,
         )
     shown_open = int(entries[0].first.verdict in NEEDS_ACTION)
@@ -55,7 +55,7 @@ def summary_comment(summary: Summary, slug: str | None) -> str:
             next_line(summary),
             _footnotes(summary),
             _in_passing_jobs(summary),
-            _broken_config(summary.broken_config),
+            broken_config_note(summary.broken_config),
             _footer(summary, slug),
             embed(summary, entries, with_reasons=detail.links) if slug and detail.most > 200 else None,
         )
@@ -233,7 +233,7 @@ def _in_passing_jobs(summary: Summary) -> str | None:
     return fold(f"🔎 <b>Seen in jobs that passed:</b> {count(len(found), 'finding')}", "\n".join(items))
 
 
-def _broken_config(broken: BrokenConfig | None) -> str | None:
+def broken_config_note(broken: BrokenConfig | None) -> str | None:
     if broken is None:
         return None
     problems = [

@@ -74,3 +74,17 @@ async def test_replay_and_status_apply_inherited_rules(run, repo):
     assert (status, "acme/nowhere has no" in error, "acme/nowhere has no" in broken) == (2, True, True)
     verdicts = [json.loads(out)["jobs"][0]["verdict"] for out in (replayed, broken, mended)]
     assert verdicts == ["infrastructure", "needs_look", "infrastructure"]
+
+
+@pytest.mark.parametrize(("parent", "said"), [("ci", "Infrastructure, 1 job"), (".github", "has no access")])
+async def test_the_action_inherits_what_its_token_can_read(run, github, repo, parent, said):
+    await configure(github.repository("acme/ci"), SHARED)
+    await configure(repo, f"extends: {parent}")
+    pull = await repo.open_pull(files={"README.md": "Hello"})
+    await failed_run(pull, "the widget jammed")
+
+    await run(
+        "", "comment", "--pr", pull.number, GH_TOKEN=github.workflow_token(repo), GITHUB_REPOSITORY="acme/app"
+    )
+
+    assert said in pull.comments[0].body

@@ -69,6 +69,7 @@ async def test_a_parent_that_cannot_be_used_is_named_and_nothing_is_excused(bot,
     await green_run(pr)
     await bot.settle()
     assert check_of(pr, "whyred").conclusion == "failure"
+    assert said in check_of(pr, "whyred").summary
 
 
 async def test_a_chain_is_bounded(bot, github, repo, pr):
