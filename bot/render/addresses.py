@@ -5,9 +5,6 @@ Each is a path, which follows `Settings.pages_url` in a link from elsewhere.
 
 from urllib.parse import quote, urlencode
 
-# Of a longer name, the start stands for it: in any script, this fits the 8 kB that servers allow an address.
-LONGEST_NAME = 600
-
 
 def owner(name: str) -> str:
     return f"/ci/{quote(name, safe='')}"
@@ -39,7 +36,7 @@ def pull(full_name: str, number: int) -> str:
 
 def test(full_name: str, name: str) -> str:
     # Not in the path, where browsers and proxies would rewrite a name's slashes and dots.
-    return f"{repository(full_name)}/tests/" + _query(name=name[:LONGEST_NAME])
+    return f"{repository(full_name)}/tests/" + _query(name=name)
 
 
 def on_github(url: str, *path: object) -> str | None:

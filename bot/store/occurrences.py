@@ -54,12 +54,6 @@ def of_test(connection: Connection, repository_id: int, test: str, most: int) ->
     return _read(connection, _NEWEST.filter_by(repository_id=repository_id, test=test).limit(most))
 
 
-def test_starting(connection: Connection, repository_id: int, start: str) -> str | None:
-    its = select(failures.c.test).filter_by(repository_id=repository_id).order_by(failures.c.test).limit(1)
-    found: str | None = connection.scalar(its.where(failures.c.test.startswith(start, autoescape=True)))
-    return found
-
-
 def days_of_test(connection: Connection, repository_id: int, test: str, start: float) -> list[int]:
     """The day of each of its failures."""
     its = select(failures.c.at).filter_by(repository_id=repository_id, test=test)

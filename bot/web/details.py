@@ -11,7 +11,6 @@ from bot.insights.outcomes import JudgedJob
 from bot.insights.overview import WEEK, Fortnight
 from bot.insights.scorecard import grade_of
 from bot.insights.search import MOST_CHARACTERS, Query
-from bot.render.addresses import LONGEST_NAME
 from bot.render.markup import safe_command
 from bot.render.phrases import GAPS
 from bot.render.scorecard import what_happened
@@ -42,8 +41,6 @@ def incident(connection: Connection, scope: Scope, id: str) -> Values | None:
 
 def test(connection: Connection, scope: Scope, name: str) -> Values | None:
     id = scope.repo.id
-    if len(name) == LONGEST_NAME:
-        name = occurrences.test_starting(connection, id, name) or name
     if not (name and (history := occurrences.of_test(connection, id, name, HISTORY))):
         return None
     days = Counter(occurrences.days_of_test(connection, id, name, scope.start(2 * WEEK)))

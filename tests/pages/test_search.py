@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from bot.diagnosis.model import Failure
 from bot.insights.search import Query
 from bot.store import grouping, jobs, occurrences, repositories
 from bot.store.repositories import Repo
 from bot.store.schema import open_for_writing
-from tests.report.history import APP, NOW, failed
+from tests.report.history import APP, NOW, failed, job
 
 pytestmark = pytest.mark.both_databases
 
@@ -15,6 +16,14 @@ REFUSED = "Error: connect ECONNREFUSED 127.0.0.1:5432 at /home/runner/work/app/a
 NO_MODULE = "ModuleNotFoundError: No module named 'yaml'"
 TRACEBACK = f'Traceback (most recent call last): File "/x/setup.py", line 3, in <module> {NO_MODULE}'
 KILLED, STOPPED = "The worker ended with exit code 137", "The worker ended with exit code 143"
+
+
+def longest():
+    """A name and lines as long as they come, in letters of four bytes that do not compress."""
+    test, text, line = ("".join(chr(0x20000 + n * step) for n in range(500)) for step in (37, 41, 43))
+    found = failed("g", line).diagnosis
+    failure = Failure("fingerprint", text, "test", "change", test)
+    return job("g", "failure", replace(found, failures=(failure,)))
 
 
 @pytest.fixture
@@ -27,7 +36,7 @@ def search(database_url):
         *((APP, failed(f"d{n}", STOPPED, days_ago=n)) for n in range(3)),
         (APP, failed("e", "assert 1 == 2", test="tests/test_cart.py::test_total_with_coupon")),
         (APP, failed("f", "Größe überschritten: 数据库连接失败\0")),
-        (APP, failed("g", "".join(f"{chr(0x20000 + n * 37)} " for n in range(1000)), test="long " * 2000)),
+        (APP, longest()),
         (OTHER, failed("h", "the vault is sealed")),
     ]
 
