@@ -27,9 +27,9 @@ def split(text: str) -> list[str]:
 
 
 def words_of(*texts: str | None) -> str:
-    """What is stored for a failure, with a space around each word."""
+    """What is stored for a failure, with a space around each word. Each is kept once, to be read quickly."""
     each = (" ".join(split(text)).encode()[:MOST_BYTES] for text in dict.fromkeys(texts) if text)
-    return f" {b' '.join(each).decode(errors='ignore')} "
+    return f" {' '.join(dict.fromkeys(b' '.join(each).decode(errors='ignore').split()))} "
 
 
 @dataclass(frozen=True, slots=True)

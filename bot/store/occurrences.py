@@ -1,8 +1,10 @@
 """The failures of a job, a test, an incident or a search, for the pages. Each list is newest first."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, func, or_, select
@@ -92,13 +94,15 @@ def causes(connection: Connection, repository_id: int, keys: Collection[str]) ->
     return dict(connection.execute(said.where(jobs.c.key.in_(keys))).all())
 
 
-def search(connection: Connection, repository_ids: Collection[int], query: Query, most: int) -> Found:
+def search(
+    connection: Connection, repository_ids: Collection[int], query: Query, most: int, now: float
+) -> Found:
     """Reads the index of words, and the table only for what it shows."""
     needed, hits = query.needed, Counter[Hit]()
 
     def finds_all(has: ColumnElement[bool]) -> bool:
         nonlocal hits
-        hits |= (found := Counter(_hits(connection, repository_ids, has)))
+        hits |= (found := Counter(_hits(connection, repository_ids, has, now)))
         return found.total() < MOST_HITS
 
     # Where too many are found, the nearest may be older than all of those, so a narrower search follows.
@@ -113,10 +117,17 @@ def search(connection: Connection, repository_ids: Collection[int], query: Query
     )
 
 
-def _hits(connection: Connection, repository_ids: Collection[int], has: ColumnElement[bool]) -> list[Hit]:
-    found = select(*(failures.c[name] for name in Hit._fields))
-    found = found.where(failures.c.repository_id.in_(repository_ids), has)
-    return list(map(Hit._make, connection.execute(found.order_by(failures.c.at.desc()).limit(MOST_HITS))))
+def _hits(
+    connection: Connection, repository_ids: Collection[int], has: ColumnElement[bool], now: float
+) -> list[Hit]:
+    """The newest. It goes back in steps, since PostgreSQL would find all before it took the newest."""
+    found = select(*(failures.c[name] for name in Hit._fields)).order_by(failures.c.at.desc())
+    found, hits = found.where(failures.c.repository_id.in_(repository_ids), has), list[Hit]()
+    for end, start in pairwise((math.inf, now - 2 * DAY, now - 8 * DAY, -math.inf)):
+        if room := MOST_HITS - len(hits):
+            step = found.where(failures.c.at >= start, failures.c.at < end).limit(room)
+            hits += map(Hit._make, connection.execute(step))
+    return hits
 
 
 def _has_all(words: Sequence[str]) -> ColumnElement[bool]:

@@ -100,7 +100,7 @@ def pull(connection: Connection, scope: Scope, number: int) -> Values | None:
 
 def search(connection: Connection, scope: Scope, text: str) -> Values:
     text = " ".join(text[:MOST_CHARACTERS].split())
-    found = occurrences.search(connection, scope.names, Query.of(text), MATCHES)
+    found = occurrences.search(connection, scope.names, Query.of(text), MATCHES, scope.now)
     ids = {one.incident for _, one in found.matches if one.incident}
     titles = {
         (part.repository_id, part.id): part.title for part in incidents.parts_of(connection, scope.names, ids)

@@ -48,7 +48,7 @@ def search(database_url):
             pass
 
     database.call(fill)
-    yield lambda text: database.call(occurrences.search, [APP.id], Query.of(text), 30)
+    yield lambda text: database.call(occurrences.search, [APP.id], Query.of(text), 30, NOW)
     database.close()
 
 
