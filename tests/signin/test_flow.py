@@ -18,7 +18,8 @@ SESSION = "__Host-whyred_session"
 @pytest.mark.both_databases
 async def test_from_a_link_to_its_page_and_out_again(bot, github, vault, visitor, logs):
     first = await visitor.get("/ci/acme/vault?page=1")
-    assert (first.status, 'href="/ci/-/signin"' in first.text) == (404, True)
+    assert first.status == 404
+    assert "<h1>Sign in to go on</h1>" in first.text and 'href="/ci/-/signin"' in first.text
 
     way = await visitor.authorize("maintainer", Referer=f"{PUBLIC_URL}/ci/acme/vault?page=1")
     back = await visitor.get(way)
