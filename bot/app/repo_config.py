@@ -15,7 +15,7 @@ from bot.rules.book import RuleBook
 from bot.rules.config import LostConfig, RepoConfig
 from bot.rules.layers import Chain, Layer, combine, parent_of, usable_part
 from bot.rules.loader import ConfigError
-from bot.rules.reference import CONFIG_PATHS
+from bot.rules.reference import CONFIG_PATHS, OWNER_ORIGIN
 from bot.store import repositories
 from bot.store.repositories import ConfigFile
 from bot.verdict.summary import BrokenConfig
@@ -95,7 +95,7 @@ def parse(path: str | None, data: bytes, chain: Chain | None = None) -> LoadedCo
     if chain:
         return LoadedConfig(layered.config, layered.config.book(), origins=layered.origins)
     is_fallback = path is not None and path not in CONFIG_PATHS
-    origins = dict.fromkeys(layered.origins if is_fallback else (), (path or "").rsplit("/", 2)[0])
+    origins = dict.fromkeys(layered.origins if is_fallback else (), OWNER_ORIGIN)
     return LoadedConfig(layered.config, layered.config.book(), origins=origins)
 
 

@@ -10,7 +10,7 @@ from bot.render.durations import describe_hang
 from bot.render.entries import places
 from bot.render.markup import code, excerpt, fence, fold, link, paragraphs, prose, reproduce
 from bot.render.reasons import elsewhere, followable, moved_versions, reasons, recoveries
-from bot.rules.reference import PRIVATE_ORIGIN
+from bot.rules.reference import OWNER_ORIGIN, PRIVATE_ORIGIN
 from bot.rules.suggest import suggest_rule
 from bot.verdict.facts import Gap
 from bot.verdict.model import Judgement, Verdict
@@ -121,7 +121,7 @@ def _finding(diagnosis: Diagnosis, origins: Origins | None, judgement: Judgement
 def _rule(rule: str, origins: Origins) -> str:
     origin = origins.get(rule)
     return f"rule {code(rule)}" + (
-        f" from {origin if origin == PRIVATE_ORIGIN else code(origin)}" if origin else ""
+        f" from {origin if origin in (OWNER_ORIGIN, PRIVATE_ORIGIN) else code(origin)}" if origin else ""
     )
 
 

@@ -7,6 +7,7 @@ from bot.rules.problems import quoted
 
 CONFIG_PATHS = (".github/whyred.yml", ".github/whyred.yaml")
 PRIVATE_ORIGIN = "a private repository"  # stands for its name
+OWNER_ORIGIN = "the owner's configuration"  # used in place of a file, from a repository that may be private
 
 _PART = r"(?!\.\.?(?:[/:]|$))[\w.-]{1,100}"
 _REFERENCE = re.compile(

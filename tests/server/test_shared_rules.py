@@ -36,6 +36,16 @@ async def test_a_push_to_the_parent_takes_effect_and_explain_names_it(bot, githu
     assert "rule `falcon-db-down` from `acme/ci:teams/web.yml`" in await bot.reply_to(pr, "@bot explain")
 
 
+async def test_explain_does_not_name_the_repository_that_stands_in_for_a_missing_file(bot, github, repo):
+    await configure(github.repository("acme/.github", private=True), RULE)
+    await failed_run(pr := await repo.open_pull(), STAGING)
+
+    reply = await bot.reply_to(pr, "@bot explain")
+
+    assert "rule `falcon-db-down` from the owner's configuration" in reply
+    assert "acme/.github" not in reply
+
+
 async def test_a_file_without_extends_costs_one_call(bot, github, repo):
     await configure(repo, RULE)
     await bot.settle()
