@@ -15,10 +15,14 @@ def logs():
 
 
 @pytest.fixture
-async def bot(request, github, database_url, logs):
+async def bot(request, github, database_url, logs, monkeypatch):
     """The server. `@pytest.mark.settings(name=value)` changes its settings."""
     marker = request.node.get_closest_marker("settings")
-    async with running_bot(github, database_url, **(marker.kwargs if marker else {})) as running:
+    settings = marker.kwargs if marker else {}
+    if request.node.get_closest_marker("pull_requests_only") and "whyred_sweep_seconds" not in settings:
+        monkeypatch.setattr("bot.app.scheduler.Scheduler.chore", lambda *_, **__: None)
+        monkeypatch.setattr("bot.app.scheduler.Scheduler.update_incidents", lambda *_: None)
+    async with running_bot(github, database_url, **settings) as running:
         await running.settle()
         github.requests.clear()
         yield running

@@ -19,6 +19,8 @@ from tests.support.world import (
     succeed,
 )
 
+pytestmark = pytest.mark.pull_requests_only
+
 
 @pytest.fixture
 def on_main(github, repo):

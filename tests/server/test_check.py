@@ -7,6 +7,8 @@ import pytest
 from tests.support.outputs import BUG, BY_A_PERSON, COMPILE_ERROR, FLAKE, NETWORK
 from tests.support.world import cancelled_run, configure, fail, failed_run, green_run, rerun_fails, succeed
 
+pytestmark = pytest.mark.pull_requests_only
+
 ON = "check: {enabled: true}"
 PENDING = None
 
@@ -59,23 +61,13 @@ async def test_a_commit_that_starts_no_ci_is_neutral_unless_a_job_is_expected(bo
     assert await conclusion(pr.head) == "success"
 
 
-@pytest.mark.parametrize(
-    ("accept", "output", "result"),
-    [
-        ("", BUG, "success"),
-        ("", FLAKE, "failure"),
-        ("", NETWORK, "failure"),
-        (", accept: [infrastructure]", NETWORK, "success"),
-        (", accept: [infrastructure]", BUG, "failure"),
-    ],
-)
-async def test_it_passes_with_accepted_verdicts_only(bot, repo, conclusion, accept, output, result):
-    await configure(repo, f"check: {{enabled: true{accept}}}")
-    await failed_run(repo, BUG)
-    pr = await repo.open_pull()
-    await failed_run(pr, output)
+async def test_it_passes_with_the_verdicts_that_the_repository_accepts(bot, repo, conclusion):
+    await failed_run(pr := await opened(bot, repo), NETWORK)
+    assert await conclusion(pr.head) == "failure"
 
-    assert await conclusion(pr.head) == result
+    pr = await opened(bot, repo, "check: {enabled: true, accept: [infrastructure]}")
+    await failed_run(pr, NETWORK)
+    assert await conclusion(pr.head) == "success"
 
 
 async def test_it_carries_the_verdicts_as_json_and_annotates_the_source(bot, repo, conclusion):

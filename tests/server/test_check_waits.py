@@ -18,6 +18,8 @@ from tests.support.world import (
     succeed,
 )
 
+pytestmark = pytest.mark.pull_requests_only
+
 ON = "check: {enabled: true}"
 PENDING = None
 UNUSED_IMPORT = "shop/dates.py:1:1: F401 'os' imported but unused"

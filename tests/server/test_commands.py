@@ -4,6 +4,8 @@ from tests.support.markdown import assert_inert
 from tests.support.outputs import BUG, COMPILE_ERROR, NO_MD5SUM
 from tests.support.world import fail, failed_run, green_run, heading, rerun_passes, succeed
 
+pytestmark = pytest.mark.pull_requests_only
+
 
 async def test_explain_shows_the_evidence_and_acknowledges(bot, pr):
     await failed_run(pr, BUG)

@@ -30,6 +30,8 @@ from tests.support.world import (
     summaries,
 )
 
+pytestmark = pytest.mark.pull_requests_only
+
 
 async def test_a_failed_test_is_shown_with_its_error_and_how_to_reproduce_it(bot, pr):
     run = await pr.start_run(jobs=["test", "docs"])

@@ -1,7 +1,11 @@
+import pytest
+
 from bot.store import tables
 from tests.support.markdown import assert_inert
 from tests.support.outputs import BUG, FLAKE, NO_GPU, NO_MD5SUM
 from tests.support.world import fail, failed_run, heading, succeed
+
+pytestmark = pytest.mark.pull_requests_only
 
 PATH = ".github/whyred.yml"
 STAGING = "psql: could not connect to staging-db:5432"

@@ -6,6 +6,7 @@ import pytest
 
 from bot.rules.config import RepoConfig
 from bot.sandbox import Step, runner_log
+from bot.sandbox.shapes.pulls import changed_files
 from bot.store import assessments
 from bot.verdict.decide import decide
 from tests.support.outputs import BUG, BUGGY, COMPILE_ERROR, FLAKE, NETWORK
@@ -22,6 +23,8 @@ from tests.support.world import (
     heading,
     rerun_fails,
 )
+
+pytestmark = pytest.mark.pull_requests_only
 
 PIP = "pip install -r requirements.txt"
 WITHDRAWN = (
@@ -135,11 +138,13 @@ async def test_a_host_that_was_there_before_is_still_an_outage(bot, repo, base):
 
 
 async def test_a_diff_that_github_cuts_short_supports_no_excuse(bot, repo, base):
-    files = {f"docs/{number}.md": "x" for number in range(3001)}
-    repo.github.rate_limit = None
+    pr = await repo.open_pull(files={"docs/0.md": "x"})
+    (listed,) = changed_files(pr)
+    pr.listed_files = [listed | {"filename": f"docs/{number}.md"} for number in range(3001)]
 
-    comment = await comment_on(bot, repo, files, NO_RULE, PIP)
+    await failed_run(pr, NO_RULE, command=PIP)
 
+    comment = await bot.summary(pr)
     assert heading(comment) == LOOK
     assert "The diff could not be read in full" in comment
 

@@ -4,6 +4,8 @@ from bot.github.models import Commit, Run, numbers_in
 from tests.support.outputs import BUG, BUGGY, COMPILE_ERROR
 from tests.support.world import YOURS, calls, fail, failed_run, green_run, heading
 
+pytestmark = pytest.mark.pull_requests_only
+
 
 async def test_reports_25_and_26_a_fork_is_found_by_owner_and_branch(bot, github, repo):
     neighbour = await repo.open_pull(author="neighbour", fork=True, branch="main")

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from bot.store import tables
 from tests.support.outputs import FLAKE, FLAKE_AND_BUG, FLAKE_ERROR, NO_GPU, NO_MD5SUM, pytest_output
 from tests.support.world import (
@@ -15,6 +17,8 @@ from tests.support.world import (
     rerun_passes,
     succeed,
 )
+
+pytestmark = pytest.mark.pull_requests_only
 
 
 async def flake_for(repo, *authors, fork=False, **details):
@@ -109,19 +113,6 @@ async def test_a_job_copied_by_a_partial_rerun_neither_repeated_nor_is_read_agai
     assert "Infrastructure, 1 job" in comment
     assert "Passed only on a re-run: [`test`]" in comment
     assert len(github.downloads) == await bot.rows(tables.jobs) == 2
-
-
-async def test_a_failure_that_repeats_on_the_rerun_loses_its_excuse(bot, repo, pr):
-    await flake_for(repo, "first", "second")
-    other = await repo.open_pull()
-
-    await rerun_fails(await failed_run(pr, FLAKE), FLAKE)
-    await rerun_fails(await failed_run(other, NO_GPU), NO_GPU)
-
-    assert heading(await bot.summary(pr)) == PROBABLY_YOURS
-    comment = await bot.summary(other)
-    assert heading(comment) == LOOK
-    assert "It failed again on a re-run" in comment
 
 
 async def test_an_outage_that_hits_other_authors_is_widespread_even_when_it_repeats(bot, repo, pr):

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from bot.sandbox import Step, runner_log
 from tests.support.outputs import BUG, BY_A_PERSON, FAIL_FAST, NETWORK, NO_GPU, TIMED_OUT
 from tests.support.world import (
@@ -14,6 +16,8 @@ from tests.support.world import (
     failed_run,
     heading,
 )
+
+pytestmark = pytest.mark.pull_requests_only
 
 CANCELLED_LOG = runner_log([Step("Run tests", "cancelled", output="collected 12 items")])
 

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from bot.app.tasks.incidents import group_failures
 from bot.insights.report import Correction
 from bot.store.report import report_on
 from bot.store.repositories import named
@@ -19,6 +20,8 @@ from tests.support.world import (
     green_run,
     heading,
 )
+
+pytestmark = pytest.mark.pull_requests_only
 
 HANG = "RuntimeError: Watchdog caught collective operation timeout"
 RULE = """
@@ -45,7 +48,8 @@ async def failing(repo, output, **details):
 
 async def report(bot):
     database = bot.services.database
-    return await database.run(report_on, await database.run(named, "acme/app"), time.time(), 7)
+    await group_failures(bot.services, repo := await database.run(named, "acme/app"))
+    return await database.run(report_on, repo, time.time(), 7)
 
 
 async def test_a_rule_ties_a_failure_to_its_issue_and_spends_no_rerun(bot, repo, issue):

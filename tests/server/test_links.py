@@ -5,6 +5,8 @@ import pytest
 from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE_AND_BUG, NETWORK
 from tests.support.world import fail, failed_run, succeed
 
+pytestmark = pytest.mark.pull_requests_only
+
 
 async def test_an_entry_links_to_its_line_in_the_log_and_in_the_source(bot, repo):
     pr = await repo.open_pull(files={"src/parse.c": "int x;\n"})

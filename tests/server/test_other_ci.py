@@ -9,6 +9,8 @@ from bot.sandbox import Annotation
 from tests.support.outputs import BUG, COMPILE_ERROR, FLAKE
 from tests.support.world import failed_run, heading
 
+pytestmark = pytest.mark.pull_requests_only
+
 JENKINS = Path(__file__).parents[3] / "shared/logs/pytorch/jenkins-rocm-check.txt.gz"
 
 

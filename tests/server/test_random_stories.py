@@ -15,6 +15,8 @@ from bot.store.repositories import Repo
 from tests.support.outputs import BUG, COMPILE_ERROR, NO_GPU
 from tests.support.world import configure, fail, green_run, succeed, summaries
 
+pytestmark = pytest.mark.pull_requests_only
+
 JOBS = ("test", "lint")
 
 

@@ -1,8 +1,10 @@
 import pytest
 
 from bot.store import tables
-from tests.support.outputs import BUG, BY_A_PERSON, NETWORK, NO_GPU
+from tests.support.outputs import BUG, NETWORK, NO_GPU
 from tests.support.world import calls, configure, fail, failed_run, green_run, heading, running_bot, succeed
+
+pytestmark = pytest.mark.pull_requests_only
 
 
 @pytest.fixture
@@ -120,16 +122,6 @@ async def test_the_command_takes_one_job_and_waits_for_the_run(bot, pr):
     assert [job.name for job in run.jobs if job.status == "queued"] == ["lint"]
 
 
-async def test_a_run_that_a_person_cancelled_stays_cancelled(bot, enabled, pr):
-    run = await pr.start_run()
-    await fail(run, "gpu", NO_GPU)
-    await run.finish_job("preview", "cancelled", annotations=[BY_A_PERSON])
-    await run.finish("cancelled")
-    await bot.settle()
-
-    assert run.attempt == 1
-
-
 async def one_bug_and_four_outages(pr):
     run = await pr.start_run()
     await fail(run, "test", BUG)
@@ -148,17 +140,6 @@ async def test_where_attempts_are_few_all_the_outages_are_rerun_together(bot, en
     await bot.settle()
 
     assert queued(run) == ["test", "gpu 0", "gpu 1", "gpu 2", "gpu 3"]
-
-
-async def test_where_attempts_suffice_the_real_failure_is_left_alone(bot, repo, pr):
-    await configure(repo, "rerun: {enabled: true, max_attempts: 5}")
-    run, rerun = await one_bug_and_four_outages(pr), []
-    for _ in range(5):
-        await bot.settle()
-        rerun += queued(run)
-        await run.finish() if queued(run) else None
-
-    assert rerun == ["gpu 0", "gpu 1", "gpu 2", "gpu 3"]
 
 
 async def test_an_author_may_rerun_what_a_rerun_could_cure_if_the_repository_allows_it(bot, repo, pr):

@@ -1,7 +1,11 @@
 """Commit statuses, which CircleCI, Buildkite and older Jenkins report instead of check runs."""
 
+import pytest
+
 from tests.support.outputs import BUG, NO_GPU
 from tests.support.world import configure, failed_run, green_run, heading
+
+pytestmark = pytest.mark.pull_requests_only
 
 RULE = "rules: [{id: lost-agent, title: The agent was lost, contains: agent lost, blame: infra}]"
 

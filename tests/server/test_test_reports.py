@@ -5,6 +5,8 @@ import pytest
 from tests.support.outputs import BUG, NETWORK
 from tests.support.world import LOOK, NOT_YOURS, PROBABLY_YOURS, configure, fail, heading
 
+pytestmark = pytest.mark.pull_requests_only
+
 
 def report(test):
     failure = f'<failure message="AssertionError: {test} is off by one"/>' if test else ""

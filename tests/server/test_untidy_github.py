@@ -8,6 +8,8 @@ from bot.store import tables
 from tests.support.outputs import BUG, BUGGY, COMPILE_ERROR, FAIL_FAST, NO_GPU
 from tests.support.world import LOOK, YOURS, fail, failed_run, green_run, heading, succeed
 
+pytestmark = pytest.mark.pull_requests_only
+
 GREEN = "✅ Every job is green"
 
 

@@ -5,6 +5,8 @@ import pytest
 from tests.support.outputs import BUG
 from tests.support.world import LOOK, PROBABLY_YOURS, YOURS, fail, failed_run, green_run, heading
 
+pytestmark = pytest.mark.pull_requests_only
+
 INSTALLED = "Successfully installed numpy-{} pytest-8.3.4"
 INSIDE = (
     "Traceback (most recent call last):\n"

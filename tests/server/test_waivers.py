@@ -10,6 +10,8 @@ from tests.support.cases import case, failure
 from tests.support.outputs import BUG, FLAKE_AND_BUG
 from tests.support.world import configure, fail, failed_run
 
+pytestmark = pytest.mark.pull_requests_only
+
 
 @pytest.fixture
 async def pr(bot, repo):

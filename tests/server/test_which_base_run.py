@@ -7,6 +7,8 @@ import pytest
 from tests.support.outputs import BUG, BY_A_PERSON
 from tests.support.world import NOT_YOURS, cancelled_run, fail, failed_run, green_run, heading, succeed
 
+pytestmark = pytest.mark.pull_requests_only
+
 LONG_AGO = timedelta(days=24)
 UNRESOLVED = "Could not resolve host: git.acme.test"
 

@@ -17,6 +17,8 @@ from tests.support.world import (
     summaries,
 )
 
+pytestmark = pytest.mark.pull_requests_only
+
 
 @pytest.fixture
 async def green_after_red(bot, pr):
