@@ -12,16 +12,23 @@ from bot.render.comment import MARKER
 from tests.support.needs import need
 from tests.support.outputs import BUG, NO_GPU
 from tests.support.postgres import Cluster, find_postgres
-from tests.support.process import QUICK, Server, eventually, whyred, whyred_process
-from tests.support.world import configure, failed_run, summaries
+from tests.support.process import QUICK, Server, eventually, whyred
+from tests.support.world import configure, failed_run, running_bot, summaries
 
 pytestmark = [pytest.mark.slow, pytest.mark.both_databases]
+
+TAKEOVER_SECONDS = 4
 
 
 @pytest.fixture
 async def start(github, tmp_path):
     async def start(database_url, *arguments, program=None, **env):
-        env = QUICK | github.env() | {"DATABASE_URL": database_url, "WHYRED_TAKEOVER_SECONDS": "4"} | env
+        env = (
+            QUICK
+            | github.env()
+            | {"DATABASE_URL": database_url, "WHYRED_TAKEOVER_SECONDS": str(TAKEOVER_SECONDS)}
+            | env
+        )
         server = await stack.enter_async_context(Server(*arguments, env=env, cwd=tmp_path, program=program))
         if server.port:
             github.webhook_url = f"{server.url}/webhook"
@@ -29,6 +36,17 @@ async def start(github, tmp_path):
 
     async with AsyncExitStack() as stack:
         yield start
+
+
+@pytest.fixture
+def recover(github, database_url):
+    """The next server, until it has done what was left. Nothing kills it, so it needs no process."""
+
+    async def recover():
+        async with running_bot(github, database_url, whyred_takeover_seconds=TAKEOVER_SECONDS) as bot:
+            await bot.settle()
+
+    return recover
 
 
 async def assert_one_right_comment(server, pr):
@@ -49,7 +67,7 @@ MOMENTS = {
     ("moment", "how"),
     [*((moment, signal.SIGKILL) for moment in MOMENTS), ("between posting and recording", signal.SIGTERM)],
 )
-async def test_work_survives_a_signal(github, repo, database_url, start, moment, how):
+async def test_work_survives_a_signal(github, repo, database_url, start, recover, moment, how):
     server = await start(database_url)
     pr = await repo.open_pull()
     fault = MOMENTS[moment](github.faults)
@@ -60,10 +78,11 @@ async def test_work_survives_a_signal(github, repo, database_url, start, moment,
     fault.release()
 
     assert status == (0 if how == signal.SIGTERM else -signal.SIGKILL)
-    await assert_one_right_comment(await start(database_url), pr)
+    await recover()
+    assert ["**`test_parse_dates` fails**" in comment.body for comment in summaries(pr)] == [True]
 
 
-async def test_a_reply_is_not_posted_twice_after_a_crash(github, repo, database_url, start):
+async def test_a_reply_is_not_posted_twice_after_a_crash(github, repo, database_url, start, recover):
     server = await start(database_url)
     pr = await repo.open_pull()
     fault = github.faults.hang("POST", "/comments$")
@@ -71,13 +90,13 @@ async def test_a_reply_is_not_posted_twice_after_a_crash(github, repo, database_
     await fault.reached()
 
     await server.stop(signal.SIGKILL)
-    await (await start(database_url)).idle()
+    await recover()
 
     assert len(pr.comments) == 2
 
 
 @pytest.fixture
-async def killed_during(github, repo, database_url, start):
+async def killed_during(github, repo, database_url, start, recover):
     """Kills the server once GitHub has carried out a write, but before its answer, and starts another."""
 
     @asynccontextmanager
@@ -90,7 +109,7 @@ async def killed_during(github, repo, database_url, start):
         await fault.reached()
         await server.stop(signal.SIGKILL)
         fault.release()
-        await (await start(database_url)).idle()
+        await recover()
 
     return killed_during
 
@@ -240,7 +259,7 @@ async def test_a_second_process_on_one_sqlite_file_is_refused(github, tmp_path, 
     await start("sqlite:///whyred.db")
 
     for command, reason in (("serve", "another whyred process is using"), ("worker", "SQLite allows one")):
-        status, _, error = await whyred_process(command, env=QUICK | github.env(), cwd=tmp_path)
+        status, _, error = await whyred(command, env=QUICK | github.env(), cwd=tmp_path)
         assert status == 2
         assert reason in error
         assert "PostgreSQL" in error
@@ -255,7 +274,7 @@ async def test_a_second_process_on_one_sqlite_file_is_refused(github, tmp_path, 
     ],
 )
 async def test_the_server_does_not_start_with_unusable_settings(github, tmp_path, change, message):
-    status, _, error = await whyred_process("serve", env=QUICK | github.env() | change, cwd=tmp_path)
+    status, _, error = await whyred("serve", env=QUICK | github.env() | change, cwd=tmp_path)
 
     assert (status, error.count("\n")) == (2, 1)
     assert message in error
@@ -271,13 +290,15 @@ main()
 """
 
 
-async def test_a_crash_between_two_steps_of_grouping_loses_no_incident(repo, database_url, start, tmp_path):
+async def test_a_crash_between_two_steps_of_grouping_loses_no_incident(
+    repo, database_url, start, recover, tmp_path
+):
     server = await start(database_url, program=(sys.executable, "-c", KILLED_WHILE_GROUPING))
     await repo.commit({"CODEOWNERS": "* @acme/all"})
     await failed_run(repo, BUG)
     await eventually(lambda: server.process.returncode == -signal.SIGKILL)
 
-    await (await start(database_url)).idle()
+    await recover()
 
     _, out, err = await whyred("report", "acme", "--json", env={"DATABASE_URL": database_url}, cwd=tmp_path)
     found = [(one["kind"], one["jobs"], one["owners"]) for one in json.loads(out)["incidents"]]
