@@ -23,6 +23,7 @@ async def show(page, tmp_path, report, top=10):
     await page.goto(path.as_uri())
 
 
+@pytest.mark.slow
 async def test_the_page_draws_its_figures_and_loads_nothing(page, tmp_path):
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
@@ -45,6 +46,7 @@ async def test_the_page_draws_its_figures_and_loads_nothing(page, tmp_path):
     assert await page.evaluate(background) != light
 
 
+@pytest.mark.slow
 async def test_names_stay_text_and_fit_a_phone(page, tmp_path):
     jobs = [
         failed(sha, MARKUP, test=test, rerun_passed=True, url="javascript:void(0)")
@@ -64,6 +66,7 @@ async def test_names_stay_text_and_fit_a_phone(page, tmp_path):
     assert not await scrolls_sideways(page)
 
 
+@pytest.mark.slow
 async def test_an_empty_history_says_what_to_try(page, tmp_path):
     await show(page, tmp_path, report_of())
 
