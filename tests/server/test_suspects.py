@@ -3,12 +3,8 @@
 import json
 import re
 
-import pytest
-
 from tests.support.outputs import BUG
 from tests.support.world import configure, failed_run, green_run
-
-pytestmark = pytest.mark.pull_requests_only
 
 DATES = "def parse(text):\n    return Date(text{})\n"
 INSTALLED = "Successfully installed tzdata-{} pytest-8.3.4"

@@ -1,7 +1,7 @@
 """Keeps each answer small enough for an agent's context, and says what it left out."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import fields, replace
 from itertools import accumulate
 from typing import TypeVar
 
@@ -68,7 +68,8 @@ def shortened(job: JobStatus) -> JobStatus:
 
 def fitted_status(status: Status) -> CiStatus:
     for kept, left_out in _ever_smaller(status):
-        if chars_sent(result := CiStatus(**asdict(kept), left_out=left_out)) < MAX_ANSWER_CHARS:
+        result = CiStatus(**{one.name: getattr(kept, one.name) for one in fields(kept)}, left_out=left_out)
+        if len(result.model_dump_json()) < MAX_ANSWER_CHARS / 2 and chars_sent(result) < MAX_ANSWER_CHARS:
             break
     return result
 
