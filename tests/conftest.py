@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.sandbox import Sandbox
+from bot.store.database import Database
 from bot.store.schema import open_for_writing
 from tests.support import fixed_costs
 from tests.support.needs import need
@@ -33,10 +34,11 @@ def clean_environment(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def database_threads(request, monkeypatch):
-    """Only the tests of the store, the queue and the process need them."""
+def cheap_database(request, monkeypatch, migrated_sqlite):
+    """Only the tests of the store, the queue and the process need its threads, and its migrations."""
     if not request.node.get_closest_marker("both_databases") and "postgres" not in request.fixturenames:
         monkeypatch.setattr("bot.store.database.ThreadPoolExecutor", fixed_costs.NoThreads)
+        monkeypatch.setattr(Database, "own", fixed_costs.own_a_copy_of(migrated_sqlite))
 
 
 @pytest.fixture

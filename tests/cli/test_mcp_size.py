@@ -9,11 +9,12 @@ from tests.support.cases import case, failure, judge_all
 
 
 def status(causes, jobs_each, name="test", tests=1):
+    failed_tests = tuple(f"tests/test_{name}.py::test_{n}" for n in range(tests))
     cases = [
         case(
             failure(f"f{cause}", text=f"{name} {cause}"),
             name=f"{name} ({cause}, {job})",
-            diagnosis={"failed_tests": tuple(f"tests/test_{name}.py::test_{n}" for n in range(tests))},
+            diagnosis={"failed_tests": failed_tests},
         )
         for cause in range(causes)
         for job in range(jobs_each)

@@ -42,6 +42,7 @@ def assert_says(complaints, *expected):
         assert words in complaint
 
 
+@pytest.mark.both_databases
 async def test_a_running_server_is_well_and_is_only_read(github, repo, database_url, tmp_path):
     async with running_bot(github, database_url) as bot:
         await repo.open_pull()

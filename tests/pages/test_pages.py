@@ -160,6 +160,7 @@ async def test_the_styles_and_the_script_are_sent_once(reader):
         assert (first.status, first.content_type, again.status) == (200, kind, 304)
 
 
+@pytest.mark.both_databases
 async def test_an_outage_is_over_in_a_repository_that_has_not_run_since(bot, github, repo, reader):
     outage = "npm error network request to https://npm.acme.example/left-pad failed: socket hang up"
     for one in (repo, github.repository("acme/other")):

@@ -16,6 +16,7 @@ from tests.support.world import fail, failed_run, rerun_passes, running_bot, suc
 PROSE = {"README.md": "Hello\n"}
 
 
+@pytest.mark.both_databases
 async def test_it_sums_up_what_the_server_saw_of_one_repository(github, repo, database_url, tmp_path):
     async with running_bot(github, database_url) as bot:
         for _ in range(3):

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from bot.store import outcomes, tables
 from tests.support.futures import OUTCOMES, PastClock, every_outcome
 from tests.support.outputs import BUG, BUGGY, FLAKE
@@ -53,6 +55,7 @@ async def test_flakes_from_before_the_installation_are_known_and_nothing_is_post
     assert [pr.comments for pr in repo.pulls.values()][:3] == [[], [], []]
 
 
+@pytest.mark.both_databases
 async def test_first_attempts_are_judged_and_graded_as_in_a_replay(bot, github, repo):
     async def nothing():
         pass
@@ -116,6 +119,7 @@ def as_installation(github, repo):
     return f"Bearer {github.auth.installation_token(repo.installation)}"
 
 
+@pytest.mark.both_databases
 async def test_it_delays_no_comment_and_resumes_after_a_restart(github, repo, database_url):
     await flakes_unseen(github, repo, times=4)
     old_logs = [f"/jobs/{run.attempts[0][0].id}/logs" for run in reversed(repo.runs.values())]
@@ -135,6 +139,7 @@ async def test_it_delays_no_comment_and_resumes_after_a_restart(github, repo, da
     assert not [r for r in github.requests if r.path.endswith(tuple(old_logs[:2]))]
 
 
+@pytest.mark.both_databases
 async def test_the_command_shows_progress_beside_a_running_server(bot, github, repo, database_url, tmp_path):
     await repo.open_pull()
     await bot.settle()

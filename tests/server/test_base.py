@@ -182,6 +182,7 @@ async def test_a_base_that_is_still_running_is_looked_at_again(bot, github, repo
     await eventually(lambda: heading(pr.comments[0].body) == NOT_YOURS)
 
 
+@pytest.mark.both_databases
 async def test_the_last_green_log_is_the_baseline_and_its_digest_is_kept(bot, github, repo):
     noise = "error: optional plug-in cache is unavailable"
     with github.webhooks.dropped():

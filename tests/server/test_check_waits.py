@@ -64,6 +64,7 @@ async def build_fails(where, *skipped):
     await run.finish()
 
 
+@pytest.mark.both_databases
 async def test_steps_that_a_failure_on_base_skipped_hold_it_until_they_are_waived(bot, repo, check):
     await lint_fails(repo, "Run pytest", "Upload coverage")
     pr = await repo.open_pull()

@@ -81,6 +81,7 @@ async def test_a_pull_request_that_never_failed_gets_no_comment_and_costs_no_cal
     assert github.requests == []
 
 
+@pytest.mark.both_databases
 async def test_parallel_matrix_jobs_share_one_comment_and_one_entry(bot, github, pr):
     names = [f"test (3.{minor})" for minor in range(9, 14)]
     run = await pr.start_run(jobs=[*names, "build"])
@@ -208,6 +209,7 @@ async def test_five_hundred_failed_jobs_fit_with_every_name(bot, github, pr):
     assert_inert(comment)
 
 
+@pytest.mark.both_databases
 async def test_secrets_are_neither_shown_nor_stored(bot, pr):
     token = "ghp_" + "a1B2" * 9
     url = "https://deploy:hunter2pass@files.example.com/a?sig=c2lnbmF0dXJl"

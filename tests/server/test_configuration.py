@@ -48,6 +48,7 @@ async def test_the_owners_file_is_the_fallback(bot, github, repo, pr):
     assert "The staging database" not in await bot.summary(pr)
 
 
+@pytest.mark.both_databases
 async def test_a_broken_file_is_named_and_the_built_in_rules_go_on(bot, repo, pr):
     await repo.commit({PATH: "skip_drafts: true\nignore_job: [nightly]\n"})
 

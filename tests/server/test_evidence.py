@@ -238,6 +238,7 @@ async def test_a_test_that_fails_on_one_runner_is_no_flake_on_others(bot, repo, 
     assert "has struck only on the runner `gpu-7`" in there
 
 
+@pytest.mark.both_databases
 async def test_a_heads_stored_facts_give_its_verdicts_again_and_hold_no_secret(bot, repo, base):
     token = "ghp_" + "a1B2" * 9
     await comment_on(bot, repo, BUGGY | {"src/key.py": f"KEY = '{token}'\n"}, BUG, "pytest")

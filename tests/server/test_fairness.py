@@ -16,6 +16,7 @@ from tests.support.world import fail, failed_run, summaries
 
 
 @pytest.mark.settings(whyred_concurrency=2)
+@pytest.mark.both_databases
 async def test_a_newcomer_is_served_while_another_installation_holds_every_worker(bot, github, repo):
     stalled = [github.faults.stall_log() for _ in range(LOGS_AT_ONCE)]
     github.webhooks.hold()
@@ -60,6 +61,7 @@ async def test_a_waiter_that_is_cancelled_loses_no_slot():
     assert await asyncio.wait_for(patient, 30) == "served"
 
 
+@pytest.mark.both_databases
 async def test_work_that_was_set_aside_is_tried_again_after_an_hour_if_there_was_news(bot, repo, pr):
     database = bot.services.database
     key, args = f"refresh:{repo.id}:{pr.number}", {"repository": repo.id, "number": pr.number}

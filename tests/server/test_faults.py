@@ -75,6 +75,7 @@ async def test_an_expired_log_is_not_asked_for_again_until_someone_asks(bot, git
     assert "test_parse_dates" in await bot.summary(pr)
 
 
+@pytest.mark.both_databases
 async def test_a_rate_limit_pauses_its_installation_and_no_other(bot, github, repo, pr):
     other = await github.repository("other/app").open_pull()
     second = await repo.open_pull()
@@ -97,6 +98,7 @@ async def test_a_rate_limit_pauses_its_installation_and_no_other(bot, github, re
 
 
 @pytest.mark.settings(whyred_write_gap_seconds=0.3)
+@pytest.mark.both_databases
 async def test_writes_are_paced_per_installation(bot, github, repo, monkeypatch):
     turns = []
     reserve = repositories.reserve_write
@@ -153,6 +155,7 @@ async def test_a_pull_request_left_pending_is_swept_until_it_is_not(bot, github,
     await eventually(lambda: is_unswept(bot))
 
 
+@pytest.mark.both_databases
 async def test_a_delivery_that_keeps_failing_is_asked_for_only_a_few_times(bot, github, pr):
     github.secret = "changed on GitHub only"
     await pr.say("@bot help")
@@ -194,6 +197,7 @@ async def test_a_renamed_repository_is_followed(bot, github, repo, pr):
     assert "test_parse_dates" in await bot.summary(pr)
 
 
+@pytest.mark.both_databases
 async def test_uninstalling_deletes_that_installations_data(bot, github, pr):
     await failed_run(pr, BUG)
     await bot.reply_to(pr, "@bot rerun", "maintainer")
@@ -209,6 +213,7 @@ async def test_uninstalling_deletes_that_installations_data(bot, github, pr):
     assert left == {"deliveries", "chores"}
 
 
+@pytest.mark.both_databases
 async def test_old_data_is_pruned(bot, pr):
     await failed_run(pr, BUG)
     await bot.reply_to(pr, "@bot rerun", "maintainer")

@@ -29,6 +29,7 @@ async def flake_for(repo, *authors, fork=False, **details):
     return runs
 
 
+@pytest.mark.both_databases
 async def test_twice_failed_then_passed_is_flaky_with_counts_and_links(bot, repo, pr):
     (first,) = await flake_for(repo, "first")
     await failed_run(pr, FLAKE)

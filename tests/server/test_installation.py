@@ -87,6 +87,7 @@ async def test_rerun_all_checks_catches_up_with_lost_webhooks(bot, github, repo)
     assert await conclusion(bot, pr) == "success"
 
 
+@pytest.mark.both_databases
 async def test_a_deleted_issue_excuses_no_more(bot, repo):
     await green_run(repo)
     pr, issue = await repo.open_pull(), await repo.open_issue()

@@ -52,6 +52,7 @@ async def report(bot):
     return await database.run(report_on, repo, time.time(), 7)
 
 
+@pytest.mark.both_databases
 async def test_a_rule_ties_a_failure_to_its_issue_and_spends_no_rerun(bot, repo, issue):
     pr = await repo.open_pull()
     run = await failed_run(pr, HANG)
@@ -158,6 +159,7 @@ async def test_labels_and_the_text_of_an_issue_carry_no_authority(bot, repo, iss
     assert heading(await bot.summary(await failing(repo, FLAKE, labels=["known-issue"]))) == PROBABLY_YOURS
 
 
+@pytest.mark.both_databases
 async def test_real_withdraws_an_excuse_and_the_report_counts_it_by_rule(bot, repo):
     pr, other = await failing(repo, NETWORK), await failing(repo, NETWORK)
 

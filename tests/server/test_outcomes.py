@@ -3,6 +3,8 @@
 import json
 import time
 
+import pytest
+
 from bot.render.report import as_json
 from bot.store import outcomes, repositories, tables
 from bot.store.report import report_on
@@ -42,6 +44,7 @@ async def red_pull(bot, repo, output, **details):
     return pull, run
 
 
+@pytest.mark.both_databases
 async def test_each_outcome_is_recorded_and_graded(bot, repo):
     await every_outcome(repo, bot.settle)
 
@@ -66,6 +69,7 @@ async def test_a_green_run_that_skipped_the_job_is_no_pass(bot, repo, pr):
     assert await judged(bot, repo) == [("needs_fix", "unknown")]
 
 
+@pytest.mark.both_databases
 async def test_anyone_may_dispute_a_verdict_and_nothing_changes(bot, repo, pr):
     await failed_run(pr, BUG)
     before = await bot.summary(pr)
@@ -131,6 +135,7 @@ async def test_a_silent_repository_is_judged_and_never_written_to(bot, github, r
     assert await bot.rows(tables.reruns) == 0
 
 
+@pytest.mark.both_databases
 async def test_a_first_configuration_with_a_mistake_is_silent_if_it_asks_to_be(bot, repo):
     await configure(repo, "silent: true\nno_such_key: 1\n")
     pull, _ = await red_pull(bot, repo, BUG)

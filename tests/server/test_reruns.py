@@ -62,6 +62,7 @@ async def test_real_failures_and_old_commits_are_not_rerun(bot, enabled, pr):
 
 
 @pytest.mark.settings(whyred_reruns_per_hour=2)
+@pytest.mark.both_databases
 async def test_the_hourly_budget_holds_across_pull_requests(bot, github, enabled, repo):
     prs = [await repo.open_pull() for _ in range(4)]
     github.webhooks.hold()
@@ -88,6 +89,7 @@ async def test_without_the_permission_the_bot_says_so_and_carries_on(bot, repo, 
     assert "lacks the Actions write permission" in await bot.reply_to(pr, "@bot rerun", "maintainer")
 
 
+@pytest.mark.both_databases
 async def test_a_lost_answer_does_not_rerun_twice(bot, github, enabled, pr):
     github.faults.fail("POST", "/rerun", apply=True)
 

@@ -65,6 +65,7 @@ async def test_a_file_without_extends_costs_one_call(bot, github, repo):
         ("other/ci", "other/ci has another owner"),
     ],
 )
+@pytest.mark.both_databases
 async def test_a_parent_that_cannot_be_used_is_named_and_nothing_is_excused(bot, github, repo, parent, said):
     await configure(github.repository("acme/loop"), "extends: app")
     await configure(github.repository("other/ci"), RULE)

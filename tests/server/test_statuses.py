@@ -49,6 +49,7 @@ async def test_the_same_description_on_base_excuses_nothing(bot, repo):
     assert heading(await bot.summary(pr)).startswith("### ❔")
 
 
+@pytest.mark.both_databases
 async def test_without_the_permission_nothing_is_called_green_until_it_is_accepted(bot, github, repo):
     del repo.installation.permissions["statuses"]
     pr = await repo.open_pull()

@@ -127,6 +127,7 @@ async def test_comments_link_to_it_but_it_excuses_nothing(bot, repo, main):
     assert f"It is tracked in [`#{issue.number}`]({issue.html_url})." in comment
 
 
+@pytest.mark.both_databases
 async def test_a_recurring_flake_gets_an_issue_with_its_rate_and_no_culprit(main):
     (issue,) = await main(FLAKE, None, FLAKE, None, FLAKE, None)
 
@@ -136,6 +137,7 @@ async def test_a_recurring_flake_gets_an_issue_with_its_rate_and_no_culprit(main
     assert (await main(*[None] * 4), issue.state) == ([issue], "open")
 
 
+@pytest.mark.both_databases
 async def test_a_flake_that_only_forks_have_shown_gets_none(bot, repo, main):
     for author in "abc":
         await rerun_passes(await failed_run(await repo.open_pull(author=author, fork=True), FLAKE))

@@ -133,6 +133,7 @@ async def test_a_large_run_is_listed_in_small_pages(bot, github, repo, pr):
     assert heading(await bot.summary(pr)) == YOURS
 
 
+@pytest.mark.both_databases
 async def test_a_422_throttle_is_waited_out(bot, github, pr):
     throttle = github.faults.too_quickly("POST", "/comments$")
 
@@ -189,6 +190,7 @@ async def test_base_is_found_where_two_workflows_call_a_third(bot, repo, pr, on_
     assert "Also broken on <code>main</code>" in await bot.summary(pr)
 
 
+@pytest.mark.both_databases
 async def test_secrets_in_names_are_not_stored(bot, pr):
     token = "ghp_" + "a1B2" * 9
     steps = [Step(f"Log in with {token}", "failure", output=BUG)]

@@ -71,6 +71,7 @@ async def test_form_encoded_webhooks_work(bot, github, pr):
     assert "test_parse_dates" in await bot.summary(pr)
 
 
+@pytest.mark.both_databases
 async def test_health_and_metrics(bot, pr):
     await failed_run(pr, BUG)
     await bot.settle()
@@ -105,6 +106,7 @@ async def test_the_manifest_asks_for_exactly_what_the_code_uses(bot, github, rep
     assert github.app.permissions == dict(sorted(used))  # "write" sorts after "read", and wins
 
 
+@pytest.mark.both_databases
 async def test_an_installation_that_has_not_accepted_the_new_permissions_goes_on(bot, repo):
     del repo.installation.permissions["statuses"]
     repo.installation.permissions["issues"] = "read"

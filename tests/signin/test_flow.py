@@ -83,6 +83,7 @@ async def test_when_github_does_not_let_someone_in(github, vault, visitor, logs)
     assert visitor.cookies == {}
 
 
+@pytest.mark.both_databases
 async def test_a_session_ends(bot, github, vault, visitor, monkeypatch):
     await visitor.sign_in("maintainer")
     cookie = visitor.cookies[SESSION]

@@ -54,6 +54,7 @@ async def test_one_that_turns_private_is_hidden_at_once_and_late_webhooks_do_not
     assert await visitor.sees("/ci/acme/app")
 
 
+@pytest.mark.both_databases
 async def test_an_app_that_is_not_told_learns_it_from_any_webhook_or_the_next_sweep(
     bot, github, app, visitor
 ):
@@ -68,6 +69,7 @@ async def test_an_app_that_is_not_told_learns_it_from_any_webhook_or_the_next_sw
         assert await visitor.sees("/ci/acme/app") is not private
 
 
+@pytest.mark.both_databases
 async def test_what_github_has_not_confirmed_is_private(bot, app, visitor):
     for unsure in ({"public": None}, {"visibility_at": time.time() - 901}):
         await change_stored(bot, **unsure)
@@ -108,6 +110,7 @@ async def test_nobody_sees_a_suspended_or_removed_installation(bot, github, app,
         assert not await is_shown()
 
 
+@pytest.mark.both_databases
 async def test_one_that_is_still_being_erased_is_gone_already(bot, app, visitor, monkeypatch):
     monkeypatch.setattr("bot.store.erasure.erase_some", lambda connection: False)
 

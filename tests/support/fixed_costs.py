@@ -1,12 +1,15 @@
 """Costs that one server hardly notices, and that hundreds of tests would each pay again."""
 
 import gc
+import shutil
 import sqlite3
 from concurrent.futures import Executor, Future
 from functools import cache
 
 import jwt.algorithms
 from sqlalchemy import Engine, event
+
+from bot.store.database import Database
 
 
 class CompiledStatements(dict):
@@ -32,6 +35,19 @@ class NoThreads(Executor):
         except Exception as error:
             future.set_exception(error)
         return future
+
+
+def own_a_copy_of(migrated):
+    """A `Database.own` that gives a new SQLite file its tables."""
+    own = Database.own
+
+    def own_a_copy(database):
+        is_new = database.is_sqlite and not database.path.exists()
+        own(database)
+        if is_new:
+            shutil.copyfile(migrated, database.path)
+
+    return own_a_copy
 
 
 def pay_once():
