@@ -28,7 +28,8 @@ def one_rule(**keys):
 def test_the_example_sets_every_key_and_passes_its_check():
     config = load_config(EXAMPLE.encode())
 
-    assert config.model_fields_set == set(RepoConfig.model_fields)
+    assert config.model_fields_set == set(RepoConfig.model_fields) - {"extends"}  # it would need a parent
+    assert "\n# extends: " in EXAMPLE
     assert config.never_flaky == ("lint*", "security*")
     assert config.pull_request_refs == (r"ciflow/[^/]+/(\d+)",)
     assert config.book().own[0].examples_no_match == ("connected to staging-db",)
