@@ -1,5 +1,6 @@
 """The check run on a pull request that changes the configuration."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -23,7 +24,6 @@ class Trial:
     replayed: tuple[tuple[Judgement, Judgement | None], ...] = ()
     mistake: str | None = None  # that its configuration would then have
     was_read: bool = True
-    is_quotable: bool = True  # the check's readers may read its logs
 
     @property
     def changed(self) -> int:
@@ -48,20 +48,25 @@ def mistakes_output(path: str, problems: Sequence[Problem]) -> dict[str, Any]:
     }
 
 
-def trial_output(trials: Sequence[Trial], home: str, *, breaks_another: bool = False) -> dict[str, Any]:
-    """`home` has the pull request. `breaks_another` is all that may be said of the repositories left out."""
+def trial_output(
+    trials: Sequence[Trial], unnamed: Sequence[Trial], home: str, *, breaks_another: bool
+) -> dict[str, Any]:
+    """`home` has the pull request. The `unnamed` are only counted. `breaks_another`: a private one."""
     broken = [f"- {code(trial.repo)}: {prose(trial.mistake, 300)}" for trial in trials if trial.mistake]
     if broken or breaks_another:
-        unnamed = "The server's log names the repositories that cannot be named here." * breaks_another
+        rest = "The server's log names the repositories that cannot be named here." * breaks_another
         said = "With this change, a configuration that inherits from here could not be used."
         return {
             "title": "It would break what inherits it",
-            "summary": paragraphs(said, _listed(broken), unnamed),
+            "summary": paragraphs(said, _listed(broken), rest),
         }
-    replayed = sum(len(trial.replayed) for trial in trials)
-    changed, tried = sum(trial.changed for trial in trials), count(replayed, "recent failure")
+    replayed = sum(len(trial.replayed) for trial in (*trials, *unnamed))
+    changed, tried = sum(trial.changed for trial in (*trials, *unnamed)), count(replayed, "recent failure")
     changes = [line for trial in trials for line in _changes(trial, is_home=trial.repo == home)]
+    changes[:0] = _counted_changes(unnamed)
     others = [code(trial.repo) for trial in trials if trial.repo != home and trial.was_read]
+    if in_private := sum(trial.was_read for trial in unnamed):
+        others.insert(0, f"{in_private:,} private")
     unread = [code(trial.repo) for trial in trials if not trial.was_read]
     return {
         "title": f"Valid; {count(changed, 'verdict')} of {tried} would change" if replayed else "Valid",
@@ -79,9 +84,18 @@ def _changes(trial: Trial, *, is_home: bool) -> list[str]:
     where = "" if is_home else f"{code(trial.repo)}, "
     return [
         f"- {where}{link(code(now.case.name), now.case.url)}: {_outcome(now)} → {_outcome(then)}"
-        + (f"\n  {code(then.failure.text)}" if then and then.failure and trial.is_quotable else "")
+        + (f"\n  {code(then.failure.text)}" if then and then.failure else "")
         for now, then in trial.replayed
         if _outcome(now) != _outcome(then)
+    ]
+
+
+def _counted_changes(trials: Sequence[Trial]) -> list[str]:
+    pairs = Counter((_verdict(now), _verdict(then)) for trial in trials for now, then in trial.replayed)
+    return [
+        f"- {count(times, 'failure')} in private repositories: {now} → {then}"
+        for (now, then), times in pairs.most_common()
+        if now != then
     ]
 
 
@@ -92,7 +106,9 @@ def _listed(lines: Sequence[str]) -> str:
 
 
 def _outcome(judgement: Judgement | None) -> str:
-    if judgement is None:
-        return "**ignored**"
-    rule = judgement.failure and judgement.failure.rule
-    return f"**{label(judgement.verdict).words.lower()}**" + (f" (rule {code(rule)})" if rule else "")
+    rule = judgement.failure.rule if judgement and judgement.failure else None
+    return _verdict(judgement) + (f" (rule {code(rule)})" if rule else "")
+
+
+def _verdict(judgement: Judgement | None) -> str:
+    return f"**{label(judgement.verdict).words.lower() if judgement else 'ignored'}**"

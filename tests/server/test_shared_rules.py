@@ -137,13 +137,14 @@ async def test_a_proposal_is_tried_on_every_repository_that_inherits_it(bot, git
     (check,) = proposal.checks
     tried = 3 if private else 2
     assert check.title == f"Valid; {tried} verdicts of {tried} recent failures would change"
-    assert [f"`acme/{name}`, " in check.summary for name in files] == [True, True, False, private]
-    assert "of secret" not in check.summary
-    assert ("secret" in check.summary) is private
+    assert [f"`acme/{name}`, " in check.summary for name in files] == [True, True, False, False]
+    assert "secret" not in check.summary
+    assert ("1 failure in private repositories: **" in check.summary) is private
+    assert ("private" in check.summary) is private
     logged = [
         (one["repository"], one["changed"]) for one in logs if one["event"] == "shared_configuration_tried"
     ]
-    assert logged == ([] if private else [("acme/secret", 1)])
+    assert logged == [("acme/secret", 1)]
 
 
 async def test_a_proposal_that_breaks_a_child_fails(bot, github, repo):

@@ -5,7 +5,6 @@ The proposed file is only ever tried out here. Nothing made with it is stored or
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import structlog
@@ -78,23 +77,23 @@ async def _review(
             own = own or (file if layer.path in CONFIG_PATHS else None)
     trials = [await try_on_own(context, own)] if own else []
     others = [repo for repo in heirs if not own or repo.id != context.repo.id]
-    shown, unshown = await _try_on_others(context, reader, others)
-    breaks_another = any(trial.mistake for trial in unshown)
-    is_sound = not breaks_another and not any(trial.mistake for trial in shown)
-    output = trial_output([*trials, *shown], name, breaks_another=breaks_another)
+    public, private = await _try_on_others(context, reader, others)
+    breaks_another = any(trial.mistake for trial in private)
+    is_sound = not breaks_another and not any(trial.mistake for trial in public)
+    # Whoever reads this repository need not be a reader of those, so they are at most counted.
+    counted = private if private and (await reader.describe(name)).private else []
+    output = trial_output([*trials, *public], counted, name, breaks_another=breaks_another)
     return "success" if is_sound else "failure", output
 
 
 async def _try_on_others(
     context: RepoContext, reader: ConfigReader, repos: Sequence[Repo]
 ) -> tuple[list[Trial], list[Trial]]:
-    """What the check may show, and what goes to the operator's log alone."""
+    """The trials in public repositories, and those in private ones, which only the operator's log names."""
     private = [repo for repo in repos if await _may_be_private(reader, repo)]
     # Apart, so that not even the number of failures replayed in public ones depends on the private ones.
     in_public = await try_on_each(context, reader, [repo for repo in repos if repo not in private])
     in_private = await try_on_each(context, reader, private)
-    if not private or (await reader.describe(context.api.full_name)).private:
-        return in_public + [replace(trial, is_quotable=False) for trial in in_private], []
     for trial in in_private:
         found = {"replayed": len(trial.replayed), "changed": trial.changed, "mistake": trial.mistake}
         log.info("shared_configuration_tried", repository=trial.repo, **found)
