@@ -5,7 +5,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 # Each release, with the revision of its schema.
-RELEASES = {"0.1.0": "0001", "0.2.0": "0002"}
+RELEASES = {"0.1.0": "0001", "0.2.0": "0002", "0.3.0": "0003"}
 
 
 def pinned(release, name):

@@ -15,6 +15,7 @@ from contextlib import closing
 from pathlib import Path
 
 from pydantic import TypeAdapter
+from sqlalchemy import select
 
 from bot.app.maintenance import CHORES
 from bot.app.worker import MAX_CRASHES, TASKS, perform
@@ -23,11 +24,12 @@ from bot.diagnosis.model import Diagnosis
 from bot.queue.work import Work
 from bot.render.embedded import AppVerdicts
 from bot.sandbox import Sandbox
-from bot.store import repositories, tables
-from tests.compat import shop_story, story, surface
+from bot.store import repositories, sessions, tables
+from tests.compat import shop_story, story, studio_story, surface
 from tests.compat.surface import diagnose
+from tests.support.hooks import running_chat
 from tests.support.postgres import Cluster, find_postgres
-from tests.support.process import whyred
+from tests.support.process import eventually, whyred
 from tests.support.world import running_bot, summaries
 
 STORED = ("logs/pytest-reruns.log", "logs/gcc.log", "logs/npm-conflict.log")
@@ -40,10 +42,15 @@ def save(path, data):
 
 async def fill(url):
     """Returns what the release wrote on GitHub, and its reports."""
-    async with Sandbox(web_url="https://github.example") as github:
-        async with running_bot(github, url) as bot:
+    async with Sandbox(web_url="https://github.example") as github, running_chat() as chat:
+        alerts = studio_story.alerts_to(chat)
+        async with running_bot(github, url, whyred_debounce_seconds=0.01, **alerts) as bot:
             repo, unsure = await story.history(github, bot.settle)
             shop = await shop_story.history(github, bot.settle)
+            studio = await studio_story.history(github, bot.settle)
+            await eventually(lambda: "numpy" in "".join(chat.texts("studio")))
+            await bot.settle()
+            kept = await bot.services.database.run(ids_that_people_hold, studio.player)
         async with running_bot(github, url, worker=False) as bot:
             await story.waiting(repo, unsure)
             await shop_story.waiting(shop)
@@ -55,6 +62,17 @@ async def fill(url):
         "issue": {"title": issue.title, "body": issue.body},
         "comment": summaries(shop.known)[0].body,
         "reports": {name: await report(name, url) for name in ("acme/app", "bazaar/shop")},
+        "studio": kept | {"report": await report("studio", url)},
+    }
+
+
+def ids_that_people_hold(connection, repo):
+    """A signed-in member's, and that of an incident which became part of another."""
+    member = sessions.Member(1, "member", frozenset({(repo.installation.id, repo.id)}))
+    merged = select(tables.incident_aliases.c.id).join(tables.repositories)
+    return {
+        "session": sessions.begin(connection, member, time.time() + 3600),
+        "merged": connection.scalar(merged.where(tables.repositories.c.full_name.startswith("studio/"))),
     }
 
 
@@ -66,7 +84,10 @@ async def leave_work_that_no_webhook_asks_for(services, shop):
     def plan(scheduler):
         repo = repositories.get(scheduler.connection, shop.id)
         scheduler.track_issues(repo)
-        scheduler.enqueue(repo, "refresh_open_pulls", "")
+        scheduler.update_incidents(repo)
+        scheduler.send_alerts("studio")
+        for task in ("add_repository", "check_visibility", "refresh_open_pulls", "use_new_permissions"):
+            scheduler.enqueue(repo, task, "")
         scheduler.enqueue(repo, "record_checks", shop.head.sha, sha=shop.head.sha)
         for name in CHORES:
             scheduler.chore(name)
@@ -106,14 +127,15 @@ def main(folder):
             waiting = {
                 json.loads(payload)["task"] for (payload,) in database.execute("SELECT payload FROM work")
             }
-            assert waiting == {*TASKS, *CHORES}, "extend the story: some kinds of work are not waiting"
+            assert waiting == {*TASKS, *CHORES, "send_alerts"}, f"extend the story: only {waiting} wait"
     with Cluster(find_postgres()) as cluster:
-        asyncio.run(fill(url := cluster.new_database()))
+        on_postgres = asyncio.run(fill(url := cluster.new_database()))
         options = ["--data-only", "--column-inserts", "--exclude-table=procrastinate_events*"]
         dump = subprocess.check_output(["pg_dump", *options, url], text=True)
         rows = re.findall(r"(?m)^(?:INSERT|SELECT pg_catalog.setval)(?:[^';]|'[^']*')*;", dump)
         (folder / "postgres.sql").write_text("\n".join(rows) + "\n")
         save(folder / "procrastinate.json", surface.procrastinate_schema(url))
+    save(folder / "studio.json", {"sqlite": written.pop("studio"), "postgres": on_postgres["studio"]})
     reports = written.pop("reports")
     save(folder / "report.json", {"at": time.time(), "report": reports["acme/app"]})
     save(folder / "shop.json", written | {"report": reports["bazaar/shop"]})

@@ -20,16 +20,18 @@ from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.model import Diagnosis
 from bot.queue.work import Work
 from bot.render.embedded import read_embedded
-from bot.store import tables
+from bot.store import incidents, sessions, tables
 from bot.store.database import Database
 from bot.store.schema import migrate, open_for_writing
-from tests.compat import shop_story, story, surface
+from tests.compat import shop_story, story, studio_story, surface
 from tests.compat.pinned import FOLDER, RELEASES, holds, pinned
-from tests.support.process import whyred
+from tests.support.hooks import running_chat
+from tests.support.process import eventually, whyred
 from tests.support.world import running_bot, summaries
 
 todays_interface = cache(lambda: surface.interface(FOLDER.parents[1]))
 since_0_2_0 = pytest.mark.parametrize("release", list(RELEASES)[1:])
+since_0_3_0 = pytest.mark.parametrize("release", list(RELEASES)[2:])
 
 
 @pytest.fixture(params=RELEASES)
@@ -63,6 +65,12 @@ def move_times(connection, seconds):
         for column in table.c:
             if isinstance(column.type, Float) and column.name != "seconds":
                 connection.execute(update(table).where(column > 0).values({column: column + seconds}))
+    if days := round(seconds / 86400) * ("failures" in stored.tables):
+        failures, parts = stored.tables["failures"], stored.tables["incidents"]
+        connection.execute(update(failures).values(day=failures.c.day + days))
+        for part in connection.execute(select(parts)).all():
+            its = update(parts).filter_by(repository_id=part.repository_id, id=part.id)
+            connection.execute(its.values(days=[[day + days, *cost] for day, *cost in part.days]))
 
 
 async def nobody_listens():
@@ -73,6 +81,8 @@ async def replay(github, release):
     """Brings GitHub to where it was when the release stopped."""
     repo, unsure = await story.history(github, nobody_listens)
     shop = await shop_story.history(github, nobody_listens) if release != "0.1.0" else None
+    if release not in ("0.1.0", "0.2.0"):
+        await studio_story.history(github, nobody_listens)
     flaky, checked = await story.waiting(repo, unsure)
     if shop:
         written = pinned(release, "shop.json")
@@ -171,6 +181,34 @@ async def test_marks_tracking_issues_and_backfills_go_on(github, release, old_da
     packed = re.search(r"<!-- whyred:verdicts (\S+) -->\s*\Z", comment)[1]
     embedded = json.loads(zlib.decompress(base64.b64decode(packed)))
     jsonschema.validate(embedded, pinned(release, "embedded.json"))
+
+
+@since_0_3_0
+async def test_incidents_alerts_and_sessions_go_on(github, release, old_database, tmp_path):
+    then = pinned(release, "studio.json")["sqlite" if old_database.startswith("sqlite") else "postgres"]
+    now = await report_on("studio", old_database, tmp_path)
+    assert set(surface.fields(then["report"])) <= set(surface.fields(now))
+    (incident,), (dispute,) = now["incidents"], now["disputes"]
+    assert all(incident[key] == then["report"]["incidents"][0][key] for key in ("id", "jobs", "owners"))
+    assert (incident["owners"], dispute["why"]) == (["@studio/media"], "there are seats")
+
+    await replay(github, release)
+    repos = [github.repository(f"studio/{name}") for name in ("player", "editor")]
+    async with (
+        running_chat() as chat,
+        running_bot(
+            github, old_database, whyred_debounce_seconds=0.001, **studio_story.alerts_to(chat)
+        ) as bot,
+    ):
+        read, ids = bot.services.database.run, [repo.id for repo in repos]
+        assert (await read(incidents.get, ids, then["merged"], time.time())).id == incident["id"]
+        assert (await read(sessions.member_of, then["session"], time.time())).login == "member"
+        story.number_from(github, 9_000_000_001)
+        for repo in repos:
+            await story.whole_run(repo, commit=await repo.commit())
+
+        (message,) = await eventually(lambda: chat.texts("studio"))
+    assert message.startswith("Over")
 
 
 @since_0_2_0
