@@ -33,10 +33,15 @@ def clean_environment(monkeypatch):
         yield
 
 
+def uses_postgres(test):
+    parameters = test.callspec.params.values() if hasattr(test, "callspec") else ()
+    return "postgres" in (*test.fixturenames, *parameters)
+
+
 @pytest.fixture(autouse=True)
 def cheap_database(request, monkeypatch, migrated_sqlite):
     """Only the tests of the store, the queue and the process need its threads, and its migrations."""
-    if not request.node.get_closest_marker("both_databases") and "postgres" not in request.fixturenames:
+    if not request.node.get_closest_marker("both_databases") and not uses_postgres(request.node):
         monkeypatch.setattr("bot.store.database.ThreadPoolExecutor", fixed_costs.NoThreads)
         monkeypatch.setattr(Database, "own", fixed_costs.own_a_copy_of(migrated_sqlite))
 
@@ -86,8 +91,7 @@ def pytest_collection_modifyitems(config, items):
     """PostgreSQL and the slow tests of real processes run with WHYRED_TEST_ALL=1, as in CI."""
 
     def is_extra(item):
-        parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-        return "postgres" in (*item.fixturenames, *parameters) or item.get_closest_marker("slow")
+        return uses_postgres(item) or item.get_closest_marker("slow")
 
     if os.environ.get("WHYRED_TEST_ALL") != "1":
         config.hook.pytest_deselected(items=[item for item in items if is_extra(item)])

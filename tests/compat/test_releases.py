@@ -208,7 +208,7 @@ async def test_incidents_alerts_and_sessions_go_on(github, release, old_database
             await story.whole_run(repo, commit=await repo.commit())
 
         (message,) = await eventually(lambda: chat.texts("studio"))
-    assert message.startswith("Over")
+    assert message.startswith("Ended")
 
 
 @since_0_2_0
