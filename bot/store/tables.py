@@ -538,7 +538,6 @@ sessions = Table(
     _required("expires_at", Double),
 )
 
-# When each periodic chore last got to its end.
 # Each hook of WHYRED_ALERTS, by its name: see `HookState`.
 alert_hooks = Table(
     "alert_hooks",
@@ -555,6 +554,7 @@ alert_hooks = Table(
     Column("error", Text),
 )
 
+# When each periodic chore last got to its end.
 chores = Table("chores", metadata, Column("name", Text, primary_key=True), _required("at", Double))
 
 # Work that kept killing its process, by its key in the queue.

@@ -1,4 +1,4 @@
-"""A third owner's story, with all that 0.3.0 added: incidents, alerts, shared rules, disputes and sessions."""
+"""A third owner's story, with what 0.3.0 added: incidents, alerts, shared rules, disputes and sessions."""
 
 import json
 from types import SimpleNamespace
