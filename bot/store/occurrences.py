@@ -52,6 +52,11 @@ def of_job(connection: Connection, repository_id: int, key: str) -> list[Occurre
     return _read(connection, its.order_by(None).order_by(failures.c.place))
 
 
+def of_pull(connection: Connection, repository_id: int, pull: int, most: int) -> list[Occurrence]:
+    """One for each job."""
+    return _read(connection, _NEWEST.filter_by(repository_id=repository_id, pull=pull, place=0).limit(most))
+
+
 def of_test(connection: Connection, repository_id: int, test: str, most: int) -> list[Occurrence]:
     return _read(connection, _NEWEST.filter_by(repository_id=repository_id, test=test).limit(most))
 

@@ -15,7 +15,7 @@ from bot.render.markup import safe_command
 from bot.render.phrases import GAPS
 from bot.render.scorecard import what_happened
 from bot.render.titles import title_of_job
-from bot.store import assessments, incidents, jobs, judged, occurrences, pull_states
+from bot.store import assessments, incidents, jobs, judged, occurrences, pull_states, pulls
 from bot.store.jobs import JobRecord
 from bot.store.occurrences import Occurrence
 from bot.web.scope import Scope, Values
@@ -83,7 +83,9 @@ def pull(connection: Connection, scope: Scope, number: int) -> Values | None:
         pull_states.get(connection, id, number),
         judged.of_pull(connection, id, number, JOBS_OF_A_PULL),
     )
-    if not (state or its):
+    # Releases before 0.3.0 kept only the jobs.
+    older = [] if its else occurrences.of_pull(connection, id, number, HISTORY)
+    if not (state or its or older or pulls.get(connection, id, number)):
         return None
     by_commit = defaultdict[str, dict[str, Values]](dict)
     for key, one in its.items():
@@ -92,6 +94,7 @@ def pull(connection: Connection, scope: Scope, number: int) -> Values | None:
         "number": number,
         "state": state,
         "commits": by_commit,
+        "older": older,
         "stored": occurrences.causes(connection, id, its),
         "url": next((one.url for one in its.values()), ""),
         "is_cut": len(its) == JOBS_OF_A_PULL,

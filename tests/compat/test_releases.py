@@ -16,15 +16,17 @@ import pytest
 from pydantic import TypeAdapter
 from sqlalchemy import Float, MetaData, select, update
 
+from bot.app.local_pages import serve_locally
 from bot.diagnosis.baseline import Baseline
 from bot.diagnosis.model import Diagnosis
 from bot.queue.work import Work
 from bot.render.embedded import read_embedded
-from bot.store import incidents, sessions, tables
+from bot.store import grouping, incidents, repositories, sessions, tables
 from bot.store.database import Database
 from bot.store.schema import migrate, open_for_writing
 from tests.compat import shop_story, story, studio_story, surface
 from tests.compat.pinned import FOLDER, RELEASES, holds, pinned
+from tests.pages.reader import Reader
 from tests.support.hooks import running_chat
 from tests.support.process import eventually, whyred
 from tests.support.world import running_bot, summaries
@@ -248,3 +250,13 @@ async def test_the_report_shows_marks_runners_and_the_default_branch(release, ol
     assert now["failed_jobs"]["known_issue"] == then["failed_jobs"]["known_issue"] > 0
     for section in ("corrections", "job_failure_rates", "runners", "rerun_cures"):
         assert then[section] and holds(now[section], then[section])
+
+
+async def test_the_pages_show_its_history(old_database):
+    with closing(open_for_writing(old_database)) as database:
+        while database.call(grouping.step, database.call(repositories.named, "acme/app"), time.time()):
+            pass
+        async with serve_locally(database) as origin:
+            pages = await Reader(origin).open_all("/ci/acme")
+
+    assert any("/ci/acme/app/jobs/" in link for link in pages["/ci/acme/app/pulls/2"].links())

@@ -26,6 +26,15 @@ class Reader:
             assert answer.status == 200, path
             return Page(await answer.text())
 
+    async def open_all(self, path):
+        """Each page that links lead to from this one, by its address."""
+        seen, waiting = {}, {path}
+        while waiting:
+            path = waiting.pop()
+            seen[path] = await self.open(path)
+            waiting |= {link for link in seen[path].links() if link.startswith("/ci/")} - seen.keys()
+        return seen
+
 
 class Page(HTMLParser):
     """It fails on markup that is not closed in order."""
@@ -57,6 +66,9 @@ class Page(HTMLParser):
 
     def link(self, words, within="main"):
         return next(a.get("href") for a in self.part(within).iter("a") if words in text_of(a))
+
+    def links(self):
+        return {a.get("href", "").partition("#")[0] for a in self.part("main").iter("a")} - {""}
 
     def rows(self, id):
         return [list(map(text_of, row)) for row in self.part(id).findall(".//tbody/tr")]

@@ -117,16 +117,12 @@ async def test_odd_names_stay_text_and_every_link_leads_somewhere(bot, repo, rea
     await run.finish()
     await bot.settle()
 
-    seen, waiting = {}, [OWNER]
-    while waiting:
-        path = waiting.pop()
-        page = seen[path] = await reader.open(path)
+    seen = await reader.open_all(OWNER)
+
+    for page in seen.values():
         assert not {one.tag for one in page.part("main").iter()} & {"script", "img", "style"}
         assert "\u202e" not in page.text() and not page.root.findall(".//*[@style]")
-        links = {a.get("href", "").partition("#")[0] for a in page.part("main").iter("a")}
-        assert all(link.startswith(("/ci/", "http://", "https://", "?")) for link in links if link)
-        waiting += {link for link in links if link.startswith("/ci/")} - {*seen, *waiting}
-
+        assert all(link.startswith(("/ci/", "http://", "https://", "?")) for link in page.links())
     assert test in seen[addresses.test("acme/app", f"tests/test_app.py::{test}")].text()
     assert sum("/tests/" in path for path in seen) == 2
     assert ODD[:-1] in seen[f"{REPO}/pulls/1"].text()
