@@ -14,7 +14,7 @@ from yarl import URL
 from bot.sandbox import Sandbox
 from tests.hosting.browser import PHONE, open_page, scrolls_sideways
 from tests.support.outputs import BUG
-from tests.support.process import QUICK, Server, eventually, whyred_process
+from tests.support.process import QUICK, Server, eventually, whyred
 from tests.support.world import failed_run, summaries
 
 pytestmark = pytest.mark.slow
@@ -190,7 +190,7 @@ async def test_credentials_that_are_not_saved_are_shown_and_work(github, tmp_pat
     [({"DATABASE_URL": "sqlite:///missing/whyred.db"}, "cannot open"), ({"GH_APP_ID": "1"}, "GH_SECRET")],
 )
 async def test_setup_does_not_start_with_a_bad_database_or_some_credentials(github, tmp_path, env, said):
-    status, _, err = await whyred_process("serve", env=no_credentials(github) | env, cwd=tmp_path)
+    status, _, err = await whyred("serve", env=no_credentials(github) | env, cwd=tmp_path)
 
     assert (status, "token=" in err) == (2, False)
     assert said in err

@@ -12,6 +12,7 @@ from bot.verdict.model import Extras, Verdict
 from bot.verdict.shards import without_shard
 from bot.verdict.summary import Summary
 from tests.support.cases import GREEN_BASE, case, failure, judge_all, sightings
+from tests.support.markdown import assert_inert
 
 BUGS = [case(failure(), name=f"leg {number}", base=GREEN_BASE) for number in range(8)]
 OUTAGE = case(failure("f2", "infra", "network"), name="deps")
@@ -66,3 +67,22 @@ def test_a_widespread_failure_keeps_its_moved_version():
 )
 def test_a_job_of_all_shards_is_named_without_a_placeholder(name, shown):
     assert all_shards(without_shard(name)) == shown
+
+
+def test_five_hundred_different_failures_fit_with_every_name():
+    names = [f"shard {number:03} on linux" for number in range(500)]
+    jobs = [
+        case(
+            failure(f"f{number}", test=f"tests/test_app.py::test_{number}", text="KeyError: 'id'"),
+            name=name,
+            url=f"https://github.com/acme/app/actions/runs/12345678901/job/{34567890000 + number}",
+        )
+        for number, name in enumerate(names)
+    ]
+
+    comment = comment_on(*jobs)
+
+    assert "500 failures need a look" in comment
+    assert len(comment) < 65_536
+    assert all(name in comment for name in names)
+    assert_inert(comment, "https://github.com/acme/app")
