@@ -13,7 +13,8 @@ from functools import cache
 from bot.rules.matcher import PatternSet
 
 _CLASS = r"\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]"
-_TOKEN = re.compile(rf"(?P<wide>(?:\.|\\[Sw]|{_CLASS})[*+]\??)|(?P<bar>\|)|\\.|{_CLASS}|[()]")
+_CLASS_OF_WORDS = rf"(?=\[\^|\[[^\]]*(?:\\[Sw]|a-z)){_CLASS}"
+_TOKEN = re.compile(rf"(?P<wide>(?:\.|\\[Sw]|{_CLASS_OF_WORDS})[*+]\??)|(?P<bar>\|)|\\.|{_CLASS}|[()]")
 _RUNS_FAR = re.compile(r"(?<!\\)\.[*+]|\[\^")
 _GROUP = re.compile(r"\(\?:((?:\\.|[^()\\])*)\)(\?)?")
 _ONE_CHARACTER = re.compile(rf"(?:{_CLASS}|\\?.)[?+*]?")

@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from bot.diagnosis.scan.labels import wording_patterns
 from bot.rules.book import rulebook
 from bot.rules.matcher import PatternSet, labelled_patterns
@@ -72,3 +74,18 @@ def test_the_prefilter_changes_no_answer():
     lines |= {text for rule in builtin_rules() for text in rule.examples_match + rule.examples_no_match}
     texts = [line.encode() for line in lines]
     assert fast.labels_in_each(texts) == plain.labels_in_each(texts)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "hit", "miss"),
+    [
+        (r"a long phrase of words ends here", "a long phrase of words ends here", "a long phrase of words"),
+        (r"fifteen letterss? end", "fifteen letters end", "fifteen letterss"),
+        (r"\bcat sat", "a cat sat", "bobcat sat"),
+        (r"^\S+: gone for good", "tool: gone for good", "a tool: gone for good"),
+        (r"^[a-z]+[.F]* \[\d+%\]", "cart..F [50%]", "Cart..F [50%]"),
+    ],
+)
+def test_a_hint_neither_loses_a_match_nor_makes_one(pattern, hit, miss):
+    found = PrefilteredSet([("it", pattern)], 2**20).labels_in_each([hit.encode(), miss.encode()])
+    assert found == [{"it"}, set()]
