@@ -2,19 +2,18 @@ import os
 import shutil
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import settings
 
 from bot.sandbox import Sandbox
 from bot.store.database import Database
 from bot.store.schema import open_for_writing
 from tests.support import fixed_costs
-from tests.support.needs import need
+from tests.support.examples import examples
+from tests.support.needs import need, runs_all
 from tests.support.postgres import Cluster, find_postgres
 from tests.support.process import WATCHED, logging_restored
 
-settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
-)
+settings.register_profile("seeded", examples(100))
 settings.load_profile("seeded")
 
 fixed_costs.pay_once()
@@ -93,6 +92,6 @@ def pytest_collection_modifyitems(config, items):
     def is_extra(item):
         return uses_postgres(item) or item.get_closest_marker("slow")
 
-    if os.environ.get("WHYRED_TEST_ALL") != "1":
+    if not runs_all():
         config.hook.pytest_deselected(items=[item for item in items if is_extra(item)])
         items[:] = [item for item in items if not is_extra(item)]

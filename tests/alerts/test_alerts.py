@@ -77,7 +77,7 @@ async def test_each_hook_hears_once_of_a_break_and_once_of_its_end(github, repo,
 
 
 async def test_an_outage_is_one_message_and_a_repositorys_hook_hears_only_its_part(github, chat, serving):
-    outage = "npm error network request to https://registry.npmjs.org/react failed, reason: socket hang up"
+    outage = "npm error network request to https://packages.example.org/react failed, reason: socket hang up"
     async with serving({"acme": "all", "acme/r0": "one"}) as bot:
         for number in range(3):
             await failed_run(github.repository(f"acme/r{number}"), outage, command="npm ci")

@@ -19,6 +19,7 @@ from benchmarks.bugs.tools import TOOLS
 PYTEST = replace(TOOLS["pytest"], needs=["pytest"], masks=[{"steps": ["pytest -x"], "fault": "value"}])
 
 
+@pytest.mark.slow
 def test_real_runs_give_cases_and_refute_a_false_label(monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     environment = Runner._environment

@@ -123,6 +123,7 @@ async def test_a_scripted_agent_reaches_the_edit_in_three_calls(github, repo, tm
     assert "2024-02-30" in around["untrusted_log"].splitlines()[0]
 
 
+@pytest.mark.slow
 async def test_a_forks_agent_makes_the_request_that_cures_a_flake_and_waits(github, repo, tmp_path):
     async with running_bot(github, f"sqlite:///{tmp_path}/app.db") as bot, agent(github, tmp_path) as both:
         client, call = both

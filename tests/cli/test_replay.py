@@ -199,7 +199,7 @@ async def test_the_text_of_logs_and_names_stays_text_on_the_page(repo, replay):
 
 
 async def test_an_owners_replay_has_incidents_across_its_repositories(github, repo, replay):
-    outage = "npm error network request to https://registry.npmjs.org/react failed, reason: socket hang up"
+    outage = "npm error network request to https://packages.example.org/react failed, reason: socket hang up"
     await repo.commit({"CODEOWNERS": "* @acme/infra"})
     for where in (repo, github.repository("acme/web")):
         await failed_run(await where.open_pull(), outage, command="npm ci")

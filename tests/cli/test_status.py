@@ -217,6 +217,7 @@ async def test_a_branch_with_no_pull_request_is_judged_by_its_newest_commit(repo
     assert await verdicts(status) == (None, "needs_fix", ["needs_fix"])
 
 
+@pytest.mark.slow
 async def test_wait_follows_ci_to_its_end(github, repo, status):
     run = await (await repo.open_pull()).start_run(jobs=["test"])
     assert (await status("--exit-status")).exit_code == 1

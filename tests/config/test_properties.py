@@ -4,7 +4,7 @@ import json
 from typing import get_args
 
 import yaml
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bot.paths import CONFIG_DIR
@@ -12,8 +12,9 @@ from bot.rules.config import Examples, RepoConfig, RerunConfig, RuleConfig
 from bot.rules.loader import ConfigError, check_config, load_config
 from bot.rules.model import Category
 from bot.rules.suggest import suggest_rule
+from tests.support.examples import examples
 
-seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
+seeded = examples(150)
 EXAMPLE = (CONFIG_DIR / "whyred.example.yml").read_bytes()
 
 keys = st.sampled_from(

@@ -1,10 +1,11 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.examples import examples
 from tests.support.joblogs import diagnose, failing
 
-SEEDED = settings(derandomize=True, max_examples=40, deadline=None, database=None)
+SEEDED = examples(40)
 HEX = "0123456789abcdef"
 CHECKOUTS = [
     "/home/runner/work/app/app/",

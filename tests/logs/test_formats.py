@@ -3,11 +3,12 @@ import io
 import zipfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.logs import limits
 from bot.logs.errors import UnreadableLog
+from tests.support.examples import examples
 from tests.support.joblogs import STAMP, diagnose, diagnose_bytes, failing, job, output_of, step, work
 
 ERROR = "src/cart.c:7:3: error: unknown type name ‘total’"
@@ -179,7 +180,7 @@ PIECES = [
 ]
 
 
-@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@examples(300)
 @given(st.lists(st.sampled_from(PIECES) | st.binary(max_size=6), max_size=60).map(b"".join))
 def test_any_bytes_get_a_bounded_answer_or_a_refusal(data):
     try:

@@ -4,7 +4,7 @@ import re
 import textwrap
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
@@ -14,6 +14,7 @@ from bot.logs.clean import shown
 from bot.logs.redact import redact
 from bot.paths import read_shipped_yaml
 from bot.render.explanation import diagnosis_markdown
+from tests.support.examples import examples
 from tests.support.joblogs import diagnose, failing, work
 from tests.support.outputs import pytest_output
 
@@ -275,7 +276,7 @@ def test_the_text_around_a_secret_stays():
 PIECES = sorted({piece for template in lines(TOKENS + PLACES) for piece in template.split("§")})
 
 
-@settings(max_examples=300)
+@examples(300)
 @given(
     st.lists(st.sampled_from(PIECES) | st.sampled_from([SECRET, "***", " ", "\n", *"'\"\\)"])).map("".join)
 )

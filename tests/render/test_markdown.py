@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.diagnosis.model import Cause, Line, Note, RunnerUp
@@ -13,6 +13,7 @@ from bot.verdict.facts import BaseResult
 from bot.verdict.model import Judgement, Verdict
 from bot.verdict.summary import BrokenConfig, JobLink, Rerun, Summary
 from tests.support.cases import GREEN_BASE, case, failure, judge_all
+from tests.support.examples import examples
 from tests.support.markdown import Rendered, assert_inert
 
 SHA = "65d155c" + "0" * 33
@@ -29,7 +30,7 @@ def comment_on(*cases, **details):
     return summary_comment(Summary(SHA, tuple(judge_all(cases, RepoConfig())), **details), "whyred")
 
 
-@settings(max_examples=300)
+@examples(300)
 @given(hostile, hostile, st.sampled_from([v for v in Verdict if v is not Verdict.LEFT_OUT]))
 def test_no_text_can_mention_link_or_break_out(text, other, verdict):
     lines = (Line(1, text), Line(5, other))

@@ -120,7 +120,9 @@ def as_installation(github, repo):
 
 
 @pytest.mark.both_databases
-async def test_it_delays_no_comment_and_resumes_after_a_restart(github, repo, database_url):
+async def test_it_delays_no_comment_and_resumes_after_a_restart(github, repo, database_url, monkeypatch):
+    for queue in ("embedded", "postgres"):
+        monkeypatch.setattr(f"bot.queue.{queue}.SHUTDOWN_GRACE_SECONDS", 0.1)
     await flakes_unseen(github, repo, times=4)
     old_logs = [f"/jobs/{run.attempts[0][0].id}/logs" for run in reversed(repo.runs.values())]
     stuck = github.faults.hang("GET", old_logs[2], times=None)

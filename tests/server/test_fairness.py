@@ -17,6 +17,7 @@ from tests.support.world import fail, failed_run, summaries
 
 @pytest.mark.settings(whyred_concurrency=2)
 @pytest.mark.both_databases
+@pytest.mark.slow
 async def test_a_newcomer_is_served_while_another_installation_holds_every_worker(bot, github, repo):
     stalled = [github.faults.stall_log() for _ in range(LOGS_AT_ONCE)]
     github.webhooks.hold()

@@ -31,10 +31,14 @@ FAULTS = {
     "secondary limit": lambda faults: faults.secondary_limit("POST", "/comments$", retry_after=1, status=429),
     "secondary limit with no header": lambda faults: faults.secondary_limit("GET", "/runs$"),
 }
+WAITED_OUT = ("time-out", "download stalled", "primary limit", "secondary limit")
 
 
 @pytest.mark.settings(whyred_timeout_seconds=1)
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize(
+    "fault",
+    [pytest.param(name, marks=pytest.mark.slow) if name.startswith(WAITED_OUT) else name for name in FAULTS],
+)
 async def test_a_passing_fault(bot, github, pr, fault):
     made = FAULTS[fault](github.faults)
 
@@ -76,6 +80,7 @@ async def test_an_expired_log_is_not_asked_for_again_until_someone_asks(bot, git
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 async def test_a_rate_limit_pauses_its_installation_and_no_other(bot, github, repo, pr):
     other = await github.repository("other/app").open_pull()
     second = await repo.open_pull()
@@ -99,6 +104,7 @@ async def test_a_rate_limit_pauses_its_installation_and_no_other(bot, github, re
 
 @pytest.mark.settings(whyred_write_gap_seconds=0.3)
 @pytest.mark.both_databases
+@pytest.mark.slow
 async def test_writes_are_paced_per_installation(bot, github, repo, monkeypatch):
     turns = []
     reserve = repositories.reserve_write

@@ -11,7 +11,7 @@ from tests.support.outputs import BUG, pytest_output
 from tests.support.process import whyred
 from tests.support.world import calls, configure, failed_run, green_run
 
-OUTAGE = "npm error network request to https://registry.npmjs.org/react failed, reason: socket hang up"
+OUTAGE = "npm error network request to https://packages.example.org/react failed, reason: socket hang up"
 INSTALLED = "Successfully installed numpy-{} pytest-8.3.4"
 NO_FLOAT = "AttributeError: module 'numpy' has no attribute 'float_'"
 

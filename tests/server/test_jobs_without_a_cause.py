@@ -34,6 +34,7 @@ async def test_annotations_alone_explain_a_lost_runner(bot, pr):
     assert "lost communication with the server" in comment
 
 
+@pytest.mark.settings(whyred_retry_seconds=0.002)
 async def test_no_log_is_could_not_tell(bot, pr):
     run = await pr.start_run()
     await run.finish_job("test", "failure")
@@ -172,6 +173,7 @@ async def test_a_silent_matrix_job_is_not_taken_for_a_gate(bot, pr):
     assert "Could not tell why 1 job failed" in heading(await bot.summary(pr))
 
 
+@pytest.mark.settings(whyred_retry_seconds=0.002)
 async def test_an_annotation_does_not_excuse_a_job_whose_log_is_missing(bot, pr):
     await (await pr.start_run()).finish_job("test", "failure", annotations=[NETWORK])
 

@@ -59,6 +59,7 @@ async def test_default_branches_are_witnesses(bot, github):
     assert heading(await bot.summary(pull)) == NOT_YOURS
 
 
+@pytest.mark.slow
 async def test_none_of_these_is_a_second_witness_of_a_release(bot, github):
     await meet(github, "acme/witness", REMOVED, "author1")
     await meet(github, "acme/that-witness-again", REMOVED, "author1")

@@ -97,6 +97,7 @@ async def test_a_maintainer_calls_a_failure_flaky_and_that_grades_the_verdict(bo
     assert heading(await bot.summary(second)) == PROBABLY_YOURS
 
 
+@pytest.mark.slow
 async def test_wrong_guesses_make_it_careful_unless_they_are_forks(bot, repo):
     await green_run(repo)
     for fork, expected in ((True, PROBABLY_YOURS), (False, LOOK)):

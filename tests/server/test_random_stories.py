@@ -20,6 +20,10 @@ pytestmark = pytest.mark.pull_requests_only
 JOBS = ("test", "lint")
 
 
+def seeds(count):
+    return [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, count))]
+
+
 class Story:
     """One author's pull requests, so that no verdict depends on what a server has seen before."""
 
@@ -118,7 +122,7 @@ async def fresh_look(pr, folder):
         return (await refresh(await services.context(repo, None), pr.number)).comment
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(4))
 async def test_the_comment_is_always_the_one_that_a_fresh_look_would_write(bot, repo, tmp_path, seed):
     await green_run(repo)
     story = Story(repo, seed)
@@ -176,7 +180,7 @@ class StoryOnARedBase(Story):
         await self.repo.runs_by_sha[pr.head.sha][-1].finish()
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", seeds(2))
 async def test_the_check_never_passes_over_an_untested_job(bot, repo, seed):
     await configure(repo, "check: {enabled: true}")
     on_base = await repo.start_run()

@@ -170,6 +170,7 @@ async def test_a_slower_workflow_that_broke_on_the_same_commit_joins_the_issue(b
     assert [issue.title for issue in await main()] == ["2 jobs fail on `main`"]
 
 
+@pytest.mark.slow
 async def test_there_is_a_daily_cap(bot, repo, main):
     for name in "abcdefg":
         await repo.commit()

@@ -168,6 +168,7 @@ async def test_both_of_a_forks_pull_requests_on_one_commit_hear_of_a_check(bot, 
 
 @pytest.mark.settings(whyred_debounce_seconds=0.5)
 @pytest.mark.parametrize("fork", [True, False])
+@pytest.mark.slow
 async def test_a_twin_opened_during_the_debounce_gets_its_comment(bot, repo, fork):
     await repo.commit(branch="release")
     first = await repo.open_pull(fork=fork, files=BUGGY)

@@ -51,6 +51,7 @@ async def test_malformed_bodies_are_refused_and_store_nothing(bot, post):
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
+@pytest.mark.slow
 async def test_bodies_up_to_githubs_limit_are_taken_and_larger_ones_refused(post):
     assert await post(json.dumps({"zen": "z" * 5_000_000}).encode(), "ping") == 202
     assert await post(b" " * (26 * 1024 * 1024)) == 413

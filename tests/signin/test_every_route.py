@@ -18,7 +18,7 @@ from tests.support.outputs import FLAKE_ERROR, pytest_output
 from tests.support.visitors import Visitor
 from tests.support.world import failed_run, green_run, rerun_passes, summaries
 
-OUTAGE = "ERROR: HTTP error 503 while getting https://files.pythonhosted.org/packages/arrays-2.3.0.whl"
+OUTAGE = "ERROR: HTTP error 503 while getting https://packages.example.org/packages/arrays-2.3.0.whl"
 QUERY = "?q=error+503&name=tests/test_app.py::test_delivery"
 # These belong to no owner. Any other route must name its owner, and each of its parts needs a value below.
 GENERAL = {"/", "/ci", "/ci/", "/ci/-/pages.{kind}", "/ci/-/signin", "/ci/-/callback", "/ci/-/signout"}

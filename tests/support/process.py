@@ -125,7 +125,7 @@ class Server:
         async def is_idle():
             return await self.metric("whyred_queue_depth") == 0
 
-        await eventually(is_idle, patience)
+        await eventually(is_idle, patience, pause=0.1)  # each look costs both processes some milliseconds
 
     async def _keep_reading(self):
         async for line in self.process.stderr:

@@ -36,7 +36,7 @@ class Bot:
                 return False
             return (await self.services.database.run(self.services.queue.backlog)).depth == 0
 
-        await eventually(is_idle, pause=0.003 if self._debounce else 0.02)
+        await eventually(is_idle, pause=0.005 if self._debounce else 0.05)
 
     async def sweep(self):
         """Lets the time pass until pull requests that were left pending are looked at again."""

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.diagnosis.model import MovedVersion, StepError
@@ -13,6 +13,7 @@ from bot.verdict.decide import decide
 from bot.verdict.facts import BaseResult, Facts, GreenRun, History, KnownIssue
 from bot.verdict.model import EXCUSES
 from tests.support.cases import GREEN_BASE, case, change, failure, sightings
+from tests.support.examples import examples
 
 CONFIG = RepoConfig()
 FAILURES = [
@@ -101,7 +102,7 @@ def with_one_fact_less(known):
         yield replace(known, cases=(replace(job, **less),))
 
 
-@settings(max_examples=400)
+@examples(400)
 @given(facts)
 def test_knowing_less_never_makes_an_excuse_or_passes_the_check(known):
     (before,) = decide(known, CONFIG)

@@ -5,10 +5,11 @@ import tracemalloc
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.diagnosis.frameworks.collector import TestCollector as Collector
+from tests.support.examples import examples
 from tests.support.frameworks import read_tests
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -228,7 +229,7 @@ stretches = st.builds(
 )
 
 
-@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@examples(200)
 @given(st.lists(stretches, max_size=8), st.integers(1, 50))
 def test_cut_and_mixed_output_gives_a_consistent_result(parts, lines_per_block):
     lines = [line for part in parts for line in part]
