@@ -60,7 +60,7 @@ def clean(raw: bytes) -> bytes:
         if b"\r" in text or _GITLAB_COMMAND in text:
             text = _marked(text)
         text = _ESCAPE.sub(b"", text)
-    if b"^[[" in text:
+    if b"^" in text and b"^[[" in text:  # one byte is found much faster
         text = _CARET_ESCAPE.sub(b"", text)
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n")
