@@ -66,7 +66,7 @@ def real_logs(logs: list[Path], whyred: Command, other: str | None) -> bool:
     print("|---|--:|--:|---|--:|--:|--:|")
     for name, paths, rounds, limit in (
         (f"All {len(logs)} logs in one call", logs, 7, MAX_SHARE_OF_ALL),
-        ("The median log", [middle], 31, MAX_SHARE_OF_MEDIAN),
+        ("The median log", [middle], 101, MAX_SHARE_OF_MEDIAN),
     ):
         others: dict[str, Command] = {"The other whyred": [other, *whyred[1:]]} if other else {}
         if len(paths) == 1 and (peer := installed("pipelinemd")):

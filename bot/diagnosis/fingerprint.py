@@ -60,12 +60,12 @@ _COMPARES = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_EMPTY_WORD = re.compile(
-    r"err(?:ors?)?|fail(?:ed|ures?|ing)?|fatal|exception|exit(?:ed)?|code|status|with|the|an|and|of|in|to|for"
-    r"|is|was|were|has|have|there|some|one|or|more|command|process|job|step|build|tests?|run(?:ning)?|script"
-    r"|task|returned|non|zero|occurred|unknown|something|went|wrong|see|above|below|details|logs?|checks?"
-    r"|found|aborting|completed|finished|passed|total|unexpected"
-)
+_EMPTY_WORDS = """
+    err error errors fail failed failure failures failing fatal exception exit exited code status with the an
+    and of in to for is was were has have there some one or more command process job step build test tests run
+    running script task returned non zero occurred unknown something went wrong see above below details log
+    logs check checks found aborting completed finished passed total unexpected
+"""
 
 
 @lru_cache(maxsize=256)
@@ -86,7 +86,7 @@ def _steadied(text: str) -> str:
 def is_generic(text: str) -> bool:
     """Whether a line would read the same for quite different failures."""
     words = set(_WORD.findall(normalise(text).lower()))
-    return sum(not _EMPTY_WORD.fullmatch(word) for word in words) < 2
+    return len(words.difference(_EMPTY_WORDS.split())) < 2
 
 
 def is_telling(text: str, rule: Rule | None) -> bool:
