@@ -73,7 +73,7 @@ runs:
         rm -rf "$venv" "$uv" "$RUNNER_TEMP/whyred-kept"
         pip=(-m pip install --quiet --disable-pip-version-check -c constraints.txt)
         with_uv() {
-          "$PYTHON" "${pip[@]}" --no-compile --target "$uv" uv &&
+          "$PYTHON" "${pip[@]}" --no-compile --no-deps --target "$uv" uv &&
             "$uv/bin/uv" venv --quiet --no-project --python "$PYTHON" "$venv" &&
             "$uv/bin/uv" pip install --quiet --no-cache --system-certs --python "$venv" \
               -c constraints.txt -r pyproject.toml &&
