@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 
 RUNNER_RUNS = 3
 RUNNER_FALSE_ALARMS = 0.01
@@ -69,4 +70,7 @@ def _binomial_tail(least: int, trials: int, chance: float) -> float:
         ways = math.lgamma(trials + 1) - math.lgamma(hits + 1) - math.lgamma(trials - hits + 1)
         return ways + hits * math.log(chance) + (trials - hits) * math.log1p(-chance)
 
-    return sum(math.exp(log_chance_of(hits)) for hits in range(least, trials + 1))
+    # Above the mean each term is smaller than the last, and soon too small to count.
+    negligible = log_chance_of(least) - 40
+    terms = takewhile(lambda term: term > negligible, map(log_chance_of, range(least, trials + 1)))
+    return sum(map(math.exp, terms))
