@@ -6,11 +6,10 @@ from bot.render.phrases import label
 from bot.sandbox import Step, runner_log
 from bot.verdict.model import Verdict
 from tests.support.outputs import BUG
-from tests.support.process import whyred_process
-
-pytestmark = pytest.mark.slow
+from tests.support.process import whyred, whyred_process
 
 
+@pytest.mark.slow
 async def test_the_demo_shows_every_verdict_and_keeps_clear_of_the_users_settings(tmp_path):
     env = {"DATABASE_URL": "sqlite:///mine.db", "WHYRED_DRY_RUN": "1", "WHYRED_ALLOWED_OWNERS": "someone"}
 
@@ -36,7 +35,7 @@ async def test_the_demo_takes_a_log_of_your_own(tmp_path):
         gzip.compress(runner_log([Step("Test", "failure", output=BUG)]).encode())
     )
 
-    status, out, _ = await whyred_process("demo", "--log", "unit.log.gz", env={}, cwd=tmp_path)
+    status, out, _ = await whyred("demo", "--log", "unit.log.gz", env={}, cwd=tmp_path)
 
     assert status == 0
     assert "**`test_parse_dates` fails** in [`unit`]" in out
@@ -45,7 +44,7 @@ async def test_the_demo_takes_a_log_of_your_own(tmp_path):
 async def test_the_demo_names_a_log_that_it_cannot_use(tmp_path):
     (tmp_path / "empty.log").touch()
 
-    assert await whyred_process("demo", "--log", "empty.log", env={}, cwd=tmp_path) == (
+    assert await whyred("demo", "--log", "empty.log", env={}, cwd=tmp_path) == (
         2,
         "",
         "whyred: empty.log: it is empty\n",
