@@ -30,6 +30,15 @@ class BranchRun:
     author: str | None = None
 
 
+class RunEnd(NamedTuple):
+    """What a branch's health needs of a run."""
+
+    workflow_id: int
+    conclusion: str
+    at: float
+    ended_at: float
+
+
 class ListedJob(NamedTuple):
     """A job's last attempt in one run, if that passed or failed."""
 
@@ -83,10 +92,10 @@ def red_streaks(timeline: Sequence[Result], keys: Collection[str]) -> list[RedSt
     return streaks
 
 
-def health_of(runs: Iterable[BranchRun], now: float, start: float = 0) -> BranchHealth | None:
+def health_of(runs: Iterable[BranchRun | RunEnd], now: float, start: float = 0) -> BranchHealth | None:
     """It is red while the newest run of any workflow has failed, even if that was before `start`."""
     decided = sorted((r for r in runs if r.conclusion in (*FAILED, "success")), key=lambda run: run.ended_at)
-    newest: dict[int, BranchRun] = {}
+    newest: dict[int, BranchRun | RunEnd] = {}
     repaired: list[tuple[float, float]] = []  # when each stretch began and ended
     red_since = None
     for run in decided:

@@ -1,13 +1,26 @@
 """The default branch's runs, and the results of their jobs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, fields
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    CTE,
+    BigInteger,
+    Connection,
+    Double,
+    Select,
+    column,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+    values,
+)
 
-from bot.insights.branch import BranchJob, BranchRun, ListedJob, Result
+from bot.insights.branch import BranchJob, BranchRun, ListedJob, Result, RunEnd
 from bot.store.database import once_per_scan, put
 from bot.store.jobs import change as change_jobs
 from bot.store.tables import branch_jobs, branch_runs, sightings
@@ -17,17 +30,7 @@ from bot.verdict.facts import FAILED
 PASSES_WATCHED = 3
 
 _RUNS = select(*(branch_runs.c[field.name] for field in fields(BranchRun)))
-_RUN, _LATER = branch_runs.c, branch_runs.alias().c
-_BEFORE = select(_RUN.at).where(_RUN.repository_id == bindparam("repository"), _RUN.at < bindparam("at"))
-_REPAIR = select(_LATER.run_id).where(
-    _LATER.repository_id == _RUN.repository_id,
-    _LATER.workflow_id == _RUN.workflow_id,
-    _LATER.at > _RUN.at,
-    _LATER.ended_at < bindparam("at"),
-    _LATER.conclusion == "success",
-)
-_FIRST_UNREPAIRED = _BEFORE.where(_RUN.conclusion.in_(FAILED), ~_REPAIR.exists()).order_by(_RUN.at).limit(1)
-_LAST_GREEN = _BEFORE.where(_RUN.conclusion == "success").order_by(_RUN.at.desc()).limit(1)
+_RUN, _OTHER = branch_runs.c, branch_runs.alias().c
 
 
 class BranchFailure(NamedTuple):
@@ -65,12 +68,48 @@ def runs_since(
     ]
 
 
-def green_before(connection: Connection, repository_id: int, at: float) -> float:
-    """When a green run began, before `at`, with no failure left unrepaired. 0 if there was none."""
-    asked = {"repository": repository_id, "at": at}
-    while (red_since := connection.scalar(_FIRST_UNREPAIRED, asked)) is not None:
-        asked["at"] = red_since
-    return connection.scalar(_LAST_GREEN, asked) or 0
+def ends_since_green(connection: Connection, ids: Collection[int], at: float) -> dict[int, list[RunEnd]]:
+    """Each repository's runs since its last green one that began before `at` with no failure unrepaired."""
+    red_since = earlier = dict.fromkeys(ids, at)
+    while earlier := _first_unrepaired(connection, earlier):
+        red_since |= earlier
+    found = defaultdict[int, list[RunEnd]](list)
+    if ids:
+        asked = times_by_repository(red_since)
+        green = select(_OTHER.at).where(_OTHER.repository_id == asked.c.id, _OTHER.at < asked.c.at)
+        green = green.where(_OTHER.conclusion == "success").order_by(_OTHER.at.desc()).limit(1)
+        since = dict(connection.execute(select(asked.c.id, func.coalesce(green.scalar_subquery(), 0))).all())
+        for id, *run in connection.execute(runs_after(since, *RunEnd._fields)).all():
+            found[id].append(RunEnd(*run))
+    return found
+
+
+def times_by_repository(times: Mapping[int, float]) -> CTE:
+    """A table to join, so that one query serves all of an owner's repositories. It may not be empty."""
+    return values(column("id", BigInteger), column("at", Double)).data(list(times.items())).cte("asked")
+
+
+def runs_after(times: Mapping[int, float], *columns: str) -> "Select[*tuple[Any, ...]]":
+    """The id of each run's repository comes before its `columns`."""
+    asked = times_by_repository(times)
+    found = select(_RUN.repository_id, *(_RUN[name] for name in columns))
+    return found.where(_RUN.repository_id == asked.c.id, _RUN.at >= asked.c.at).order_by(_RUN.at, _RUN.run_id)
+
+
+def _first_unrepaired(connection: Connection, times: Mapping[int, float]) -> dict[int, float]:
+    """When the first failure began that was still unrepaired at each repository's time, if one was."""
+    if not times:
+        return {}
+    asked = times_by_repository(times)
+    passes = select(_OTHER.repository_id, _OTHER.workflow_id, func.max(_OTHER.at).label("at")).where(
+        _OTHER.repository_id == asked.c.id, _OTHER.ended_at < asked.c.at, _OTHER.conclusion == "success"
+    )
+    last = passes.group_by(_OTHER.repository_id, _OTHER.workflow_id).subquery()
+    its_pass = (last.c.repository_id == _RUN.repository_id) & (last.c.workflow_id == _RUN.workflow_id)
+    first = select(_RUN.repository_id, func.min(_RUN.at)).outerjoin(last, its_pass)
+    first = first.where(_RUN.repository_id == asked.c.id, _RUN.at < asked.c.at, _RUN.conclusion.in_(FAILED))
+    first = first.where(_RUN.at >= func.coalesce(last.c.at, 0)).group_by(_RUN.repository_id)
+    return dict(connection.execute(first).all())
 
 
 def failing_jobs(

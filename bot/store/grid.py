@@ -1,14 +1,15 @@
 """The default branch's newest commits, for the pages."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import fields
 
 from sqlalchemy import Connection, func, select
 
 from bot.insights.branch import BranchRun, ListedJob
 from bot.insights.grid import Cell, Commit, commits_of
-from bot.store.tables import branch_jobs, branch_runs, failures, jobs
+from bot.store.branch import runs_after
+from bot.store.tables import branch_jobs, branch_runs, failures, jobs, repositories
 
 # Commits are looked for among the newest runs alone, so that the time does not grow with history.
 RUNS_PER_COMMIT = (10, 200)
@@ -16,22 +17,24 @@ RUNS_PER_COMMIT = (10, 200)
 _SLACK = 86400
 
 
-def commits(connection: Connection, repository_id: int, most: int, skip: int = 0) -> list[Commit]:
-    """Newest first."""
-    runs = branch_runs.c
+def commits(
+    connection: Connection, ids: Collection[int], most: int, skip: int = 0
+) -> dict[int, list[Commit]]:
+    """For each repository, newest first."""
+    found: dict[int, list[tuple[str, float]]] = {id: [] for id in ids}
     for runs_each in RUNS_PER_COMMIT:
         # The oldest of the commits may have more runs, so it takes one more to be sure of the others.
-        found = _first_runs(connection, repository_id, (skip + most) * runs_each, skip + most + 1)
-        if len(found) > skip + most:
-            break
-    if not (first_run := dict(found[skip : skip + most])):
-        return []
-    theirs = select(*(runs[field.name] for field in fields(BranchRun))).where(
-        runs.repository_id == repository_id,
-        runs.at >= min(first_run.values()) - _SLACK,
-        runs.sha.in_(first_run),
-    )
-    return commits_of(BranchRun(*row) for row in connection.execute(theirs))
+        if unsure := [id for id in ids if len(found[id]) <= skip + most]:
+            found |= _first_runs(connection, unsure, (skip + most) * runs_each)
+    shown = {id: first_run for id in ids if (first_run := dict(found[id][skip : skip + most]))}
+    runs = defaultdict[int, list[BranchRun]](list)
+    if shown:
+        since = {id: min(first_run.values()) - _SLACK for id, first_run in shown.items()}
+        theirs = runs_after(since, *(field.name for field in fields(BranchRun)))
+        for id, *row in connection.execute(theirs.where(branch_runs.c.sha.in_(set().union(*shown.values())))):
+            if (run := BranchRun(*row)).sha in shown[id]:
+                runs[id].append(run)
+    return {id: commits_of(runs[id]) for id in ids}
 
 
 def jobs_of(connection: Connection, repository_id: int, of: Sequence[Commit]) -> dict[int, list[ListedJob]]:
@@ -67,13 +70,15 @@ def failed_checks(
     return dict(checks)
 
 
-def _first_runs(connection: Connection, repository_id: int, among: int, most: int) -> list[tuple[str, float]]:
-    """The newest commits, each with the time of its first run `among` so many."""
+def _first_runs(
+    connection: Connection, ids: Collection[int], among: int
+) -> dict[int, list[tuple[str, float]]]:
+    """Each repository's newest commits, each with the time of its first run `among` so many."""
     runs = branch_runs.c
-    newest = select(runs.sha, runs.at, runs.run_id).filter_by(repository_id=repository_id)
-    some = newest.order_by(runs.at.desc()).limit(among).subquery()
-    began = func.min(some.c.at)
-    found = (
-        select(some.c.sha, began).group_by(some.c.sha).order_by(began.desc(), func.min(some.c.run_id).desc())
-    )
-    return [(sha, at) for sha, at in connection.execute(found.limit(most))]
+    last = select(runs.at).where(runs.repository_id == repositories.c.id).order_by(runs.at.desc())
+    oldest = select(repositories.c.id, func.coalesce(last.limit(1).offset(among - 1).scalar_subquery(), 0))
+    since = dict(connection.execute(oldest.where(repositories.c.id.in_(ids))).all())
+    first = defaultdict[int, dict[str, float]](dict)
+    for id, sha, at in connection.execute(runs_after(since, "sha", "at")).all() if since else ():
+        first[id].setdefault(sha, at)
+    return {id: list(reversed(its.items())) for id, its in first.items()}

@@ -75,7 +75,7 @@ def parts_of(connection: Connection, repository_ids: Collection[int], ids: Colle
 
 
 def parts(connection: Connection, which: ColumnElement[bool]) -> list[Part]:
-    return list(map(_part, connection.execute(_PARTS.where(which))))
+    return list(map(_part, connection.execute(_PARTS.where(which)).all()))
 
 
 def _part(row: Row[Any]) -> Part:

@@ -186,12 +186,13 @@ def dispute(connection: Connection, repository_id: int, key: str, said: Dispute,
     put(connection, disputes, {"repository_id": repository_id, "key": key, "at": at, **values})
 
 
-def disputes_since(
-    connection: Connection, repository_id: int, start: float, repository: str
-) -> list[Dispute]:
-    found = select(*(disputes.c[name] for name in _DISPUTE)).filter_by(repository_id=repository_id)
-    rows = connection.execute(found.where(disputes.c.at >= start).order_by(disputes.c.at.desc()))
-    return [Dispute(**row._mapping, repository=repository) for row in rows]
+def disputes_since(connection: Connection, labels: Mapping[int, str], start: float) -> list[Dispute]:
+    found = select(disputes.c.repository_id, *(disputes.c[name] for name in _DISPUTE))
+    found = found.where(disputes.c.repository_id.in_(labels), disputes.c.at >= start)
+    return [
+        Dispute(**dict(zip(_DISPUTE, said, strict=True)), repository=labels[id])
+        for id, *said in connection.execute(found.order_by(disputes.c.at.desc()))
+    ]
 
 
 _DISPUTE = [field.name for field in fields(Dispute) if field.name != "repository"]

@@ -1,7 +1,7 @@
 """The history behind `whyred report`."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import timedelta
 
 from sqlalchemy import Connection, func, select
@@ -29,11 +29,11 @@ def report_on_all(connection: Connection, owner: str, repos: Sequence[Repo], now
 
 
 def branch_health(
-    connection: Connection, repository_id: int, start: float, now: float
-) -> BranchHealth | None:
+    connection: Connection, ids: Collection[int], start: float, now: float
+) -> dict[int, BranchHealth | None]:
     # The branch may have turned red before the period.
-    green_at = branch.green_before(connection, repository_id, start)
-    return health_of(branch.runs_since(connection, repository_id, green_at), now, start)
+    runs = branch.ends_since_green(connection, ids, start)
+    return {id: health_of(runs[id], now, start) for id in ids}
 
 
 def _report(connection: Connection, name: str, labels: Mapping[int, str], now: float, days: int) -> Report:
@@ -46,7 +46,7 @@ def _report(connection: Connection, name: str, labels: Mapping[int, str], now: f
         judged[one.kind] += one.judged
     causes = sums.recurring(connection, labels, start)
     runs = sums.runs_by_runners(connection, labels, start)
-    branches = {label: branch_health(connection, id, start, now) for id, label in labels.items()}
+    branches = {labels[id]: health for id, health in branch_health(connection, labels, start, now).items()}
     rates = (rate for id, label in labels.items() for rate in _job_rates(connection, id, label, start))
     corrections = sum((marks.corrections_since(connection, id, start) for id in labels), Counter[str]())
     return Report(

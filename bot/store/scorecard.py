@@ -59,5 +59,4 @@ def scorecard(
         )
         for row in newest[:most_wrong]
     ]
-    disputes = [one for id, label in labels.items() for one in disputes_since(connection, id, start, label)]
-    return scorecard_from(counts, listed, disputes)
+    return scorecard_from(counts, listed, disputes_since(connection, labels, start))

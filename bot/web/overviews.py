@@ -42,10 +42,8 @@ class Branch(NamedTuple):
 def owner(connection: Connection, scope: Scope) -> Values:
     start = scope.start(WEEK)
     red_pulls = pull_states.red(connection, list(scope.names), scope.start(RED_PULL_DAYS))
-    branches = [
-        Branch(repo, branch_health(connection, repo.id, start, scope.now), len(red_pulls[repo.id]))
-        for repo in scope.repos
-    ]
+    health = branch_health(connection, scope.names, start, scope.now)
+    branches = [Branch(repo, health[repo.id], len(red_pulls[repo.id])) for repo in scope.repos]
     branches.sort(key=lambda one: (not (one.health and one.health.is_red), one.health is None))
     card = scorecard(connection, scope.names, start, WRONG_VERDICTS)
     found, lost = _incidents(connection, scope, scope.names)
@@ -58,10 +56,7 @@ def owner(connection: Connection, scope: Scope) -> Values:
         "shares": by_owner(found),
         "branches": branches,
         "red": red,
-        "strips": {
-            one.repo.id: grid.commits(connection, one.repo.id, COMMITS_IN_A_STRIP)
-            for one in branches[:STRIPS]
-        },
+        "strips": grid.commits(connection, [one.repo.id for one in branches[:STRIPS]], COMMITS_IN_A_STRIP),
         "right": sum(score.right for score in card.by_verdict.values()),
         "wrong": sum(score.wrong for score in card.by_verdict.values()),
         "scorecard": by_verdict(card),
@@ -97,7 +92,7 @@ def repository(connection: Connection, scope: Scope, page: int, fold: bool) -> V
         "incidents": found,
         "broken": [one for one in found if one.is_urgent],
         "lost": lost,
-        "health": branch_health(connection, id, start, scope.now),
+        "health": branch_health(connection, [id], start, scope.now)[id],
         **_grid(connection, id, page, fold),
         **_red_pulls(connection, scope),
         "flaky": _flaky_tests(connection, scope),
@@ -126,7 +121,7 @@ def _with_ends_elsewhere(
 
 
 def _grid(connection: Connection, id: int, page: int, fold: bool) -> Values:
-    read = grid.commits(connection, id, COMMITS_IN_THE_GRID + 1, (page - 1) * COMMITS_IN_THE_GRID)
+    read = grid.commits(connection, [id], COMMITS_IN_THE_GRID + 1, (page - 1) * COMMITS_IN_THE_GRID)[id]
     commits = read[:COMMITS_IN_THE_GRID]
     checks = grid.failed_checks(connection, id, commits)
     shown = grid_of(commits, grid.jobs_of(connection, id, commits), checks, fold=fold)

@@ -89,12 +89,12 @@ def test_a_wide_matrix_folds_the_jobs_that_never_failed():
 
 @pytest.mark.both_databases
 def test_the_recent_runs_give_the_same_health_and_commits_as_all_would(database_url):
-    chance, now = random.Random(1), 400 * 3600
+    chance, now, every = random.Random(1), 400 * 3600, {9: []}
     with closing(open_for_writing(database_url)) as database, database.engine.begin() as connection:
         for id in range(1, 9):
             repositories.remember(connection, Repo(id, 1, f"acme/{id}", "main"), now)
             ends = chance.choices(["success", "failure", "cancelled"], (id, 2, 1), k=400)
-            runs = [
+            every[id] = runs = [
                 BranchRun(
                     n, chance.randrange(3), "CI", f"sha{n // (id * 2)}", "", end, n * 3600, n * 3600 + 60
                 )
@@ -102,6 +102,8 @@ def test_the_recent_runs_give_the_same_health_and_commits_as_all_would(database_
             ]
             connection.execute(insert(branch_runs), [asdict(one) | {"repository_id": id} for one in runs])
 
-            for start in (0, 100 * 3600, 333 * 3600, now):
-                assert branch_health(connection, id, start, now) == health_of(runs, now, start)
-            assert stored.commits(connection, id, 5, skip=5) == commits_of(runs)[5:10]
+        for start in (0, 100 * 3600, 333 * 3600, now):
+            health = {id: health_of(runs, now, start) for id, runs in every.items()}
+            assert branch_health(connection, every, start, now) == health
+        commits = {id: commits_of(runs)[5:10] for id, runs in every.items()}
+        assert stored.commits(connection, every, 5, skip=5) == commits
