@@ -1,6 +1,7 @@
 """Runs a command's coroutine: its known errors become one clear line, and signals stop it cleanly."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -19,6 +20,12 @@ def run_command(main: Coroutine[Any, Any, None]) -> None:
             runner.run(_until_signal(main))
     except (SettingsError, DatabaseError, GitHubError) as error:
         refuse(str(error))
+
+
+def collect_less_garbage() -> None:
+    """For a server that has started."""
+    gc.freeze()  # a full collection of what start-up made would hold up an answer for 0.1 s
+    gc.set_threshold(50_000)  # a page's rows are many objects, and make no cycles
 
 
 async def _until_signal(main: Coroutine[Any, Any, None]) -> None:

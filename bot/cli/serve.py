@@ -23,13 +23,13 @@ def worker() -> None:
 
 async def _run(*, webhooks: bool, worker: bool) -> None:
     import asyncio
-    import gc
 
     import structlog
 
     from bot.app.logging import configure_logging
     from bot.app.server import run_process
     from bot.app.setup.server import set_up
+    from bot.cli.running import collect_less_garbage
     from bot.settings import SettingsError, load_settings
 
     settings = load_settings()
@@ -42,6 +42,6 @@ async def _run(*, webhooks: bool, worker: bool) -> None:
     if webhooks and settings.has_no_credentials:
         settings = await set_up(settings)
     async with run_process(settings, webhooks=webhooks, worker=worker) as process:
-        gc.freeze()  # a full collection of what start-up made would hold up an answer for 0.1 s
+        collect_less_garbage()
         structlog.get_logger().info("started", host=settings.host, port=process.port, worker=worker)
         await asyncio.Event().wait()

@@ -24,12 +24,12 @@ def web(
 
 async def _serve(port: int, replay: bool) -> None:
     import asyncio
-    import gc
     import logging
     from contextlib import closing
 
     from bot.app.local_pages import serve_locally
     from bot.app.logging import configure_logging
+    from bot.cli.running import collect_less_garbage
     from bot.render import addresses
     from bot.store import visibility
 
@@ -38,7 +38,7 @@ async def _serve(port: int, replay: bool) -> None:
     with closing(database):
         owners = sorted({each.repo.owner for each in database.call(visibility.listed)}, key=str.lower)
         async with serve_locally(database, port) as origin:
-            gc.freeze()  # a full collection of what start-up made would hold up an answer for 0.1 s
+            collect_less_garbage()
             paths = map(addresses.owner, owners) if 0 < len(owners) <= OWNERS_LISTED else ["/ci"]
             typer.echo(f"Showing {source}. Ctrl-C stops it.", err=True)
             typer.echo("\n".join(origin + path for path in paths))

@@ -50,7 +50,7 @@ class Part:
     title: str
     began: float
     last_at: float
-    days: Sequence[DayCost]
+    days: Sequence[tuple[int, int, float, Sequence[int]]]  # each `DayCost`, as it is stored
     job_key: str  # of the newest failure, like the next three
     url: str
     text: str

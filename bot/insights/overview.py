@@ -39,8 +39,8 @@ class Share(NamedTuple):
 def minutes_lost(parts: Iterable[Part], now: float) -> Fortnight:
     by_day, today = defaultdict[int, float](float), int(now // DAY)
     for part in parts:
-        for cost in part.days:
-            by_day[min(cost.day, today)] += cost.seconds / 60  # GitHub's clock may be ahead of ours
+        for day, _, seconds, _ in part.days:
+            by_day[min(day, today)] += seconds / 60  # GitHub's clock may be ahead of ours
     return Fortnight.of(by_day, now)
 
 

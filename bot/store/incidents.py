@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select, union, update
 
-from bot.insights.incidents import DAY, Culprit, DayCost, Incident, IncidentKind, Part, incidents_of
+from bot.insights.incidents import DAY, Culprit, Incident, IncidentKind, Part, incidents_of
 from bot.store.repositories import Repo, of_installation
 from bot.store.tables import code_owners, incident_aliases, incidents, repositories
 
@@ -80,7 +80,7 @@ def parts(connection: Connection, which: ColumnElement[bool]) -> list[Part]:
 
 def _part(row: Row[Any]) -> Part:
     values = row._asdict()
-    values["kind"], values["days"] = IncidentKind(row.kind), list(map(DayCost._make, row.days))
+    values["kind"] = IncidentKind(row.kind)
     values["suspects"] = list(map(Culprit._make, row.suspects))
     values["merged"] = row.merged and list(map(Culprit._make, row.merged))
     return Part(**values)
