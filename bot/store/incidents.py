@@ -10,7 +10,8 @@ from bot.insights.incidents import DAY, Culprit, Incident, IncidentKind, Part, i
 from bot.store.repositories import Repo, of_installation
 from bot.store.tables import code_owners, incident_aliases, incidents, repositories
 
-_PARTS = select(*(incidents.c[field.name] for field in fields(Part)))
+_FIELDS = [field.name for field in fields(Part)]
+_PARTS = select(*(incidents.c[name] for name in _FIELDS))
 _LACKS_MERGED = (
     incidents.c.merged.is_(None)
     & incidents.c.ended.is_(None)
@@ -79,10 +80,10 @@ def parts(connection: Connection, which: ColumnElement[bool]) -> list[Part]:
 
 
 def _part(row: Row[Any]) -> Part:
-    values = row._asdict()
-    values["kind"] = IncidentKind(row.kind)
-    values["suspects"] = list(map(Culprit._make, row.suspects))
-    values["merged"] = row.merged and list(map(Culprit._make, row.merged))
+    values = dict(zip(_FIELDS, row, strict=True))
+    values["kind"] = IncidentKind(values["kind"])
+    for name in ("suspects", "merged"):
+        values[name] = values[name] and list(map(Culprit._make, values[name]))
     return Part(**values)
 
 
