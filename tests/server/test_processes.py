@@ -6,6 +6,7 @@ import signal
 import sys
 from contextlib import AsyncExitStack, asynccontextmanager
 
+import psycopg
 import pytest
 
 from bot.render.comment import MARKER
@@ -43,6 +44,11 @@ def recover(github, database_url):
     """The next server, until it has done what was left. Nothing kills it, so it needs no process."""
 
     async def recover():
+        if database_url.startswith("postgres"):  # the takeover's own tests sit out the dead worker's silence
+            with psycopg.connect(database_url) as connection:
+                connection.execute(
+                    "UPDATE procrastinate_workers SET last_heartbeat = now() - interval '1 hour'"
+                )
         async with running_bot(github, database_url, whyred_takeover_seconds=TAKEOVER_SECONDS) as bot:
             await bot.settle()
 
