@@ -1,16 +1,16 @@
 """The default branch's runs, and the results of their jobs."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, fields
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
     CTE,
     BigInteger,
+    ColumnElement,
     Connection,
     Double,
-    Select,
     column,
     delete,
     func,
@@ -20,7 +20,7 @@ from sqlalchemy import (
     values,
 )
 
-from bot.insights.branch import BranchJob, BranchRun, ListedJob, Result, RunEnd
+from bot.insights.branch import BranchJob, BranchRun, ListedJob, Result
 from bot.store.database import once_per_scan, put
 from bot.store.jobs import change as change_jobs
 from bot.store.tables import branch_jobs, branch_runs, sightings
@@ -68,39 +68,44 @@ def runs_since(
     ]
 
 
-def ends_since_green(connection: Connection, ids: Collection[int], at: float) -> dict[int, list[RunEnd]]:
-    """Each repository's runs since its last green one that began before `at` with no failure unrepaired."""
-    red_since = earlier = dict.fromkeys(ids, at)
-    while earlier := _first_unrepaired(connection, earlier):
-        red_since |= earlier
-    found = defaultdict[int, list[RunEnd]](list)
-    if ids:
-        asked = times_by_repository(red_since)
-        green = select(_OTHER.at).where(_OTHER.repository_id == asked.c.id, _OTHER.at < asked.c.at)
-        green = green.where(_OTHER.conclusion == "success").order_by(_OTHER.at.desc()).limit(1)
-        since = dict(connection.execute(select(asked.c.id, func.coalesce(green.scalar_subquery(), 0))).all())
-        for id, *run in connection.execute(runs_after(since, *RunEnd._fields)).all():
-            found[id].append(RunEnd(*run))
+def runs_after(
+    connection: Connection, times: Mapping[int, float], columns: Iterable[str], *only: ColumnElement[bool]
+) -> dict[int, list[list[Any]]]:
+    """Those columns of each repository's runs since its own time, oldest first."""
+    if not times:
+        return {}
+    asked = _times_by_repository(times)
+    runs = select(_RUN.repository_id, *(_RUN[name] for name in columns))
+    runs = runs.where(_RUN.repository_id == asked.c.id, _RUN.at >= asked.c.at, *only)
+    found: dict[int, list[list[Any]]] = {id: [] for id in times}
+    for id, *run in connection.execute(runs.order_by(_RUN.at, _RUN.run_id)).all():
+        found[id].append(run)
     return found
 
 
-def times_by_repository(times: Mapping[int, float]) -> CTE:
+def green_before(connection: Connection, ids: Collection[int], at: float) -> dict[int, float]:
+    """When a green run began, before `at`, with no failure left unrepaired. 0 where there was none."""
+    if not ids:
+        return {}
+    before = dict.fromkeys(ids, at)
+    red_since = _first_unrepaired(connection, before)
+    while red_since:
+        before |= red_since
+        red_since = _first_unrepaired(connection, red_since)
+    asked = _times_by_repository(before)
+    green = select(_RUN.at).where(_RUN.repository_id == asked.c.id, _RUN.at < asked.c.at)
+    green = green.where(_RUN.conclusion == "success").order_by(_RUN.at.desc()).limit(1)
+    return dict(connection.execute(select(asked.c.id, func.coalesce(green.scalar_subquery(), 0))).all())
+
+
+def _times_by_repository(times: Mapping[int, float]) -> CTE:
     """A table to join, so that one query serves all of an owner's repositories. It may not be empty."""
     return values(column("id", BigInteger), column("at", Double)).data(list(times.items())).cte("asked")
 
 
-def runs_after(times: Mapping[int, float], *columns: str) -> "Select[*tuple[Any, ...]]":
-    """The id of each run's repository comes before its `columns`."""
-    asked = times_by_repository(times)
-    found = select(_RUN.repository_id, *(_RUN[name] for name in columns))
-    return found.where(_RUN.repository_id == asked.c.id, _RUN.at >= asked.c.at).order_by(_RUN.at, _RUN.run_id)
-
-
 def _first_unrepaired(connection: Connection, times: Mapping[int, float]) -> dict[int, float]:
     """When the first failure began that was still unrepaired at each repository's time, if one was."""
-    if not times:
-        return {}
-    asked = times_by_repository(times)
+    asked = _times_by_repository(times)
     passes = select(_OTHER.repository_id, _OTHER.workflow_id, func.max(_OTHER.at).label("at")).where(
         _OTHER.repository_id == asked.c.id, _OTHER.ended_at < asked.c.at, _OTHER.conclusion == "success"
     )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import fields
+from itertools import starmap
 
 from sqlalchemy import Connection, func, select
 
@@ -27,14 +28,13 @@ def commits(
         if unsure := [id for id in ids if len(found[id]) <= skip + most]:
             found |= _first_runs(connection, unsure, (skip + most) * runs_each)
     shown = {id: first_run for id in ids if (first_run := dict(found[id][skip : skip + most]))}
-    runs = defaultdict[int, list[BranchRun]](list)
-    if shown:
-        since = {id: min(first_run.values()) - _SLACK for id, first_run in shown.items()}
-        theirs = runs_after(since, *(field.name for field in fields(BranchRun)))
-        for id, *row in connection.execute(theirs.where(branch_runs.c.sha.in_(set().union(*shown.values())))):
-            if (run := BranchRun(*row)).sha in shown[id]:
-                runs[id].append(run)
-    return {id: commits_of(runs[id]) for id in ids}
+    since = {id: min(first_run.values()) - _SLACK for id, first_run in shown.items()}
+    any_shown = branch_runs.c.sha.in_(set().union(*shown.values()))
+    rows = runs_after(connection, since, [field.name for field in fields(BranchRun)], any_shown)
+    return {
+        id: commits_of(run for run in starmap(BranchRun, rows.get(id, ())) if run.sha in shown[id])
+        for id in ids
+    }
 
 
 def jobs_of(connection: Connection, repository_id: int, of: Sequence[Commit]) -> dict[int, list[ListedJob]]:
@@ -78,7 +78,10 @@ def _first_runs(
     last = select(runs.at).where(runs.repository_id == repositories.c.id).order_by(runs.at.desc())
     oldest = select(repositories.c.id, func.coalesce(last.limit(1).offset(among - 1).scalar_subquery(), 0))
     since = dict(connection.execute(oldest.where(repositories.c.id.in_(ids))).all())
-    first = defaultdict[int, dict[str, float]](dict)
-    for id, sha, at in connection.execute(runs_after(since, "sha", "at")).all() if since else ():
-        first[id].setdefault(sha, at)
-    return {id: list(reversed(its.items())) for id, its in first.items()}
+    found = {}
+    for id, its_runs in runs_after(connection, since, ["sha", "at"]).items():
+        first: dict[str, float] = {}
+        for sha, at in its_runs:
+            first.setdefault(sha, at)
+        found[id] = list(reversed(first.items()))
+    return found

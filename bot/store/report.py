@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, func, select
 
-from bot.insights.branch import BranchHealth, health_of
+from bot.insights.branch import BranchHealth, RunEnd, health_of
 from bot.insights.failures import LOST, FailureClass
 from bot.insights.report import Correction, Day, JobRate, Report, period_start
 from bot.insights.runners import failing_among
@@ -32,8 +32,8 @@ def branch_health(
     connection: Connection, ids: Collection[int], start: float, now: float
 ) -> dict[int, BranchHealth | None]:
     # The branch may have turned red before the period.
-    runs = branch.ends_since_green(connection, ids, start)
-    return {id: health_of(runs[id], now, start) for id in ids}
+    runs = branch.runs_after(connection, branch.green_before(connection, ids, start), RunEnd._fields)
+    return {id: health_of(map(RunEnd._make, runs[id]), now, start) for id in ids}
 
 
 def _report(connection: Connection, name: str, labels: Mapping[int, str], now: float, days: int) -> Report:
