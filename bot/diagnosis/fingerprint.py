@@ -60,12 +60,14 @@ _COMPARES = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_EMPTY_WORDS = """
+_EMPTY_WORDS = frozenset(
+    _WORD.findall("""
     err error errors fail failed failure failures failing fatal exception exit exited code status with the an
     and of in to for is was were has have there some one or more command process job step build test tests run
     running script task returned non zero occurred unknown something went wrong see above below details log
     logs check checks found aborting completed finished passed total unexpected
-"""
+""")
+)
 
 
 @lru_cache(maxsize=256)
@@ -86,7 +88,7 @@ def _steadied(text: str) -> str:
 def is_generic(text: str) -> bool:
     """Whether a line would read the same for quite different failures."""
     words = set(_WORD.findall(normalise(text).lower()))
-    return len(words.difference(_EMPTY_WORDS.split())) < 2
+    return len(words - _EMPTY_WORDS) < 2
 
 
 def is_telling(text: str, rule: Rule | None) -> bool:
