@@ -6,7 +6,7 @@ import subprocess
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.render.entries import Detail, group
@@ -14,7 +14,6 @@ from bot.render.explanation import diagnosis_markdown
 from bot.render.terminal import diagnosis_text
 from bot.rules.config import RepoConfig
 from tests.support.cases import case, judge
-from tests.support.examples import examples
 from tests.support.joblogs import diagnose, failing
 from tests.support.markdown import Rendered
 from tests.support.needs import need
@@ -57,7 +56,7 @@ def words_in_a_shell(command, folder):
 def test_any_name_stays_one_word(runner, tmp_path):
     offered = []
 
-    @examples(80)
+    @settings(max_examples=80)
     @given(st.lists(st.sampled_from(PIECES), max_size=6).map(lambda pieces: f"a{''.join(pieces)}z"))
     def check(name):
         wanted = name.replace("\xa0", " ").replace(" > ", " " if runner == "jest" else " > ")
@@ -69,7 +68,7 @@ def test_any_name_stays_one_word(runner, tmp_path):
             offered.append(command)
 
     check()
-    assert len(offered) > examples(80).max_examples // 4
+    assert len(offered) > 20
 
 
 def test_an_awkward_name_gets_its_command_everywhere():
